@@ -1,0 +1,73 @@
+# shellcheck shell=bash
+# Installs pinned conda-forge environments outside the checkout. Sourced by ./dev.
+
+export SPARK_OPERATOR_TOOLS=${SPARK_OPERATOR_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/spark-operator}
+
+declare -A PINS=(
+  [bazel]="bazel=7.7.1"
+  [cc]="gxx_linux-64=15.3.0 sysroot_linux-64=2.34 libboost-headers=1.91.0 libabseil=20260526.0
+        yaml-cpp=0.8.0 nlohmann_json=3.12.0 gtest=1.17.0 gmock=1.17.0 openssl=3.5"
+  [lint]="clang-tools=22.1.0 clang-22=22.1.0 buildifier=8.5.1 shellcheck=0.11.0 ruff=0.16.9"
+  [python]="python=3.13 pytest=9.1.1 pyyaml=6.0.3 mypy=1.20.0 types-pyyaml=6.0.12.20260815 openssl=3.5"
+  [kubernetes]="kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 coredns=1.8.4"
+  # These two are the contents of the local Spark image.
+  [spark]="--no-deps pyspark=4.1.2"
+  [spark-base]="openjdk=17.0.18 python=3.12 bash=5.2.37 coreutils=9.11 grep=3.12 sed=4.10 tini=0.19.0
+                sysroot_linux-64=2.34"
+)
+
+find_installer() {
+  local candidate
+  for candidate in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}"; do
+    command -v "$candidate" 2>/dev/null && return
+  done
+  cat >&2 <<'TEXT'
+dev: micromamba, mamba or conda is needed to install the pinned toolchain, and none is on PATH.
+     micromamba is a single file and needs no root. Get it from
+     https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html
+     and run this command again.
+TEXT
+  return 1
+}
+
+# need NAME...: makes each environment match its pins. The stamp is written last, so an
+# interrupted installation is started over.
+need() {
+  local name prefix installer pins
+  for name; do
+    prefix=$SPARK_OPERATOR_TOOLS/$name
+    read -r -d '' -a pins <<<"${PINS[$name]}" || true
+    [[ -f $prefix/.pins && $(<"$prefix/.pins") == "${pins[*]}" ]] && continue
+    installer=$(find_installer) || exit 1
+    echo "dev: installing $name into $prefix" >&2
+    mkdir -p "$SPARK_OPERATOR_TOOLS"
+    [[ ! -d $prefix ]] || { find "$prefix" -type d -exec chmod u+w {} + && rm -rf "$prefix"; }
+    if ! "$installer" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+      "${pins[@]}" >"$prefix.log" 2>&1; then
+      cat "$prefix.log" >&2
+      echo "dev: could not install ${pins[*]}" >&2
+      exit 1
+    fi
+    rm "$prefix.log"
+    echo "${pins[*]}" >"$prefix/.pins"
+  done
+}
+
+# Installs the container runtime where that is possible. Whether pods can really run is
+# decided by e2e/cluster, which falls back to a simulated kubelet.
+need_container_runtime() {
+  ((EUID == 0)) || return 0
+  local program missing=()
+  local -A packages=([containerd]=containerd [runc]=runc [ip]=iproute2 [iptables]=iptables [conntrack]=conntrack)
+  for program in "${!packages[@]}"; do
+    command -v "$program" >/dev/null || missing+=("${packages[$program]}")
+  done
+  [[ -x /usr/lib/cni/bridge || -x /usr/libexec/cni/bridge || -x /opt/cni/bin/bridge ]] ||
+    missing+=(containernetworking-plugins)
+  if ((${#missing[@]})) && command -v apt-get >/dev/null; then
+    echo "dev: installing ${missing[*]} with apt" >&2
+    { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq -y "${missing[@]}"; } >/dev/null ||
+      echo "dev: apt could not install the container runtime" >&2
+  fi
+  if command -v containerd >/dev/null; then need spark spark-base; fi
+}

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# lint.sh lint|format: every formatter and linter but clang-tidy, which Bazel runs and caches.
+set -euo pipefail
+cd "$(dirname "$(readlink -f "$0")")/../.."
+tools=${SPARK_OPERATOR_TOOLS:?run this through ./dev}
+export PATH=$tools/lint/bin:$PATH RUFF_CACHE_DIR=$tools/cache/ruff
+
+sources() {
+  local file
+  git ls-files -z --cached --others --exclude-standard -- "$@" | while read -r -d '' file; do
+    [[ ! -f $file ]] || printf '%s\0' "$file"
+  done
+}
+cpp=('*.cc' '*.h')
+starlark=('*BUILD.bazel' '*.bzl' WORKSPACE ':!tools/toolchain/stubs')
+
+if [[ $1 == format ]]; then
+  sources "${cpp[@]}" | xargs -0r clang-format -i
+  sources "${starlark[@]}" | xargs -0r buildifier
+  ruff check --quiet --select I --fix
+  ruff format --quiet
+  exit
+fi
+
+sources "${cpp[@]}" | xargs -0r clang-format --dry-run -Werror
+# The excluded warnings ask for rules_cc, which this workspace does not download.
+sources "${starlark[@]}" | xargs -0r buildifier -mode=check -lint=warn \
+  -warnings=-native-cc-binary,-native-cc-library,-native-cc-test,-native-cc-info,-native-sh-test
+sources '*.sh' dev .ci/run | xargs -0r shellcheck --external-sources
+ruff format --check --quiet
+ruff check --quiet
+"$tools/python/bin/mypy" --cache-dir "$tools/cache/mypy"

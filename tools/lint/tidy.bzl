@@ -1,0 +1,34 @@
+"""Runs clang-tidy as one cached action for each source file."""
+
+load("@deps//:tools.bzl", "TOOLS")
+
+def _clang_tidy_impl(target, ctx):
+    if CcInfo not in target:
+        return []
+    sources = [source for source in getattr(ctx.rule.files, "srcs", []) if source.extension == "cc"]
+    stamps = []
+    for source in sources:
+        stamp = ctx.actions.declare_file("%s.tidy/%s.ok" % (target.label.name, source.short_path))
+        ctx.actions.run(
+            executable = ctx.file._script,
+            arguments = [TOOLS, source.path, stamp.path],
+            inputs = depset(
+                [source, ctx.file._config] + ctx.files._toolchain,
+                transitive = [target[CcInfo].compilation_context.headers],
+            ),
+            outputs = [stamp],
+            mnemonic = "ClangTidy",
+            progress_message = "Linting " + source.short_path,
+            use_default_shell_env = True,
+        )
+        stamps.append(stamp)
+    return [OutputGroupInfo(tidy = depset(stamps))]
+
+clang_tidy = aspect(
+    implementation = _clang_tidy_impl,
+    attrs = {
+        "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
+        "_script": attr.label(default = "//tools/lint:tidy.sh", allow_single_file = True),
+        "_toolchain": attr.label(default = "@deps//:stamp"),
+    },
+)

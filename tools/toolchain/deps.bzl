@@ -1,0 +1,30 @@
+"""Wraps the conda-forge prefix that ./dev installs (compiler and libraries) as the repository @deps."""
+
+_TEST_ONLY = ["test", "mock", "matchers"]
+
+def _conda_deps_impl(ctx):
+    tools = ctx.os.environ.get("SPARK_OPERATOR_TOOLS", "")
+    if not ctx.path(tools + "/cc/bin/x86_64-conda-linux-gnu-gcc").exists:
+        fail("The pinned compiler is not installed. Run Bazel as: ./dev bazel ...")
+    tools = str(ctx.path(tools).realpath)
+    ctx.symlink(tools + "/cc/.pins", "pins")
+    ctx.file("tools.bzl", "TOOLS = %r\n" % tools)
+    absl = sorted([
+        "-l" + library.basename[len("lib"):-len(".so")]
+        for library in ctx.path(tools + "/cc/lib").readdir()
+        if library.basename.startswith("libabsl_") and library.basename.endswith(".so") and
+           not any([word in library.basename for word in _TEST_ONLY])
+    ])
+    ctx.template(
+        "BUILD.bazel",
+        ctx.attr._build,
+        {"\"%{absl}\"": repr(absl), "%{prefix}": tools + "/cc"},
+        executable = False,
+    )
+
+conda_deps = repository_rule(
+    implementation = _conda_deps_impl,
+    environ = ["SPARK_OPERATOR_TOOLS"],
+    local = True,
+    attrs = {"_build": attr.label(default = "//tools/toolchain:deps.BUILD.tpl")},
+)
