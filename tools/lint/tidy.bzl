@@ -11,7 +11,7 @@ def _clang_tidy_impl(target, ctx):
         stamp = ctx.actions.declare_file("%s.tidy/%s.ok" % (target.label.name, source.short_path))
         ctx.actions.run(
             executable = ctx.file._script,
-            arguments = [TOOLS, source.path, stamp.path],
+            arguments = [TOOLS, source.path, stamp.path, ctx.bin_dir.path],
             inputs = depset(
                 [source, ctx.file._config] + ctx.files._toolchain,
                 transitive = [target[CcInfo].compilation_context.headers],

@@ -1,0 +1,82 @@
+#include "operator/base/names.h"
+
+#include <algorithm>
+#include <array>
+
+#include <openssl/sha.h>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+
+namespace spark_operator {
+namespace {
+
+constexpr size_t kLabelLength = 63;
+constexpr size_t kSubdomainLength = 253;
+constexpr size_t kHashLength = 10;
+
+bool IsLowerAlnum(char c) { return absl::ascii_islower(c) || absl::ascii_isdigit(c); }
+
+bool IsDnsWord(std::string_view word) {
+  return !word.empty() && word.front() != '-' && word.back() != '-' &&
+         std::ranges::all_of(word, [](char c) { return IsLowerAlnum(c) || c == '-'; });
+}
+
+// The result obeys the strictest rule, that of Services, and so all the others.
+std::string Derive(std::string_view stem, std::string_view suffix) {
+  std::string readable = absl::AsciiStrToLower(stem);
+  std::ranges::replace_if(readable, [](char c) { return !IsLowerAlnum(c); }, '-');
+  if (readable.empty() || !absl::ascii_islower(readable[0])) readable.insert(0, "x");
+  readable.resize(std::min(readable.size(), kLabelLength - suffix.size() - kHashLength - 1));
+  const std::string digest = Base36Digest(stem);
+  return absl::StrCat(readable, "-", digest.substr(digest.size() - kHashLength), suffix);
+}
+
+}  // namespace
+
+bool IsDnsLabel(std::string_view name) { return name.size() <= kLabelLength && IsDnsWord(name); }
+
+bool IsDnsSubdomain(std::string_view name) {
+  const std::vector<std::string_view> words = absl::StrSplit(name, '.');
+  return name.size() <= kSubdomainLength && std::ranges::all_of(words, IsDnsWord);
+}
+
+bool IsLabelValue(std::string_view value) {
+  if (value.empty()) return true;
+  return value.size() <= kLabelLength && absl::ascii_isalnum(value.front()) && absl::ascii_isalnum(value.back()) &&
+         std::ranges::all_of(value, [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.'; });
+}
+
+std::string AsLabelValue(std::string_view value) {
+  return IsLabelValue(value) ? std::string(value) : Derive(value, "");
+}
+
+std::string AsObjectName(std::string_view stem, std::string_view suffix) {
+  const std::string usual = absl::StrCat(stem, suffix);
+  return IsDnsSubdomain(usual) ? usual : Derive(stem, suffix);
+}
+
+std::string AsServiceName(std::string_view stem, std::string_view suffix) {
+  const std::string usual = absl::StrCat(stem, suffix);
+  return IsDnsLabel(usual) && absl::ascii_islower(usual[0]) ? usual : Derive(stem, suffix);
+}
+
+std::string Base36Digest(std::string_view text) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> number;
+  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), number.data());
+  std::string digits;
+  while (std::ranges::any_of(number, [](unsigned char byte) { return byte != 0; })) {
+    unsigned remainder = 0;
+    for (unsigned char& byte : number) {
+      const unsigned dividend = remainder * 256 + byte;
+      byte = dividend / 36;
+      remainder = dividend % 36;
+    }
+    digits += "0123456789abcdefghijklmnopqrstuvwxyz"[remainder];
+  }
+  std::ranges::reverse(digits);
+  return digits;
+}
+
+}  // namespace spark_operator

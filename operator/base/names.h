@@ -1,0 +1,22 @@
+// Kubernetes' naming rules, and valid stand-ins for names that break them.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace spark_operator {
+
+bool IsDnsLabel(std::string_view name);      // Namespaces, volumes.
+bool IsDnsSubdomain(std::string_view name);  // Pods, ConfigMaps and most other objects.
+bool IsLabelValue(std::string_view value);
+
+// Each returns its input where that is valid. Otherwise it keeps what it can and adds a hash of the
+// whole input, so that different inputs stay different. `suffix` must be valid, and is always kept.
+std::string AsLabelValue(std::string_view value);
+std::string AsObjectName(std::string_view stem, std::string_view suffix);
+std::string AsServiceName(std::string_view stem, std::string_view suffix);
+
+// SHA-256 as a big-endian number in lower-case base 36, unpadded.
+std::string Base36Digest(std::string_view text);
+
+}  // namespace spark_operator

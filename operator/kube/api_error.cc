@@ -1,0 +1,72 @@
+#include "operator/kube/api_error.h"
+
+#include <nlohmann/json.hpp>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/cord.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+
+namespace spark_operator::kube {
+namespace {
+
+std::string Payload(const absl::Status& error, std::string_view key) {
+  return std::string(error.GetPayload(key).value_or(absl::Cord()));
+}
+
+}  // namespace
+
+absl::Status ApiError(int http_code, std::string_view body) {
+  const Json status = ParseJson(body).value_or(Json());
+  const std::string& message = Text(At(status, "message"));
+  absl::Status error = absl::UnknownError(
+      message.empty() ? absl::StrCat("HTTP ", http_code, ": ", absl::StripAsciiWhitespace(body.substr(0, 200)))
+                      : message);
+  error.SetPayload("code", absl::Cord(absl::StrCat(http_code)));
+  error.SetPayload("reason", absl::Cord(Text(At(status, "reason"))));
+  if (!Text(At(status, "details", "name")).empty()) error.SetPayload("names-an-object", absl::Cord());
+  for (const Json& cause : Items(At(status, "details", "causes"))) {
+    error.SetPayload("cause/" + Text(At(cause, "reason")), absl::Cord());
+  }
+  return error;
+}
+
+int HttpCode(const absl::Status& error) {
+  int code = 0;
+  return absl::SimpleAtoi(Payload(error, "code"), &code) ? code : 0;
+}
+
+std::string Reason(const absl::Status& error) { return Payload(error, "reason"); }
+
+bool HasCause(const absl::Status& error, std::string_view cause) {
+  return error.GetPayload(absl::StrCat("cause/", cause)).has_value();
+}
+
+bool IsMissing(const absl::Status& error) {
+  // A server that is still starting answers NotFound for whole resource types, and then names no object.
+  return Reason(error) == "NotFound" && error.GetPayload("names-an-object").has_value();
+}
+
+bool IsNameTaken(const absl::Status& error) { return Reason(error) == "AlreadyExists"; }
+
+bool IsConflict(const absl::Status& error) { return Reason(error) == "Conflict"; }
+
+bool IsVersionUnusable(const absl::Status& error) {
+  return HttpCode(error) == 410 || Reason(error) == "Expired" || Reason(error) == "Gone" ||
+         HasCause(error, "ResourceVersionTooLarge");
+}
+
+bool IsQuotaShortage(const absl::Status& error) {
+  // Quota errors have no reason of their own.
+  return HttpCode(error) == 403 &&
+         (error.message().contains("exceeded quota") || error.message().contains("status unknown for quota"));
+}
+
+bool IsPermanent(const absl::Status& error) {
+  const int code = HttpCode(error);
+  if (code != 403) return code == 400 || code == 413 || code == 422;
+  return HasCause(error, "NamespaceTerminating") || error.message().contains("failed quota") ||
+         error.message().contains("violates PodSecurity");
+}
+
+}  // namespace spark_operator::kube

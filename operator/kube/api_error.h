@@ -1,0 +1,30 @@
+// The API server's refusals as absl::Status, with the Kubernetes reason and causes kept.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "operator/base/json.h"
+
+namespace spark_operator::kube {
+
+// From a reply's code and body, which need not be a Status object: proxies send HTML.
+absl::Status ApiError(int http_code, std::string_view body);
+
+// 0 if the server did not answer.
+int HttpCode(const absl::Status& error);
+std::string Reason(const absl::Status& error);
+bool HasCause(const absl::Status& error, std::string_view cause);
+
+// The server itself says that the object is not there. A bare 404 from a proxy proves nothing.
+bool IsMissing(const absl::Status& error);
+bool IsNameTaken(const absl::Status& error);
+bool IsConflict(const absl::Status& error);
+// The server no longer has, or does not yet have, that resourceVersion or continue token.
+bool IsVersionUnusable(const absl::Status& error);
+bool IsQuotaShortage(const absl::Status& error);
+// Sending the same object again cannot succeed.
+bool IsPermanent(const absl::Status& error);
+
+}  // namespace spark_operator::kube

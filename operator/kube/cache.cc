@@ -1,0 +1,142 @@
+#include "operator/kube/cache.h"
+
+namespace spark_operator::kube {
+namespace {
+
+bool SameVersion(const ObjectPtr& a, const ObjectPtr& b) {
+  return a && b ? a->meta.version == b->meta.version && a->meta.uid == b->meta.uid : a == b;
+}
+
+}  // namespace
+
+ObjectPtr Cache::Get(std::string_view key) const {
+  const auto found = entries_.find(key);
+  return found == entries_.end() ? nullptr : found->second.visible;
+}
+
+std::vector<ObjectPtr> Cache::Find(std::string_view index_key) const {
+  std::vector<ObjectPtr> objects;
+  if (const auto found = index_.find(index_key); found != index_.end()) {
+    for (const std::string& key : found->second) objects.push_back(Get(key));
+  }
+  return objects;
+}
+
+bool Cache::InDoubt(std::string_view key) const {
+  const auto found = entries_.find(key);
+  return found != entries_.end() && found->second.in_doubt;
+}
+
+void Cache::Put(const ObjectPtr& object) {
+  const std::string key = object->meta.key();
+  Entry& entry = entries_[key];
+  entry.watched_version = object->meta.version;
+  for (PendingRequest* request : entry.requests) request->watched_versions_.insert(object->meta.version);
+  if (entry.awaited_uid.empty()) {
+    ShowAndTell(key, entry, object);
+  } else if (SameVersion(entry.visible, object)) {
+    entry.awaited_uid.clear();
+  }
+}
+
+void Cache::Remove(const ObjectMeta& meta) {
+  const std::string key = meta.key();
+  Entry& entry = entries_[key];
+  entry.watched_version.clear();
+  for (PendingRequest* request : entry.requests) request->removed_uids_.insert(meta.uid);
+  if (entry.awaited_uid == meta.uid) entry.awaited_uid.clear();
+  if (entry.awaited_uid.empty()) ShowAndTell(key, entry, nullptr);
+  EraseIfEmpty(key);
+}
+
+void Cache::Replace(std::string_view ns, const std::vector<ObjectPtr>& objects) {
+  const std::string prefix = ns.empty() ? "" : Key(ns, "");
+  std::set<std::string> vanished;
+  for (const auto& [key, entry] : entries_) {
+    if (key.starts_with(prefix)) vanished.insert(key);
+  }
+  for (const ObjectPtr& object : objects) {
+    const std::string key = object->meta.key();
+    vanished.erase(key);
+    Relist(key, object);
+  }
+  for (const std::string& key : vanished) Relist(key, nullptr);
+}
+
+// A list skips events, and may have been taken before or after a request that the watch had not reached.
+void Cache::Relist(const std::string& key, const ObjectPtr& listed) {
+  Entry& entry = entries_[key];
+  entry.watched_version = listed ? listed->meta.version : "";
+  for (PendingRequest* request : entry.requests) request->relisted_ = true;
+  if (!entry.awaited_uid.empty() && !SameVersion(entry.visible, listed)) entry.in_doubt = true;
+  entry.awaited_uid.clear();
+  ShowAndTell(key, entry, listed);
+  EraseIfEmpty(key);
+}
+
+void Cache::Show(const std::string& key, Entry& entry, const ObjectPtr& object) {
+  const std::vector<std::string> none;
+  const std::vector<std::string>& before = entry.visible ? entry.visible->index_keys : none;
+  const std::vector<std::string>& after = object ? object->index_keys : none;
+  if (before != after) {
+    for (const std::string& index_key : before) {
+      std::set<std::string>& keys = index_[index_key];
+      keys.erase(key);
+      if (keys.empty()) index_.erase(index_key);
+    }
+    for (const std::string& index_key : after) index_[index_key].insert(key);
+  }
+  entry.visible = object;
+}
+
+void Cache::ShowAndTell(const std::string& key, Entry& entry, const ObjectPtr& object) {
+  const ObjectPtr before = entry.visible;
+  if (SameVersion(before, object)) return;
+  Show(key, entry, object);
+  if (!listener_) return;
+  if (before && object && before->meta.uid != object->meta.uid) {
+    listener_(before.get(), nullptr);
+    listener_(nullptr, object.get());
+  } else {
+    listener_(before.get(), object.get());
+  }
+}
+
+void Cache::EraseIfEmpty(const std::string& key) {
+  const Entry& entry = entries_.at(key);
+  if (!entry.visible && entry.awaited_uid.empty() && entry.requests.empty()) entries_.erase(key);
+}
+
+Cache::PendingRequest::PendingRequest(Cache* cache, std::string key) : cache_(cache), key_(std::move(key)) {
+  Entry& entry = cache_->entries_[key_];
+  entry.requests.push_back(this);
+  watched_versions_.insert(entry.watched_version);
+  if (entry.visible) uid_at_start_ = entry.visible->meta.uid;
+}
+
+Cache::PendingRequest::~PendingRequest() {
+  Entry& entry = cache_->entries_.at(key_);
+  std::erase(entry.requests, this);
+  entry.in_doubt = !reported_ || relisted_;
+  cache_->EraseIfEmpty(key_);
+}
+
+void Cache::PendingRequest::Found(const ObjectPtr& object) {
+  reported_ = true;
+  if (watched_versions_.contains(object->meta.version) || removed_uids_.contains(object->meta.uid)) return;
+  // After a relist the watch may never deliver this version, so waiting for it could hide events for ever.
+  if (relisted_) return;
+  Entry& entry = cache_->entries_.at(key_);
+  entry.awaited_uid = object->meta.uid;
+  cache_->Show(key_, entry, object);
+}
+
+void Cache::PendingRequest::Gone() {
+  reported_ = true;
+  Entry& entry = cache_->entries_.at(key_);
+  if (!entry.visible || entry.visible->meta.uid != uid_at_start_) return;
+  entry.awaited_uid = uid_at_start_;
+  cache_->Show(key_, entry, nullptr);
+}
+
+}  // namespace spark_operator::kube

@@ -1,0 +1,82 @@
+// What a watch has shown of one kind of object, together with what our own requests showed first.
+//
+// A watch trails our writes. Acting on what it last said could launch a finished job again, so a
+// request's result is visible at once and hides the watch's events until they have caught up with it.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_map.h"
+#include "operator/kube/object.h"
+
+namespace spark_operator::kube {
+
+class Cache {
+ public:
+  // Hears of changes that the watch brings. A name that is reused comes as a removal and an addition.
+  using Listener = std::function<void(const Object* before, const Object* after)>;
+  void SetListener(Listener listener) { listener_ = std::move(listener); }
+
+  ObjectPtr Get(std::string_view key) const;
+  std::vector<ObjectPtr> Find(std::string_view index_key) const;
+  // True if Get may be older than a write of ours. A successful request settles it.
+  bool InDoubt(std::string_view key) const;
+  size_t size() const { return entries_.size(); }
+
+  // The watch's side.
+  void Put(const ObjectPtr& object);
+  void Remove(const ObjectMeta& meta);
+  // Takes a complete list of one namespace, or of all if `ns` is empty.
+  void Replace(std::string_view ns, const std::vector<ObjectPtr>& objects);
+
+  // The requests' side. Create one before sending a request about an object, and report its result:
+  // versions have no order, so only what the watch delivers meanwhile tells which side is ahead.
+  // One that ends with no report leaves the object in doubt.
+  class PendingRequest {
+   public:
+    PendingRequest(Cache* cache, std::string key);
+    ~PendingRequest();
+    PendingRequest(const PendingRequest&) = delete;
+    PendingRequest& operator=(const PendingRequest&) = delete;
+
+    void Found(const ObjectPtr& object);
+    // The object that was visible when the request began no longer exists.
+    void Gone();
+
+   private:
+    friend class Cache;
+    Cache* const cache_;
+    const std::string key_;
+    std::string uid_at_start_;
+    std::set<std::string> watched_versions_;
+    std::set<std::string> removed_uids_;
+    bool relisted_ = false;
+    bool reported_ = false;
+  };
+
+ private:
+  struct Entry {
+    ObjectPtr visible;
+    std::string watched_version;
+    // While this is set the watch is behind: it has yet to deliver `visible` or, if that is null, this uid's removal.
+    std::string awaited_uid;
+    bool in_doubt = false;
+    std::vector<PendingRequest*> requests;
+  };
+
+  void Show(const std::string& key, Entry& entry, const ObjectPtr& object);
+  void ShowAndTell(const std::string& key, Entry& entry, const ObjectPtr& object);
+  void Relist(const std::string& key, const ObjectPtr& listed);
+  void EraseIfEmpty(const std::string& key);
+
+  absl::node_hash_map<std::string, Entry> entries_;
+  absl::flat_hash_map<std::string, std::set<std::string>> index_;
+  Listener listener_;
+};
+
+}  // namespace spark_operator::kube

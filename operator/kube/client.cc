@@ -1,0 +1,155 @@
+#include "operator/kube/client.h"
+
+#include <nlohmann/json.hpp>
+
+#include "absl/strings/escaping.h"
+#include "absl/time/clock.h"
+#include "operator/base/status.h"
+#include "operator/kube/api_error.h"
+#include "operator/kube/http/url.h"
+#include "operator/kube/line_framer.h"
+#include "operator/telemetry/log.h"
+
+namespace spark_operator::kube {
+namespace {
+
+constexpr int kPageSize = 500;
+constexpr int kMaxRetriesWhenAsked = 10;
+constexpr int kMaxRetriesOfBrokenReads = 2;
+constexpr absl::Duration kMaxRetryAfter = absl::Seconds(60);
+// A dead peer does not end the stream, so the local deadline is a little later than the server's.
+constexpr absl::Duration kWatchSlack = absl::Seconds(10);
+constexpr size_t kMaxEventBytes = 16 << 20;
+constexpr size_t kMaxLoggedWarnings = 256;
+
+std::string Target(const Collection& collection, std::vector<std::pair<const char*, std::string>> query) {
+  query.emplace_back("labelSelector", collection.label_selector);
+  std::string target = collection.resource.Path(collection.ns);
+  const char* separator = "?";
+  for (const auto& [name, value] : query) {
+    if (!value.empty()) absl::StrAppend(&target, std::exchange(separator, "&"), name, "=", EscapeUrl(value));
+  }
+  return target;
+}
+
+// The text of `299 - "text"`.
+std::string WarningText(const std::string& header) {
+  const size_t open = header.find('"');
+  const size_t close = header.rfind('"');
+  std::string text;
+  return open < close && absl::CUnescape(header.substr(open + 1, close - open - 1), &text) ? text : header;
+}
+
+absl::StatusOr<PageEnd> ParsePage(const std::string& body, const std::function<void(const Json&)>& on_item) {
+  bool in_items = false;
+  const auto take_items = [&](int depth, Json::parse_event_t event, Json& value) {
+    if (depth == 1 && event == Json::parse_event_t::key) in_items = value == "items";
+    if (!in_items || depth != 2 || event != Json::parse_event_t::object_end) return true;
+    on_item(value);
+    return false;
+  };
+  const Json list = Json::parse(body, take_items, /*allow_exceptions=*/false);
+  PageEnd end{.version = Text(At(list, "metadata", "resourceVersion")),
+              .continue_token = Text(At(list, "metadata", "continue"))};
+  if (end.version.empty()) return absl::DataLossError("the reply is not a Kubernetes list");
+  return end;
+}
+
+absl::Status Dispatch(std::string_view line, const Client::EventHandler& on_event) {
+  ASSIGN_OR_RETURN(const Json event, ParseJson(line));
+  const std::string& type = Text(At(event, "type"));
+  const Json& object = At(event, "object");
+  if (type == "ERROR") return ApiError(static_cast<int>(Integer(At(object, "code")).value_or(500)), Dump(object));
+  if (Text(At(object, "metadata", "resourceVersion")).empty())
+    return absl::DataLossError("a watch event has no version");
+  on_event(type, object);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+Client::Client(Transport* transport, const ClientOptions& options)
+    : transport_(transport), options_(options), rate_(options.requests_per_second, options.burst) {}
+
+Task<absl::StatusOr<Json>> Client::Get(std::string path) { return Call({.target = std::move(path)}); }
+
+Task<absl::StatusOr<Json>> Client::Create(std::string path, Json object, std::vector<std::string>* warnings) {
+  return Call({.method = "POST",
+               .target = std::move(path) + "?fieldValidation=Warn",
+               .content_type = "application/json",
+               .body = Dump(std::exchange(object, nullptr))},
+              warnings);
+}
+
+Task<absl::StatusOr<Json>> Client::Patch(std::string path, std::string version, Json patch) {
+  patch["metadata"]["resourceVersion"] = std::move(version);
+  return Call({.method = "PATCH",
+               .target = std::move(path),
+               .content_type = "application/merge-patch+json",
+               .body = Dump(patch)});
+}
+
+Task<absl::StatusOr<Json>> Client::Delete(std::string path, std::string uid, bool without_grace) {
+  Json options = {{"propagationPolicy", "Background"}};
+  options["preconditions"]["uid"] = std::move(uid);
+  if (without_grace) options["gracePeriodSeconds"] = 0;
+  return Call(
+      {.method = "DELETE", .target = std::move(path), .content_type = "application/json", .body = Dump(options)});
+}
+
+Task<absl::StatusOr<PageEnd>> Client::List(Collection collection, PageRequest page,
+                                           std::function<void(const Json&)> on_item) {
+  // No resourceVersion: even "0" could return something older than what has been acted on.
+  Request request{.target = Target(collection, {{"limit", page.paged ? absl::StrCat(kPageSize) : ""},
+                                                {"continue", page.continue_token}}),
+                  .timeout = std::max(options_.timeout, absl::Seconds(65))};
+  CO_ASSIGN_OR_RETURN(const Response reply, co_await Send(std::move(request)));
+  co_return ParsePage(reply.body, on_item);
+}
+
+Task<absl::Status> Client::Watch(Collection collection, std::string version, absl::Duration timeout,
+                                 EventHandler on_event) {
+  LineFramer framer(kMaxEventBytes, [&](std::string_view line) { return Dispatch(line, on_event); });
+  Request request{.target = Target(collection, {{"watch", "true"},
+                                                {"allowWatchBookmarks", "true"},
+                                                {"resourceVersion", version},
+                                                {"timeoutSeconds", absl::StrCat(absl::ToInt64Seconds(timeout))}}),
+                  .timeout = timeout + kWatchSlack,
+                  .on_data = [&](std::string_view data) { return framer.Feed(data); }};
+  CO_ASSIGN_OR_RETURN(const Response reply, co_await transport_->Send(std::move(request)));
+  co_return reply.code == 200 ? absl::OkStatus() : ApiError(reply.code, reply.body);
+}
+
+Task<absl::StatusOr<Response>> Client::Send(Request request) {
+  for (int retries = 0;; ++retries) {
+    co_await Sleep(rate_.Reserve(absl::Now()));
+    absl::StatusOr<Response> reply = co_await transport_->Send(request);
+    if (absl::IsAborted(reply.status()) && request.method == "GET" && retries < kMaxRetriesOfBrokenReads) continue;
+    if (!reply.ok() || reply->code / 100 == 2) co_return reply;
+    const absl::Status error = ApiError(reply->code, reply->body);
+    const bool asked_to_retry = (reply->code == 429 || reply->code >= 500) && reply->retry_after;
+    if (!asked_to_retry || IsVersionUnusable(error) || retries >= kMaxRetriesWhenAsked) co_return error;
+    co_await Sleep(std::min(*reply->retry_after, kMaxRetryAfter));
+  }
+}
+
+Task<absl::StatusOr<Json>> Client::Call(Request request, std::vector<std::string>* warnings) {
+  request.timeout = options_.timeout;
+  CO_ASSIGN_OR_RETURN(const Response reply, co_await Send(std::move(request)));
+  for (const std::string& header : reply.warnings) {
+    const std::string warning = WarningText(header);
+    LogOnce(warning);
+    if (warnings != nullptr) warnings->push_back(warning);
+  }
+  CO_ASSIGN_OR_RETURN(Json object, ParseJson(reply.body));
+  if (Text(At(object, "kind")).empty()) co_return absl::DataLossError("the reply is not a Kubernetes object");
+  co_return object;
+}
+
+// A schema that lacks a field draws the same warning on every write.
+void Client::LogOnce(const std::string& warning) {
+  if (logged_warnings_.size() >= kMaxLoggedWarnings) logged_warnings_.clear();
+  if (logged_warnings_.insert(warning).second) Log(LogLevel::kWarning, "the API server warns", {{"warning", warning}});
+}
+
+}  // namespace spark_operator::kube

@@ -1,0 +1,71 @@
+// Kubernetes' verbs over a transport, with the retries that are always safe.
+#pragma once
+
+#include <functional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "operator/kube/http/transport.h"
+#include "operator/kube/object.h"
+#include "operator/kube/token_bucket.h"
+
+namespace spark_operator::kube {
+
+struct ClientOptions {
+  absl::Duration timeout = absl::Seconds(30);
+  double requests_per_second = 0;  // No limit.
+  int burst = 100;
+};
+
+// The objects of one kind in one namespace, or in all if `ns` is empty.
+struct Collection {
+  Resource resource;
+  std::string ns;
+  std::string label_selector;
+};
+
+struct PageRequest {
+  std::string continue_token;
+  bool paged = true;
+};
+
+struct PageEnd {
+  std::string version;
+  std::string continue_token;  // Empty on the last page.
+};
+
+// Errors are those of Transport::Send and of api_error.h. A write that failed without a refusal
+// may have landed: read the object back before assuming anything.
+class Client {
+ public:
+  Client(Transport* transport, const ClientOptions& options);
+
+  Task<absl::StatusOr<Json>> Get(std::string path);
+  // Unknown fields are dropped by the server, and named in `warnings`.
+  Task<absl::StatusOr<Json>> Create(std::string path, Json object, std::vector<std::string>* warnings);
+  // A merge patch, which fails with a conflict unless the object still has `version`.
+  Task<absl::StatusOr<Json>> Patch(std::string path, std::string version, Json patch);
+  // Fails with a conflict unless the object has `uid`. Dependents follow in the background.
+  Task<absl::StatusOr<Json>> Delete(std::string path, std::string uid, bool without_grace = false);
+
+  // One page of a consistent list. Items are parsed one at a time, to keep memory flat.
+  Task<absl::StatusOr<PageEnd>> List(Collection collection, PageRequest page, std::function<void(const Json&)> on_item);
+
+  // Reports each event after `version`, bookmarks too, until the server ends the stream after `timeout`.
+  // An ERROR event comes back as the error that it holds.
+  using EventHandler = std::function<void(std::string_view type, const Json& object)>;
+  Task<absl::Status> Watch(Collection collection, std::string version, absl::Duration timeout, EventHandler on_event);
+
+ private:
+  Task<absl::StatusOr<Response>> Send(Request request);
+  Task<absl::StatusOr<Json>> Call(Request request, std::vector<std::string>* warnings = nullptr);
+  void LogOnce(const std::string& warning);
+
+  Transport* const transport_;
+  const ClientOptions options_;
+  TokenBucket rate_;
+  std::set<std::string> logged_warnings_;
+};
+
+}  // namespace spark_operator::kube

@@ -1,0 +1,178 @@
+#include "operator/kube/client.h"
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "operator/async/testing.h"
+#include "operator/kube/api_error.h"
+#include "operator/kube/line_framer.h"
+#include "operator/kube/store.h"
+#include "operator/kube/testing/scripted_transport.h"
+
+namespace spark_operator::kube {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+std::string Pod(std::string_view version, std::string_view more = "") {
+  return absl::StrCat(R"({"kind":"Pod","metadata":{"namespace":"n","name":"a","uid":"u","labels":{"by":"us"},)", more,
+                      R"("resourceVersion":")", version, "\"}}");
+}
+
+ObjectPtr View(const Json& json, const Object* /*previous*/ = nullptr) {
+  auto object = std::make_shared<Object>();
+  object->meta = ReadMeta(json);
+  return object;
+}
+
+class ClientTest : public testing::Test {
+ protected:
+  ObjectPtr Cached(const std::string& json) {
+    store_.cache().Put(View(Json::parse(json)));
+    return store_.cache().Get("n/a");
+  }
+
+  EventLoop loop_;
+  ScriptedTransport server_{loop_.executor()};
+  Client client_{&server_, {}};
+  Store store_{&client_, kPods, View, {"by", "us"}};
+};
+
+TEST_F(ClientTest, ResendsAnyVerbTenTimesWhenAskedToRetry) {
+  for (int i = 0; i < 11; ++i) server_.Then(Response{.code = i % 2 ? 503 : 429, .retry_after = absl::ZeroDuration()});
+  ON_LOOP(loop_) { EXPECT_EQ(HttpCode((co_await client_.Create("/x", Json::object(), nullptr)).status()), 429); };
+  EXPECT_EQ(server_.requests.size(), 11);
+}
+
+TEST_F(ClientTest, DoesNotResendWithoutRetryAfter) {
+  server_.ThenRefuse(500, "InternalError");
+  ON_LOOP(loop_) { EXPECT_EQ(HttpCode((co_await client_.Get("/x")).status()), 500); };
+}
+
+TEST_F(ClientTest, ResendsOnlyAReadAfterAReset) {
+  server_.Then(absl::AbortedError("reset"));
+  server_.ThenOk(Pod("1"));
+  server_.Then(absl::AbortedError("reset"));
+  ON_LOOP(loop_) {
+    EXPECT_TRUE((co_await client_.Get("/x")).ok());
+    EXPECT_FALSE((co_await client_.Delete("/x", "u")).ok());
+  };
+  EXPECT_EQ(server_.requests.size(), 3);
+}
+
+TEST_F(ClientTest, PatchesAreConditionalMergePatchesThatEditOnlyOurFinalizer) {
+  const ObjectPtr pod = Cached(Pod("7", R"("finalizers":["a","ours","z"],)"));
+  server_.ThenOk(Pod("8"));
+  ON_LOOP(loop_) { EXPECT_TRUE((co_await store_.SetFinalizer(pod, "ours", false)).ok()); };
+  EXPECT_EQ(server_.requests[0].target, "/api/v1/namespaces/n/pods/a");
+  EXPECT_EQ(server_.requests[0].content_type, "application/merge-patch+json");
+  EXPECT_EQ(server_.requests[0].body, R"({"metadata":{"finalizers":["a","z"],"resourceVersion":"7"}})");
+}
+
+TEST_F(ClientTest, DeletesByUidAndSuccessDoesNotMeanGone) {
+  const ObjectPtr pod = Cached(Pod("7"));
+  server_.ThenOk(Pod("8", R"("deletionTimestamp":"2026-01-01T00:00:00Z","deletionGracePeriodSeconds":30,)"));
+  server_.ThenOk(Pod("9", R"("deletionTimestamp":"2026-01-01T00:00:00Z","deletionGracePeriodSeconds":0,)"));
+  ON_LOOP(loop_) {
+    EXPECT_NE((co_await store_.Delete(pod)).value(), nullptr);
+    EXPECT_EQ((co_await store_.Delete(pod, /*without_grace=*/true)).value(), nullptr);
+  };
+  EXPECT_EQ(server_.requests[0].body, R"({"preconditions":{"uid":"u"},"propagationPolicy":"Background"})");
+  EXPECT_THAT(server_.requests[1].body, HasSubstr(R"("gracePeriodSeconds":0)"));
+  EXPECT_EQ(store_.cache().Get("n/a"), nullptr);
+}
+
+TEST_F(ClientTest, CachesTheReplyAndReportsPrunedFields) {
+  server_.Then(Response{.code = 201, .body = Pod("1"), .warnings = {R"(299 - "unknown field \"spec.x\"")"}});
+  std::vector<std::string> warnings;
+  ON_LOOP(loop_) { EXPECT_TRUE((co_await store_.Create(Json::parse(Pod("")), &warnings)).ok()); };
+  EXPECT_THAT(warnings, ElementsAre("unknown field \"spec.x\""));
+  EXPECT_EQ(store_.cache().Get("n/a")->meta.version, "1");
+}
+
+TEST_F(ClientTest, ATimedOutWriteIsUnknownUntilReadBack) {
+  const ObjectPtr pod = Cached(Pod("1"));
+  server_.Then(absl::DeadlineExceededError(""));
+  server_.ThenOk(Pod("2"));
+  ON_LOOP(loop_) {
+    EXPECT_FALSE((co_await store_.Patch(pod, Json::object())).ok());
+    EXPECT_TRUE(store_.cache().InDoubt("n/a"));
+    EXPECT_EQ((co_await store_.Read("n", "a")).value()->meta.version, "2");
+    EXPECT_FALSE(store_.cache().InDoubt("n/a"));
+  };
+}
+
+TEST_F(ClientTest, OnlyTheServersOwnNotFoundMeansGone) {
+  Cached(Pod("1"));
+  server_.Then(Response{.code = 404, .body = "<html>no route</html>"});
+  server_.Then(Response{.code = 404, .body = R"({"kind":"Status","reason":"NotFound","details":{}})"});
+  server_.ThenRefuse(404, "NotFound");
+  ON_LOOP(loop_) {
+    EXPECT_FALSE((co_await store_.Read("n", "a")).ok());
+    EXPECT_FALSE((co_await store_.Read("n", "a")).ok());
+    EXPECT_EQ((co_await store_.Read("n", "a")).value(), nullptr);
+  };
+}
+
+TEST_F(ClientTest, DoesNotCacheWhatTheWatchWouldNeverDeliver) {
+  server_.ThenOk(R"({"kind":"Pod","metadata":{"namespace":"n","name":"a","uid":"u","resourceVersion":"1"}})");
+  ON_LOOP(loop_) { EXPECT_NE((co_await store_.Read("n", "a")).value(), nullptr); };
+  EXPECT_EQ(store_.cache().size(), 0);
+}
+
+TEST(Paths, KeepNamesAsText) { EXPECT_EQ(kPods.Path("n", "../a?b"), "/api/v1/namespaces/n/pods/..%2Fa%3Fb"); }
+
+TEST(Owners, ReferenceIsCompleteAndMatchedByUid) {
+  const Json reference = OwnerReference(kPods, {.name = "a", .uid = "u"});
+  EXPECT_EQ(Dump(reference),
+            R"({"apiVersion":"v1","blockOwnerDeletion":true,"controller":true,"kind":"Pod","name":"a","uid":"u"})");
+  Json child;
+  child["metadata"]["ownerReferences"].push_back(reference);
+  EXPECT_TRUE(IsOwnedBy(child, "u"));
+  EXPECT_FALSE(IsOwnedBy(child, "another"));
+}
+
+TEST(ApiError, BranchesOnReasonCauseAndMessage) {
+  const auto forbidden = [](std::string_view more) {
+    return ApiError(403, absl::StrCat(R"({"reason":"Forbidden",)", more, "}"));
+  };
+  EXPECT_TRUE(IsNameTaken(ApiError(409, R"({"reason":"AlreadyExists"})")));
+  EXPECT_FALSE(IsConflict(ApiError(409, R"({"reason":"AlreadyExists"})")));
+  EXPECT_TRUE(IsConflict(ApiError(409, R"({"reason":"Conflict"})")));
+  EXPECT_FALSE(IsPermanent(ApiError(409, R"({"reason":"Conflict"})"))) << "racing quota updates";
+  EXPECT_TRUE(IsPermanent(forbidden(R"("details":{"causes":[{"reason":"NamespaceTerminating"}]})")));
+  EXPECT_TRUE(IsPermanent(forbidden(R"("message":"failed quota: q: must specify limits.cpu")")));
+  for (const char* message : {R"("message":"exceeded quota: q")", R"("message":"status unknown for quota: q")"}) {
+    EXPECT_TRUE(IsQuotaShortage(forbidden(message)));
+    EXPECT_FALSE(IsPermanent(forbidden(message)));
+  }
+  EXPECT_TRUE(IsPermanent(ApiError(413, "")));
+  EXPECT_FALSE(IsPermanent(absl::AbortedError("reset")));
+}
+
+TEST(LineFramer, FramesTheSameHoweverTheStreamIsSplit) {
+  const std::string stream = "one\n\ntwo\nthree\nunfin";
+  for (size_t piece = 1; piece <= stream.size(); ++piece) {
+    std::vector<std::string> lines;
+    LineFramer framer(5, [&](std::string_view line) {
+      lines.emplace_back(line);
+      return absl::OkStatus();
+    });
+    for (size_t at = 0; at < stream.size(); at += piece) ASSERT_TRUE(framer.Feed(stream.substr(at, piece)).ok());
+    EXPECT_THAT(lines, ElementsAre("one", "two", "three")) << piece;
+    EXPECT_TRUE(absl::IsDataLoss(framer.Feed("i"))) << "the cap is on one event";
+  }
+}
+
+TEST(TokenBucket, AllowsABurstAndThenTheRate) {
+  const absl::Time now = absl::UnixEpoch();
+  TokenBucket bucket(4, 2);
+  for (const int milliseconds : {0, 0, 250, 500}) EXPECT_EQ(bucket.Reserve(now), absl::Milliseconds(milliseconds));
+  EXPECT_EQ(bucket.Reserve(now + absl::Seconds(1)), absl::ZeroDuration());
+  TokenBucket unlimited(0, 0);
+  EXPECT_EQ(unlimited.Reserve(now), absl::ZeroDuration());
+}
+
+}  // namespace
+}  // namespace spark_operator::kube

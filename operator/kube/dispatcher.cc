@@ -1,0 +1,76 @@
+#include "operator/kube/dispatcher.h"
+
+#include <algorithm>
+#include <exception>
+
+#include "absl/time/clock.h"
+#include "operator/telemetry/log.h"
+
+namespace spark_operator::kube {
+namespace {
+
+// Far below client-go's 1000 s, so that work resumes soon after an outage.
+constexpr absl::Duration kMaxBackoff = absl::Seconds(30);
+// Due times are on the wall clock and waits are not, so look again in case the clock was set.
+constexpr absl::Duration kLongestWait = absl::Seconds(10);
+
+}  // namespace
+
+Dispatcher::Dispatcher(const Executor& executor, int parallelism, Work work)
+    : executor_(executor),
+      parallelism_(parallelism > 0 ? parallelism : SIZE_MAX),
+      work_(std::move(work)),
+      queue_(kMaxBackoff),
+      changed_(executor) {}
+
+void Dispatcher::Add(const std::string& key, Lane lane) {
+  queue_.Add(key, lane);
+  changed_.NotifyAll();
+}
+
+Task<void> Dispatcher::Run() {
+  while (stop_by_ == absl::InfiniteFuture()) {
+    const absl::Time now = absl::Now();
+    if (running_.size() >= parallelism_) {
+      co_await changed_.Wait();
+    } else if (const std::optional<std::string> key = queue_.Take(now)) {
+      running_[*key] = now;
+      Spawn(executor_, RunOne(*key));
+    } else {
+      co_await changed_.WaitAtMost(std::min(queue_.NextDue() - now, kLongestWait));
+    }
+  }
+  while (!running_.empty() && absl::Now() < stop_by_) co_await changed_.WaitAtMost(stop_by_ - absl::Now());
+}
+
+void Dispatcher::Stop(absl::Duration grace) {
+  stop_by_ = std::min(stop_by_, absl::Now() + grace);
+  changed_.NotifyAll();
+}
+
+absl::Time Dispatcher::BusySince() const {
+  absl::Time earliest = absl::InfiniteFuture();
+  for (const auto& [key, since] : running_) earliest = std::min(earliest, since);
+  return earliest;
+}
+
+Task<void> Dispatcher::RunOne(std::string key) {
+  absl::StatusOr<absl::Time> again;
+  try {
+    again = co_await work_(key);
+  } catch (const std::exception& error) {
+    // One resource that trips a bug must not take the others down with it.
+    again = absl::InternalError(error.what());
+  }
+  if (again.ok()) {
+    queue_.AddAt(key, *again);
+    queue_.Succeeded(key);
+  } else {
+    Log(LogLevel::kWarning, "reconcile failed, will retry", {{"key", key}, {"error", again.status().message()}});
+    queue_.Failed(key, absl::Now());
+  }
+  running_.erase(key);
+  changed_.NotifyAll();
+}
+
+}  // namespace spark_operator::kube

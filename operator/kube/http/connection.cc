@@ -1,0 +1,214 @@
+#include "operator/kube/http/connection.h"
+
+#include <netinet/tcp.h>
+
+#include <sstream>
+
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/ssl.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/core/tcp_stream.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
+#include <boost/beast/http/write.hpp>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
+#include "operator/base/status.h"
+
+namespace spark_operator::kube {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+namespace http = beast::http;
+using asio::ip::tcp;
+using Message = http::request<http::string_body>;
+using Parser = http::response_parser<http::string_body>;
+
+constexpr size_t kReadBytes = 16 << 10;
+constexpr uint32_t kMaxHeaderBytes = 1 << 20;  // Warnings come as headers.
+constexpr uint64_t kMaxBodyBytes = 1 << 30;
+
+auto Into(beast::error_code& error) { return asio::redirect_error(asio::use_awaitable, error); }
+
+// Notices a dead peer in 45 s, as client-go does with HTTP/2 pings.
+void TuneSocket(int socket) {
+  const auto set = [socket](int level, int option, int value) {
+    setsockopt(socket, level, option, &value, sizeof value);
+  };
+  set(SOL_SOCKET, SO_KEEPALIVE, 1);
+  set(IPPROTO_TCP, TCP_KEEPIDLE, 15);
+  set(IPPROTO_TCP, TCP_KEEPINTVL, 10);
+  set(IPPROTO_TCP, TCP_KEEPCNT, 3);
+  set(IPPROTO_TCP, TCP_NODELAY, 1);
+}
+
+absl::Status Broken(const beast::error_code& error) {
+  if (error == beast::error::timeout) return absl::DeadlineExceededError("the API server did not answer in time");
+  return absl::AbortedError("the connection to the API server broke: " + error.message());
+}
+
+Response ToResponse(http::response<http::string_body> message) {
+  Response response{.code = static_cast<int>(message.result_int()), .body = std::move(message.body())};
+  if (int seconds = 0;
+      absl::SimpleAtoi(std::string_view(message[http::field::retry_after]), &seconds) && seconds >= 0) {
+    response.retry_after = absl::Seconds(seconds);
+  }
+  for (auto [field, end] = message.equal_range("Warning"); field != end; ++field) {
+    response.warnings.emplace_back(field->value());
+  }
+  return response;
+}
+
+asio::ssl::context Share(TlsContext* tls) {
+  SSL_CTX_up_ref(tls);
+  return asio::ssl::context(tls);
+}
+
+}  // namespace
+
+class Connection::Wire {
+ public:
+  Wire(const Executor& executor, TlsContext* tls) : context_(Share(tls)), stream_(executor, context_) {}
+
+  beast::tcp_stream& socket() { return stream_.next_layer(); }
+
+  Task<absl::Status> Dial(Url peer) {
+    beast::error_code error;
+    tcp::resolver resolver(stream_.get_executor());
+    const auto addresses = co_await resolver.async_resolve(peer.host, absl::StrCat(peer.port), Into(error));
+    if (!error) co_await socket().async_connect(addresses, Into(error));
+    if (error)
+      co_return absl::UnavailableError(absl::StrCat("cannot connect to ", peer.Authority(), ": ", error.message()));
+    TuneSocket(socket().socket().native_handle());
+    co_return absl::OkStatus();
+  }
+
+  Task<absl::Status> Tunnel(Url proxy, std::string authority) {
+    Message message(http::verb::connect, authority, 11);
+    message.set(http::field::host, authority);
+    if (!proxy.user.empty()) {
+      message.set(http::field::proxy_authorization, "Basic " + absl::Base64Escape(proxy.user + ":" + proxy.password));
+    }
+    const Request request{.method = "CONNECT"};
+    const auto reply = co_await RoundTrip(std::move(message), &request);
+    if (reply.ok() && reply->code == 200) co_return absl::OkStatus();
+    co_return absl::UnavailableError(absl::StrCat(
+        "the proxy ", proxy.Authority(),
+        " opened no tunnel: ", reply.ok() ? absl::StrCat("HTTP ", reply->code) : reply.status().message()));
+  }
+
+  Task<absl::Status> Handshake(std::string name) {
+    SSL* ssl = stream_.native_handle();
+    if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl), name.c_str()) != 1) {
+      SSL_set1_host(ssl, name.c_str());
+      SSL_set_tlsext_host_name(ssl, name.c_str());
+    }
+    beast::error_code error;
+    co_await stream_.async_handshake(asio::ssl::stream_base::client, Into(error));
+    secure_ = true;
+    if (!error) co_return absl::OkStatus();
+    if (const long verdict = SSL_get_verify_result(ssl); verdict != X509_V_OK) {
+      co_return absl::UnauthenticatedError(
+          absl::StrCat("the certificate of ", name, " is not trusted: ", X509_verify_cert_error_string(verdict)));
+    }
+    co_return absl::UnavailableError(absl::StrCat("no TLS handshake with ", name, ": ", error.message()));
+  }
+
+  Task<absl::StatusOr<Response>> RoundTrip(Message message, const Request* request) {
+    keep_alive = reply_began = false;
+    std::ostringstream serialized;
+    serialized << message;
+    CO_RETURN_IF_ERROR(co_await Write(std::move(serialized).str()));
+
+    Parser parser;
+    parser.header_limit(kMaxHeaderBytes);
+    parser.body_limit(request->on_data ? UINT64_MAX : kMaxBodyBytes);
+    parser.eager(true);
+    parser.skip(message.method() == http::verb::connect);
+    beast::flat_buffer buffer;
+    while (!parser.is_done()) {
+      CO_RETURN_IF_ERROR(co_await ReadInto(&parser, &buffer));
+      if (request->on_data && parser.is_header_done() && parser.get().result_int() == 200) {
+        CO_RETURN_IF_ERROR(request->on_data(std::exchange(parser.get().body(), {})));
+      }
+    }
+    keep_alive = parser.keep_alive() && buffer.size() == 0;
+    co_return ToResponse(parser.release());
+  }
+
+  bool keep_alive = false;
+  bool reply_began = false;
+
+ private:
+  Task<absl::Status> Write(std::string bytes) {
+    beast::error_code error;
+    if (secure_) {
+      co_await asio::async_write(stream_, asio::buffer(bytes), Into(error));
+    } else {
+      co_await asio::async_write(socket(), asio::buffer(bytes), Into(error));
+    }
+    co_return error ? Broken(error) : absl::OkStatus();
+  }
+
+  Task<absl::Status> ReadInto(Parser* parser, beast::flat_buffer* buffer) {
+    beast::error_code error;
+    const asio::mutable_buffer space = buffer->prepare(kReadBytes);
+    if (secure_) {
+      buffer->commit(co_await stream_.async_read_some(space, Into(error)));
+    } else {
+      buffer->commit(co_await socket().async_read_some(space, Into(error)));
+    }
+    reply_began = reply_began || buffer->size() > 0;
+    if (error == asio::error::eof && parser->is_header_done()) parser->put_eof(error);
+    while (!error && buffer->size() > 0 && !parser->is_done()) buffer->consume(parser->put(buffer->data(), error));
+    co_return error&& error != http::error::need_more ? Broken(error) : absl::OkStatus();
+  }
+
+  asio::ssl::context context_;
+  asio::ssl::stream<beast::tcp_stream> stream_;
+  bool secure_ = false;
+};
+
+Connection::Connection(const Executor& executor, const ClusterConfig* config, std::shared_ptr<TlsContext> tls)
+    : config_(config), tls_(std::move(tls)), wire_(std::make_unique<Wire>(executor, tls_.get())) {}
+Connection::~Connection() = default;
+
+Task<absl::Status> Connection::Open(absl::Duration timeout) {
+  const Url& server = config_->server;
+  wire_->socket().expires_after(absl::ToChronoNanoseconds(timeout));
+  CO_RETURN_IF_ERROR(co_await wire_->Dial(config_->proxy.value_or(server)));
+  if (config_->proxy) CO_RETURN_IF_ERROR(co_await wire_->Tunnel(*config_->proxy, server.Authority()));
+  if (server.scheme != "https") co_return absl::OkStatus();
+  co_return co_await wire_->Handshake(config_->tls_server_name.empty() ? server.host : config_->tls_server_name);
+}
+
+Task<absl::StatusOr<Response>> Connection::Exchange(const Request* request, std::string token) {
+  Message message(http::string_to_verb(request->method), config_->server.path + request->target, 11, request->body);
+  message.set(http::field::host, config_->server.Authority());
+  message.set(http::field::user_agent, "spark-operator");
+  message.set(http::field::accept, "application/json");
+  // As in client-go, a token never travels in the clear.
+  if (!token.empty() && config_->server.scheme == "https") message.set(http::field::authorization, "Bearer " + token);
+  if (!request->content_type.empty()) message.set(http::field::content_type, request->content_type);
+  message.prepare_payload();
+  wire_->socket().expires_after(absl::ToChronoNanoseconds(request->timeout));
+  return wire_->RoundTrip(std::move(message), request);
+}
+
+bool Connection::Reusable() {
+  // Between requests the server has nothing to say, so anything readable is a goodbye.
+  char byte = 0;
+  return wire_->keep_alive && recv(wire_->socket().socket().native_handle(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) < 0 &&
+         errno == EAGAIN;
+}
+
+bool Connection::reply_began() const { return wire_->reply_began; }
+
+void Connection::Close() { wire_->socket().close(); }
+
+}  // namespace spark_operator::kube

@@ -1,0 +1,56 @@
+#include "operator/kube/object.h"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "absl/strings/str_cat.h"
+#include "operator/kube/http/url.h"
+
+namespace spark_operator::kube {
+
+std::string Resource::Path(std::string_view ns, std::string_view name) const {
+  return absl::StrCat(api_version.contains('/') ? "/apis/" : "/api/", api_version, ns.empty() ? "" : "/namespaces/",
+                      EscapeUrl(ns), "/", plural, name.empty() ? "" : "/", EscapeUrl(name));
+}
+
+std::string Key(std::string_view ns, std::string_view name) { return absl::StrCat(ns, "/", name); }
+
+bool ObjectMeta::HasFinalizer(std::string_view finalizer) const { return std::ranges::contains(finalizers, finalizer); }
+
+ObjectMeta ReadMeta(const Json& object) {
+  const Json& meta = At(object, "metadata");
+  return {.ns = Text(At(meta, "namespace")),
+          .name = Text(At(meta, "name")),
+          .uid = Text(At(meta, "uid")),
+          .version = Text(At(meta, "resourceVersion")),
+          .generation = Integer(At(meta, "generation")).value_or(0),
+          .finalizers = TextList(At(meta, "finalizers")),
+          .deletion_time = Timestamp(At(meta, "deletionTimestamp")),
+          .deletion_grace = absl::Seconds(Integer(At(meta, "deletionGracePeriodSeconds")).value_or(0))};
+}
+
+Json OwnerReference(const Resource& resource, const ObjectMeta& owner) {
+  return {{"apiVersion", resource.api_version},
+          {"kind", resource.kind},
+          {"name", owner.name},
+          {"uid", owner.uid},
+          {"controller", true},
+          {"blockOwnerDeletion", true}};
+}
+
+bool IsOwnedBy(const Json& object, std::string_view uid) {
+  return std::ranges::any_of(Items(At(object, "metadata", "ownerReferences")),
+                             [uid](const Json& owner) { return Text(At(owner, "uid")) == uid; });
+}
+
+Json FinalizerPatch(const ObjectMeta& meta, std::string_view finalizer, bool present) {
+  std::vector<std::string> finalizers = meta.finalizers;
+  std::erase(finalizers, finalizer);
+  if (present) finalizers.emplace_back(finalizer);
+  Json patch;
+  patch["metadata"]["finalizers"] = finalizers;
+  return patch;
+}
+
+}  // namespace spark_operator::kube

@@ -1,0 +1,67 @@
+// What the cache and the client know of any Kubernetes object.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "operator/base/json.h"
+
+namespace spark_operator::kube {
+
+// A kind of object, as the API serves it.
+struct Resource {
+  std::string_view api_version;
+  std::string_view kind;
+  std::string_view plural;
+
+  // An empty namespace means all of them, and an empty name the collection.
+  std::string Path(std::string_view ns, std::string_view name = "") const;
+};
+
+inline constexpr Resource kPods = {"v1", "Pod", "pods"};
+inline constexpr Resource kConfigMaps = {"v1", "ConfigMap", "configmaps"};
+inline constexpr Resource kServices = {"v1", "Service", "services"};
+inline constexpr Resource kClaims = {"v1", "PersistentVolumeClaim", "persistentvolumeclaims"};
+
+std::string Key(std::string_view ns, std::string_view name);
+
+struct ObjectMeta {
+  std::string ns;
+  std::string name;
+  std::string uid;
+  std::string version;  // Opaque: compare for equality only.
+  int64_t generation = 0;
+  std::vector<std::string> finalizers;
+  std::optional<absl::Time> deletion_time;
+  absl::Duration deletion_grace;
+
+  std::string key() const { return Key(ns, name); }
+  bool HasFinalizer(std::string_view finalizer) const;
+  // Nothing holds it back any more, so the server removed it with the request that returned it.
+  bool IsGone() const { return deletion_time && finalizers.empty() && deletion_grace == absl::ZeroDuration(); }
+};
+
+ObjectMeta ReadMeta(const Json& object);
+
+// The base of the small typed views that caches hold in place of JSON.
+struct Object {
+  virtual ~Object() = default;
+  ObjectMeta meta;
+  std::vector<std::string> index_keys;  // For Cache::Find.
+};
+using ObjectPtr = std::shared_ptr<const Object>;
+
+// Makes a view of any JSON without failing. `previous` is the cached view under that name, or null.
+using Decoder = std::function<ObjectPtr(const Json& object, const Object* previous)>;
+
+Json OwnerReference(const Resource& resource, const ObjectMeta& owner);
+bool IsOwnedBy(const Json& object, std::string_view uid);
+
+// A merge patch that adds or removes one finalizer. It holds the whole list, so it must be sent conditionally.
+Json FinalizerPatch(const ObjectMeta& meta, std::string_view finalizer, bool present);
+
+}  // namespace spark_operator::kube

@@ -1,0 +1,58 @@
+#include "operator/kube/store.h"
+
+#include <nlohmann/json.hpp>
+
+#include "operator/kube/api_error.h"
+
+namespace spark_operator::kube {
+
+Store::Store(Client* client, Resource resource, Decoder decode, Label label)
+    : client_(client), resource_(resource), decode_(std::move(decode)), label_(std::move(label)) {}
+
+Collection Store::In(const std::string& ns) const {
+  return {.resource = resource_,
+          .ns = ns,
+          .label_selector = label_.first.empty() ? "" : label_.first + "=" + label_.second};
+}
+
+Task<absl::StatusOr<ObjectPtr>> Store::Read(std::string ns, std::string name) {
+  co_return co_await Track(Key(ns, name), client_->Get(resource_.Path(ns, name)));
+}
+
+Task<absl::StatusOr<ObjectPtr>> Store::Create(Json object, std::vector<std::string>* warnings) {
+  const ObjectMeta meta = ReadMeta(object);
+  co_return co_await Track(meta.key(), client_->Create(resource_.Path(meta.ns), std::move(object), warnings),
+                           /*creates=*/true);
+}
+
+Task<absl::StatusOr<ObjectPtr>> Store::Patch(ObjectPtr object, Json patch, std::string subresource) {
+  const ObjectMeta& meta = object->meta;
+  co_return co_await Track(
+      meta.key(), client_->Patch(resource_.Path(meta.ns, meta.name) + subresource, meta.version, std::move(patch)));
+}
+
+Task<absl::StatusOr<ObjectPtr>> Store::SetFinalizer(ObjectPtr object, std::string finalizer, bool present) {
+  co_return co_await Patch(object, FinalizerPatch(object->meta, finalizer, present));
+}
+
+Task<absl::StatusOr<ObjectPtr>> Store::Delete(ObjectPtr object, bool without_grace) {
+  const ObjectMeta& meta = object->meta;
+  co_return co_await Track(meta.key(), client_->Delete(resource_.Path(meta.ns, meta.name), meta.uid, without_grace));
+}
+
+Task<absl::StatusOr<ObjectPtr>> Store::Track(std::string key, Task<absl::StatusOr<Json>> request, bool creates) {
+  Cache::PendingRequest pending(&cache_, key);
+  const absl::StatusOr<Json> reply = co_await std::move(request);
+  if (!reply.ok() && (creates || !IsMissing(reply.status()))) co_return reply.status();
+  const ObjectPtr object =
+      reply.ok() && Text(At(*reply, "kind")) != "Status" ? decode_(*reply, cache_.Get(key).get()) : nullptr;
+  if (!object || object->meta.IsGone()) {
+    pending.Gone();
+    co_return nullptr;
+  }
+  // The watch would never deliver an object outside its selector, so the cache must not wait for one.
+  if (Text(At(*reply, "metadata", "labels", label_.first)) == label_.second) pending.Found(object);
+  co_return object;
+}
+
+}  // namespace spark_operator::kube

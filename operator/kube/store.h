@@ -1,0 +1,41 @@
+// One kind of object: its cache, and requests whose results the cache shows at once.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "operator/kube/cache.h"
+#include "operator/kube/client.h"
+
+namespace spark_operator::kube {
+
+// Requests return the object as the server now has it, or null if it no longer exists.
+class Store {
+ public:
+  // `label` is the one label, as key and value, that the watch selects by. Empty means no selector.
+  using Label = std::pair<std::string, std::string>;
+  Store(Client* client, Resource resource, Decoder decode, Label label = {});
+
+  Cache& cache() { return cache_; }
+  const Cache& cache() const { return cache_; }
+  const Decoder& decoder() const { return decode_; }
+  Collection In(const std::string& ns) const;
+
+  Task<absl::StatusOr<ObjectPtr>> Read(std::string ns, std::string name);
+  Task<absl::StatusOr<ObjectPtr>> Create(Json object, std::vector<std::string>* warnings);
+  // Conditional on the object's version. `subresource` is empty or "/status".
+  Task<absl::StatusOr<ObjectPtr>> Patch(ObjectPtr object, Json patch, std::string subresource = "");
+  Task<absl::StatusOr<ObjectPtr>> SetFinalizer(ObjectPtr object, std::string finalizer, bool present);
+  Task<absl::StatusOr<ObjectPtr>> Delete(ObjectPtr object, bool without_grace = false);
+
+ private:
+  Task<absl::StatusOr<ObjectPtr>> Track(std::string key, Task<absl::StatusOr<Json>> request, bool creates = false);
+
+  Client* const client_;
+  const Resource resource_;
+  const Decoder decode_;
+  const Label label_;
+  Cache cache_;
+};
+
+}  // namespace spark_operator::kube

@@ -1,0 +1,49 @@
+// When to list, when to watch, and how long to wait in between. No I/O.
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "absl/status/status.h"
+#include "absl/time/time.h"
+
+namespace spark_operator::kube {
+
+class Watcher {
+ public:
+  // Left by the last page. An empty token means a new list, whose earlier pages are void.
+  struct Listing {
+    std::string continue_token;
+    bool paged = true;
+  };
+  // Left only when the server cannot continue from `version`.
+  struct Watching {
+    std::string version;
+    bool heard_anything = false;
+  };
+  using State = std::variant<Listing, Watching>;
+
+  explicit Watcher(absl::Duration first_delay = absl::Milliseconds(800)) : first_delay_(first_delay) {}
+
+  const State& state() const { return state_; }
+
+  void PageArrived(const std::string& continue_token, const std::string& version);
+  void EventApplied(const std::string& version);
+
+  // These return the pause before the next request. `chance` is a random number in [0, 1).
+  absl::Duration ListFailed(const absl::Status& error, double chance);
+  absl::Duration WatchEnded(const absl::Status& result, absl::Duration lasted, double chance);
+
+  // Random, so that watches which began together do not end together.
+  static absl::Duration WatchTimeout(double chance) { return absl::Seconds(300) * (1 + chance); }
+
+ private:
+  absl::Duration BackOff(double chance);
+
+  absl::Duration first_delay_;
+  absl::Duration last_delay_;
+  int expired_lists_ = 0;
+  State state_;
+};
+
+}  // namespace spark_operator::kube

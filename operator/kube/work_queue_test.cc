@@ -1,0 +1,109 @@
+#include "operator/kube/work_queue.h"
+
+#include <stdexcept>
+
+#include <gmock/gmock.h>
+
+#include "operator/async/testing.h"
+#include "operator/kube/dispatcher.h"
+
+namespace spark_operator::kube {
+namespace {
+
+using ::testing::ElementsAre;
+
+constexpr absl::Time kNow = absl::UnixEpoch();
+
+std::vector<std::string> TakeAll(WorkQueue& queue, absl::Time now = kNow) {
+  std::vector<std::string> keys;
+  while (const auto key = queue.Take(now)) keys.push_back(*key);
+  return keys;
+}
+
+TEST(WorkQueue, DuplicatesCollapseAndUrgentKeysGoFirst) {
+  WorkQueue queue;
+  for (const char* key : {"a", "b", "a", "c"}) queue.Add(key, Lane::kBulk);
+  queue.Add("c", Lane::kUrgent);
+  queue.Add("c", Lane::kBulk);
+  EXPECT_THAT(TakeAll(queue), ElementsAre("c", "a", "b"));
+}
+
+TEST(WorkQueue, AKeyAddedWhileRunningRunsOnceMoreAfterwards) {
+  WorkQueue queue;
+  queue.Add("a", Lane::kBulk);
+  TakeAll(queue);
+  queue.Add("a", Lane::kBulk);
+  queue.Add("a", Lane::kUrgent);
+  EXPECT_THAT(TakeAll(queue), ElementsAre());
+  queue.Succeeded("a");
+  EXPECT_THAT(TakeAll(queue), ElementsAre("a"));
+  queue.Succeeded("a");
+  EXPECT_EQ(queue.size(), 0);
+}
+
+TEST(WorkQueue, TheEarlierTimerWinsAndARunDropsIt) {
+  WorkQueue queue;
+  for (const int seconds : {5, 2, 9}) queue.AddAt("a", kNow + absl::Seconds(seconds));
+  queue.AddAt("b", kNow + absl::Seconds(9));
+  queue.Add("b", Lane::kBulk);
+  EXPECT_THAT(TakeAll(queue, kNow + absl::Seconds(1)), ElementsAre("b"));
+  EXPECT_THAT(TakeAll(queue, kNow + absl::Seconds(2)), ElementsAre("a"));
+  EXPECT_EQ(queue.NextDue(), absl::InfiniteFuture());
+}
+
+TEST(WorkQueue, FailuresBackOffFrom5MillisecondsTo1000SecondsUntilASuccess) {
+  WorkQueue queue;
+  queue.Add("a", Lane::kBulk);
+  absl::Time now = kNow;
+  const auto fail = [&] {
+    queue.Take(now);
+    queue.Failed("a", now);
+    return queue.NextDue() - std::exchange(now, queue.NextDue());
+  };
+  EXPECT_EQ(fail(), absl::Milliseconds(5));
+  EXPECT_EQ(fail(), absl::Milliseconds(10));
+  for (int i = 0; i < 20; ++i) fail();
+  EXPECT_EQ(fail(), absl::Seconds(1000));
+  queue.Take(now);
+  queue.Add("a", Lane::kBulk);
+  queue.Succeeded("a");
+  EXPECT_EQ(fail(), absl::Milliseconds(5));
+}
+
+TEST(WorkQueue, FailuresShareABucketOf100AndTenASecond) {
+  WorkQueue queue;
+  for (int i = 0; i < 150; ++i) queue.Add(std::to_string(i), Lane::kBulk);
+  for (const std::string& key : TakeAll(queue)) queue.Failed(key, kNow);
+  EXPECT_EQ(TakeAll(queue, kNow + absl::Milliseconds(5)).size(), 100);
+  EXPECT_EQ(TakeAll(queue, kNow + absl::Milliseconds(1050)).size(), 10);
+}
+
+class DispatcherTest : public testing::Test {
+ protected:
+  Task<absl::StatusOr<absl::Time>> Work(std::string key) {
+    most_at_once_ = std::max(most_at_once_, ++at_once_);
+    co_await RunBlocking([] {});
+    --at_once_;
+    if (key == "throws" && !std::exchange(thrown_, true)) throw std::runtime_error("a bug");
+    done_.push_back(key);
+    if (key == "throws") dispatcher_.Stop(absl::Minutes(1));
+    co_return absl::InfiniteFuture();
+  }
+
+  EventLoop loop_;
+  Dispatcher dispatcher_{loop_.executor(), 2, [this](std::string key) { return Work(std::move(key)); }};
+  int at_once_ = 0;
+  int most_at_once_ = 0;
+  bool thrown_ = false;
+  std::vector<std::string> done_;
+};
+
+TEST_F(DispatcherTest, BoundsParallelismAndRetriesWorkThatThrew) {
+  for (const char* key : {"a", "b", "c", "throws"}) dispatcher_.Add(key, Lane::kBulk);
+  loop_.Run(dispatcher_.Run());
+  EXPECT_EQ(most_at_once_, 2);
+  EXPECT_THAT(done_, ElementsAre("a", "b", "c", "throws"));
+}
+
+}  // namespace
+}  // namespace spark_operator::kube
