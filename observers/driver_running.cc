@@ -1,0 +1,84 @@
+#include "observers/driver_running.h"
+
+#include "absl/strings/str_cat.h"
+
+namespace spark_operator::observers {
+namespace {
+
+using Kind = Ending::Kind;
+
+std::string WithDetail(std::string_view sentence, std::string_view detail) {
+  return absl::StrCat(sentence, detail.empty() ? "." : ": ", detail);
+}
+
+bool KubeletTookIt(const Pod& pod) {
+  return pod.phase == Pod::Phase::kFailed &&
+         (pod.cause.reason == "Evicted" || (pod.disruption && pod.disruption->cause.reason == "TerminationByKubelet"));
+}
+
+// The earliest moment at which something outside may have begun to stop the pod.
+std::optional<absl::Time> InterruptedAt(const Pod& pod) {
+  const std::optional<absl::Time> marked = pod.disruption ? pod.disruption->at : std::nullopt;
+  // The kubelet marks a pod only after stopping it, which takes up to the grace period.
+  if (KubeletTookIt(pod)) return marked ? *marked - pod.termination_grace - absl::Seconds(1) : absl::InfinitePast();
+  if (pod.deletion) return std::min(pod.deletion->began, marked.value_or(absl::InfiniteFuture()));
+  if (pod.disruption && pod.phase == Pod::Phase::kFailed && !(pod.spark() && pod.spark()->exit)) {
+    return marked.value_or(absl::InfinitePast());
+  }
+  return std::nullopt;
+}
+
+// The container whose exit settles the run, if there is one yet.
+const Container* Decider(const Pod& pod) {
+  for (const Container& container : pod.containers) {
+    if (!container.exit) continue;
+    if (container.role == Container::Role::kSpark) return &container;
+    if (container.role == Container::Role::kInit && container.exit->code != 0) return &container;
+  }
+  return nullptr;
+}
+
+Ending Disrupted(const Pod& pod) {
+  Cause cause = KubeletTookIt(pod) && !pod.cause.reason.empty() ? pod.cause
+                : pod.disruption                                ? pod.disruption->cause
+                                                                : Cause{};
+  if (cause.reason.empty())
+    return {Kind::kDisrupted, {"DriverDeleted", "The driver pod was deleted before it finished."}};
+  cause.message = WithDetail(absl::StrCat("The driver was disrupted (", cause.reason, ")"), cause.message);
+  return {Kind::kDisrupted, cause};
+}
+
+Ending Exited(const Pod& pod, const Container& container) {
+  const Exit& exit = *container.exit;
+  // A JVM that is stopped at its deadline may still exit with 0.
+  const bool cut_short = pod.cause.reason == "DeadlineExceeded";
+  if (exit.code == 0 && !cut_short) return {Kind::kSucceeded, {"Completed", "The driver exited with code 0."}};
+  const Cause& cause = cut_short ? pod.cause : exit.cause;
+  const std::string reason = cause.reason.empty() ? "Error" : cause.reason;
+  const std::string who = container.role == Container::Role::kSpark ? "The driver" : "Init container " + container.name;
+  return {Kind::kFailed,
+          {reason, WithDetail(absl::StrCat(who, " exited with code ", exit.code, " (", reason, ")"), cause.message)}};
+}
+
+}  // namespace
+
+std::optional<Ending> DriverEnding(const Pod& pod) {
+  const Container* decider = Decider(pod);
+  if (const std::optional<absl::Time> interrupted = InterruptedAt(pod)) {
+    const bool finished_first = decider != nullptr && decider->exit->at && *decider->exit->at <= *interrupted;
+    if (!finished_first) return pod.stopped() ? std::optional(Disrupted(pod)) : std::nullopt;
+  }
+  if (decider != nullptr) return Exited(pod, *decider);
+  if (pod.phase == Pod::Phase::kSucceeded) return Ending{Kind::kSucceeded, {"Completed", "The driver pod succeeded."}};
+  if (pod.phase == Pod::Phase::kFailed) {
+    const std::string reason = pod.cause.reason.empty() ? "Error" : pod.cause.reason;
+    return Ending{Kind::kFailed, {reason, WithDetail("The driver pod failed (" + reason + ")", pod.cause.message)}};
+  }
+  if (pod.spark() != nullptr && pod.spark()->restarts > 0) {
+    return Ending{Kind::kFailed,
+                  {"DriverRestarted", "The driver's container was restarted, which Spark cannot survive."}};
+  }
+  return std::nullopt;
+}
+
+}  // namespace spark_operator::observers

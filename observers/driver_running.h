@@ -1,0 +1,20 @@
+// Whether the driver's run is over, and how it went.
+#pragma once
+
+#include <optional>
+
+#include "observers/pod.h"
+
+namespace spark_operator::observers {
+
+struct Ending {
+  enum class Kind { kSucceeded, kFailed, kDisrupted };
+  Kind kind;
+  Cause cause;
+};
+
+// Only Spark's container and the init containers decide; sidecars never do. A driver that was deleted
+// or evicted before it finished is disrupted, whatever its exit code, as soon as its pod has stopped.
+std::optional<Ending> DriverEnding(const Pod& pod);
+
+}  // namespace spark_operator::observers

@@ -1,0 +1,77 @@
+// What the observers need to know of a driver pod.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+
+namespace spark_operator::observers {
+
+// Why something is so: one CamelCase word for tools, and a sentence for people.
+struct Cause {
+  std::string reason;
+  std::string message;
+
+  bool operator==(const Cause&) const = default;
+};
+
+struct Exit {
+  int code = 0;
+  Cause cause;
+  std::optional<absl::Time> at;
+};
+
+struct Container {
+  // A sidecar is any other container that runs beside Spark's, native ones included.
+  enum class Role { kSpark, kSidecar, kInit };
+
+  std::string name;
+  Role role = Role::kSpark;
+  bool ready = false;
+  int restarts = 0;
+  std::optional<Cause> waiting;
+  std::optional<Exit> exit;
+};
+
+// The DisruptionTarget condition. It can be withdrawn, so it explains an ending but never declares one.
+struct Disruption {
+  Cause cause;
+  std::optional<absl::Time> at;
+};
+
+struct Deletion {
+  absl::Time began;
+  bool without_grace = false;
+};
+
+struct Pod {
+  enum class Phase { kPending, kRunning, kSucceeded, kFailed };
+
+  std::string name;
+  Phase phase = Phase::kPending;
+  Cause cause;
+  bool ready = false;
+  std::vector<Container> containers;  // All that the spec lists.
+  std::optional<Cause> unscheduled;
+  std::optional<Disruption> disruption;
+  std::optional<Deletion> deletion;
+  absl::Duration termination_grace = absl::Seconds(30);
+
+  const Container* spark() const {
+    const auto found = std::ranges::find(containers, Container::Role::kSpark, &Container::role);
+    return found == containers.end() ? nullptr : &*found;
+  }
+  bool terminal() const { return phase == Phase::kSucceeded || phase == Phase::kFailed; }
+
+  // Nothing in it runs any more. Whoever deletes a pod without grace vouches for that.
+  bool stopped() const {
+    return terminal() || (deletion && deletion->without_grace) ||
+           (spark() != nullptr &&
+            std::ranges::all_of(containers, [](const Container& c) { return c.exit.has_value(); }));
+  }
+};
+
+}  // namespace spark_operator::observers

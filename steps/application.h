@@ -1,0 +1,71 @@
+// What the steps need to know of an application, whichever API it came from.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/time/time.h"
+#include "observers/pod.h"
+
+namespace spark_operator::steps {
+
+using observers::Cause;
+
+struct RestartPolicy {
+  enum class When { kNever, kAlways, kOnFailure, kOnInfrastructureFailure };
+  // For one kind of ending that happens back to back. What is unset falls to the more general rule.
+  struct Rule {
+    std::optional<int64_t> limit;
+    std::optional<absl::Duration> backoff;
+  };
+
+  When when = When::kNever;
+  int64_t limit = 3;
+  absl::Duration backoff = absl::Seconds(30);
+  Rule failure;
+  Rule scheduling_failure;
+  // An attempt that ran this long clears the counters.
+  absl::Duration reset_after = absl::InfiniteDuration();
+};
+
+// Zero or less turns a start-up timeout off.
+struct Timeouts {
+  absl::Duration driver_start = absl::Minutes(5);
+  absl::Duration driver_ready = absl::Minutes(5);
+  absl::Duration executors_start = absl::Minutes(5);
+  absl::Duration force_deletion = absl::Minutes(5);
+};
+
+struct ExecutorThresholds {
+  int64_t initial = 0;
+  int64_t minimum = 0;
+  int64_t full = 0;  // Zero where the number of executors is meant to vary.
+};
+
+struct Retention {
+  enum class When { kNever, kAlways, kOnFailure };
+
+  When when = When::kNever;
+  absl::Duration keep_for = absl::InfiniteDuration();
+  absl::Duration time_to_live = absl::InfiniteDuration();
+};
+
+struct Application {
+  RestartPolicy restart;
+  Timeouts timeouts;
+  ExecutorThresholds executors;
+  Retention retention;
+
+  // Why no attempt can be launched from this spec. The message names the field.
+  struct Problem {
+    Cause cause;
+    bool in_driver_objects = false;  // As opposed to a mode or feature that is not offered.
+  };
+  std::optional<Problem> problem;
+
+  bool has_finalizer = false;
+  bool deleting = false;
+  bool orphaning = false;  // Deleted with the request to leave its dependents alone.
+};
+
+}  // namespace spark_operator::steps

@@ -1,0 +1,56 @@
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "observers/driver_timeout.h"
+#include "steps/restart.h"
+#include "steps/steps.h"
+
+namespace spark_operator::steps {
+namespace {
+
+absl::Duration RetryDelay(int failures) {
+  return std::min(absl::Milliseconds(250) * (1 << std::clamp(failures - 1, 0, 8)), absl::Seconds(10));
+}
+
+// Status knows of failures that came before this process did.
+absl::Time FirstTry(const Snapshot& in) {
+  const absl::Time remembered = in.launch_failure->first_at;
+  if (in.status.current().state == State::kSubmitted) return std::min(remembered, in.status.current().at);
+  return in.status.waiting ? std::min(remembered, in.status.waiting->since) : remembered;
+}
+
+StepResult AfterFailedLaunch(const Snapshot& in) {
+  const LaunchFailure& failure = *in.launch_failure;
+  if (failure.permanent) return MoveTo{State::kSchedulingFailure, failure.cause};
+  const absl::Time deadline = observers::Deadline(FirstTry(in), in.app.timeouts.driver_start);
+  if (failure.at >= deadline) {
+    return MoveTo{
+        State::kSchedulingFailure,
+        {failure.cause.reason, absl::StrCat("Gave up after ", absl::FormatDuration(in.app.timeouts.driver_start), ". ",
+                                            failure.cause.message)}};
+  }
+  const absl::Time retry_at = std::min(failure.at + RetryDelay(failure.count), deadline);
+  if (in.now < retry_at) return Wait{retry_at, failure.cause};
+  return Action{Action::Kind::kLaunch};
+}
+
+}  // namespace
+
+StepResult InitStep(const Snapshot& in) {
+  if (in.driver) {
+    const std::string warnings = in.launch_warnings.empty() ? "" : " Warnings: " + in.launch_warnings;
+    return MoveTo{State::kDriverRequested,
+                  {"", absl::StrCat("Created the driver pod ", in.driver->pod.name, ".", warnings)}};
+  }
+  if (in.driver_may_exist) return Action{Action::Kind::kReadDriver};
+  // A finalizer cannot be added once deletion has begun, so it comes before any child.
+  if (!in.app.has_finalizer) return Action{Action::Kind::kAddFinalizer};
+  if (in.status.current().state == State::kScheduledToRestart) {
+    const Entry* ending = PreviousEnding(in.status);
+    const absl::Time due = in.status.current().at + Backoff(in.app.restart, ending ? ending->state : State::kSucceeded);
+    if (in.now < due) return Wait{due};
+  }
+  return in.launch_failure ? AfterFailedLaunch(in) : Action{Action::Kind::kLaunch};
+}
+
+}  // namespace spark_operator::steps

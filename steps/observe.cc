@@ -1,0 +1,35 @@
+#include "steps/observe.h"
+
+#include "observers/driver_ready.h"
+#include "observers/driver_start.h"
+#include "steps/steps.h"
+
+namespace spark_operator::steps {
+
+MoveTo RecordEnding(const observers::Ending& ending) {
+  using Kind = observers::Ending::Kind;
+  if (ending.kind == Kind::kSucceeded) return {State::kSucceeded, ending.cause};
+  return {ending.kind == Kind::kFailed ? State::kFailed : State::kDriverEvicted, ending.cause, true};
+}
+
+StepResult ObserveStep(const Snapshot& in) {
+  if (!in.driver) {
+    if (!in.driver_is_absent) return Action{Action::Kind::kReadDriver};
+    return MoveTo{State::kFailed, {"DriverLost", "The driver pod was removed before its outcome could be read."}};
+  }
+  const observers::Pod& pod = in.driver->pod;
+  if (const auto ending = observers::DriverEnding(pod)) return RecordEnding(*ending);
+  if (pod.deletion) {
+    return Wait{.cause = Cause{"DriverTerminating", "The driver pod was deleted, and its node has yet to stop it."}};
+  }
+  const State state = in.status.current().state;
+  if (state == State::kDriverRequested && observers::DriverHasStarted(pod)) {
+    return MoveTo{State::kDriverStarted, {"", "The driver has started."}};
+  }
+  if (state == State::kDriverStarted && observers::DriverIsReady(pod)) {
+    return MoveTo{State::kDriverReady, {"", "The driver is ready."}};
+  }
+  return Proceed{};
+}
+
+}  // namespace spark_operator::steps

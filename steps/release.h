@@ -1,0 +1,15 @@
+// Taking an attempt's objects away.
+#pragma once
+
+#include "steps/decision.h"
+#include "steps/snapshot.h"
+
+namespace spark_operator::steps {
+
+// The next thing to do, or Proceed once the driver has stopped and everything is deleted.
+StepResult ReleaseAttempt(const Snapshot& in);
+
+// True once nothing is left to do about a pod, though it may linger in the API.
+bool IsDoneWith(const Driver& driver);
+
+}  // namespace spark_operator::steps

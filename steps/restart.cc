@@ -1,0 +1,59 @@
+#include "steps/restart.h"
+
+#include <ranges>
+
+namespace spark_operator::steps {
+namespace {
+
+bool Wanted(RestartPolicy::When when, State ending) {
+  using When = RestartPolicy::When;
+  return when == When::kAlways || (when == When::kOnFailure && IsFailure(ending)) ||
+         (when == When::kOnInfrastructureFailure && IsInfrastructureFailure(ending));
+}
+
+// From the launch, so that neither the back-off nor a failing launch counts as time well spent.
+std::optional<absl::Duration> RunTime(const Status& status) {
+  for (const Entry& entry : std::views::reverse(status.history)) {
+    if (entry.state == State::kDriverRequested) return status.current().at - entry.at;
+    if (PhaseOf(entry.state) == Phase::kInitializing) break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Attempt> NextAttempt(const Application& app, const Status& status) {
+  const RestartPolicy& policy = app.restart;
+  const State ending = status.current().state;
+  const std::optional<absl::Duration> run_time = RunTime(status);
+  // An attempt that ran is followed by one that reports a newly broken spec. That one is the last.
+  if (!Wanted(policy.when, ending) || app.deleting || (app.problem && !run_time)) return std::nullopt;
+
+  const bool unscheduled = ending == State::kSchedulingFailure;
+  Attempt next{.id = status.attempt.id + 1, .restarts = 1};
+  if (!run_time || *run_time < policy.reset_after) {
+    next.restarts = status.attempt.restarts + 1;
+    next.failures = IsFailure(ending) ? status.attempt.failures + 1 : 0;
+    next.scheduling_failures = unscheduled ? status.attempt.scheduling_failures + 1 : 0;
+  }
+  bool allowed = true;
+  if (unscheduled && policy.scheduling_failure.limit) {
+    allowed = next.scheduling_failures <= *policy.scheduling_failure.limit;
+  } else if (IsFailure(ending) && policy.failure.limit) {
+    allowed = next.failures <= *policy.failure.limit;
+  }
+  return allowed && next.restarts <= policy.limit ? std::optional(next) : std::nullopt;
+}
+
+absl::Duration Backoff(const RestartPolicy& policy, State ending) {
+  if (ending == State::kSchedulingFailure && policy.scheduling_failure.backoff)
+    return *policy.scheduling_failure.backoff;
+  return IsFailure(ending) ? policy.failure.backoff.value_or(policy.backoff) : policy.backoff;
+}
+
+const Entry* FinalOutcome(const Application& app, const Status& status) {
+  const Entry* ending = CurrentEnding(status);
+  return ending != nullptr && ending == &status.current() && NextAttempt(app, status) ? nullptr : ending;
+}
+
+}  // namespace spark_operator::steps

@@ -1,0 +1,53 @@
+// Everything that one decision is made from.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "observers/pod.h"
+#include "steps/application.h"
+#include "steps/status.h"
+
+namespace spark_operator::steps {
+
+struct Driver {
+  observers::Pod pod;
+  std::string status;  // Opaque here. It is attached to the entry of an ending.
+  bool has_finalizer = false;
+  bool told_to_stop = false;  // By StopSidecars.
+};
+
+// The latest of this attempt's failed launches.
+struct LaunchFailure {
+  Cause cause;
+  bool permanent = false;
+  int count = 0;
+  absl::Time first_at;
+  absl::Time at;
+};
+
+// The operator's own settings.
+struct Settings {
+  bool trim_history = true;
+  absl::Duration sidecar_grace = absl::Seconds(30);
+};
+
+struct Snapshot {
+  absl::Time now;
+  Settings settings;
+  Application app;
+  Status status;
+
+  std::optional<Driver> driver;  // This attempt's.
+  std::optional<Driver> stray;   // An earlier attempt's that is not done with.
+  int ready_executors = 0;
+
+  // What the requests so far have shown.
+  bool driver_is_absent = false;  // The server said so, not just the cache.
+  bool driver_may_exist = false;  // A request to create it got no answer.
+  bool companions_deleted = false;
+  std::optional<LaunchFailure> launch_failure;
+  std::string launch_warnings;
+};
+
+}  // namespace spark_operator::steps

@@ -1,0 +1,55 @@
+#include "steps/state.h"
+
+#include <algorithm>
+#include <array>
+
+namespace spark_operator::steps {
+namespace {
+
+// In the order of the enumeration.
+constexpr auto kNames = std::to_array<std::string_view>({
+    "Submitted",
+    "ScheduledToRestart",
+    "DriverRequested",
+    "DriverStarted",
+    "DriverReady",
+    "InitializedBelowThresholdExecutors",
+    "RunningHealthy",
+    "RunningWithPartialCapacity",
+    "RunningWithBelowThresholdExecutors",
+    "DriverStartTimedOut",
+    "ExecutorsStartTimedOut",
+    "DriverReadyTimedOut",
+    "Succeeded",
+    "Failed",
+    "SchedulingFailure",
+    "DriverEvicted",
+    "ResourceReleased",
+    "TerminatedWithoutReleaseResources",
+});
+static_assert(kNames.size() == static_cast<size_t>(State::kTerminatedWithoutReleaseResources) + 1);
+
+}  // namespace
+
+Phase PhaseOf(State state) {
+  if (state < State::kDriverRequested) return Phase::kInitializing;
+  if (state < State::kRunningHealthy) return Phase::kStarting;
+  if (state < State::kDriverStartTimedOut) return Phase::kRunning;
+  return state < State::kResourceReleased ? Phase::kStopping : Phase::kTerminated;
+}
+
+bool IsFailure(State state) { return PhaseOf(state) == Phase::kStopping && state != State::kSucceeded; }
+
+bool IsInfrastructureFailure(State state) {
+  return state == State::kDriverStartTimedOut || state == State::kExecutorsStartTimedOut ||
+         state == State::kSchedulingFailure;
+}
+
+std::string_view NameOf(State state) { return kNames[static_cast<size_t>(state)]; }
+
+std::optional<State> StateNamed(std::string_view name) {
+  const auto found = std::ranges::find(kNames, name);
+  return found == kNames.end() ? std::nullopt : std::optional(static_cast<State>(found - kNames.begin()));
+}
+
+}  // namespace spark_operator::steps

@@ -1,0 +1,40 @@
+// The states that an application passes through.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace spark_operator::steps {
+
+enum class State {
+  kSubmitted,
+  kScheduledToRestart,
+  kDriverRequested,
+  kDriverStarted,
+  kDriverReady,
+  kInitializedBelowThresholdExecutors,
+  kRunningHealthy,
+  kRunningWithPartialCapacity,
+  kRunningWithBelowThresholdExecutors,
+  kDriverStartTimedOut,
+  kExecutorsStartTimedOut,
+  kDriverReadyTimedOut,
+  kSucceeded,
+  kFailed,
+  kSchedulingFailure,
+  kDriverEvicted,
+  kResourceReleased,
+  kTerminatedWithoutReleaseResources,
+};
+
+// A stopping state is the outcome of an attempt.
+enum class Phase { kInitializing, kStarting, kRunning, kStopping, kTerminated };
+
+Phase PhaseOf(State state);
+bool IsFailure(State state);
+bool IsInfrastructureFailure(State state);
+
+std::string_view NameOf(State state);
+std::optional<State> StateNamed(std::string_view name);
+
+}  // namespace spark_operator::steps

@@ -1,0 +1,69 @@
+// An application's record, which is all that the operator remembers across a restart.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/time/time.h"
+#include "observers/pod.h"
+#include "steps/state.h"
+
+namespace spark_operator::steps {
+
+using observers::Cause;
+
+struct Entry {
+  int64_t key = 0;  // Rises across attempts, and is never reused.
+  State state = State::kSubmitted;
+  absl::Time at;
+  Cause cause;
+  std::string driver_status;  // Opaque here.
+
+  bool operator==(const Entry&) const = default;
+};
+
+struct Attempt {
+  int64_t id = 0;
+  int64_t restarts = 0;
+  int64_t failures = 0;
+  int64_t scheduling_failures = 0;
+
+  bool operator==(const Attempt&) const = default;
+};
+
+struct Waiting {
+  Cause cause;
+  absl::Time since;
+
+  bool operator==(const Waiting&) const = default;
+};
+
+struct Status {
+  std::vector<Entry> history;  // Oldest first. Empty until the first write.
+  Attempt attempt;
+  std::optional<Attempt> previous_attempt;
+  std::vector<Entry> previous_history;
+  std::optional<Waiting> waiting;
+
+  const Entry& current() const { return history.back(); }
+  bool operator==(const Status&) const = default;
+};
+
+// Adds an entry. Messages are shortened, and entries dropped from the middle, to keep status small.
+void Append(Status& status, State state, absl::Time at, const Cause& cause, const std::string& driver_status = "");
+
+// Begins the next attempt's record. With `trim` the old history moves out of the main one.
+void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Cause& cause, bool trim);
+
+// Sets or clears what the application is waiting for.
+void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now);
+
+// How the attempt before the current one ended, or null.
+const Entry* PreviousEnding(const Status& status);
+
+// How the current attempt ended. Null if it has not, or was deleted before it did.
+const Entry* CurrentEnding(const Status& status);
+
+}  // namespace spark_operator::steps

@@ -1,0 +1,36 @@
+// The steps, and the table that picks them. Each is a function of its snapshot alone.
+#pragma once
+
+#include <span>
+
+#include "steps/decision.h"
+#include "steps/snapshot.h"
+
+namespace spark_operator::steps {
+
+// Runs the steps for the snapshot's status until one of them needs a request or has to wait.
+Decision Decide(Snapshot snapshot);
+
+using Step = StepResult (*)(const Snapshot&);
+std::span<const Step> StepsFor(State state, bool deleting);
+
+// Stops a driver that an earlier attempt left behind, so that two never run together.
+StepResult StrayStep(const Snapshot& in);
+// Ends an attempt whose spec cannot be launched.
+StepResult ValidateStep(const Snapshot& in);
+// Waits out the back-off, then asks for the driver until it exists or cannot.
+StepResult InitStep(const Snapshot& in);
+// Follows the driver: its ending first, then its start and readiness.
+StepResult ObserveStep(const Snapshot& in);
+// Compares the ready executors with the thresholds.
+StepResult RunningStep(const Snapshot& in);
+// Ends a start-up that takes too long, and otherwise waits with the reason.
+StepResult TimeoutStep(const Snapshot& in);
+// After an outcome: releases or keeps the attempt's objects, and restarts or ends the application.
+StepResult CleanupStep(const Snapshot& in);
+// After the end: sidecars, the retention period and the time to live.
+StepResult TerminatedStep(const Snapshot& in);
+// The application is being deleted: releases its objects, then lets it go.
+StepResult DeletionStep(const Snapshot& in);
+
+}  // namespace spark_operator::steps

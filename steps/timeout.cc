@@ -1,0 +1,35 @@
+#include "observers/driver_start.h"
+#include "observers/driver_timeout.h"
+#include "steps/steps.h"
+
+namespace spark_operator::steps {
+namespace {
+
+using observers::Stage;
+
+struct Limit {
+  Stage stage;
+  absl::Duration duration;
+  State missed;
+};
+
+Limit LimitOf(State state, const Timeouts& timeouts) {
+  if (state == State::kDriverRequested)
+    return {Stage::kDriverStart, timeouts.driver_start, State::kDriverStartTimedOut};
+  if (state == State::kDriverStarted) return {Stage::kDriverReady, timeouts.driver_ready, State::kDriverReadyTimedOut};
+  return {Stage::kExecutorsStart, timeouts.executors_start, State::kExecutorsStartTimedOut};
+}
+
+}  // namespace
+
+StepResult TimeoutStep(const Snapshot& in) {
+  const Entry& current = in.status.current();
+  if (PhaseOf(current.state) != Phase::kStarting) return Proceed{};
+  const Limit limit = LimitOf(current.state, in.app.timeouts);
+  if (const auto cause = observers::TimedOut(in.driver->pod, limit.stage, current.at, limit.duration, in.now)) {
+    return MoveTo{limit.missed, *cause, true};
+  }
+  return Wait{observers::Deadline(current.at, limit.duration), observers::DriverObstacle(in.driver->pod)};
+}
+
+}  // namespace spark_operator::steps
