@@ -1,0 +1,32 @@
+// SparkApplication in spark.apache.org/v1.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "operator/apis/dialect.h"
+
+namespace spark_operator::apis {
+
+class Apache : public Dialect {
+ public:
+  // `operator_name` marks the pods that this operator watches.
+  explicit Apache(std::string operator_name);
+
+  // The CustomResourceDefinition, as YAML.
+  static std::string_view Crd();
+
+  const ApiNames& names() const override { return names_; }
+  steps::Application DecodePolicy(const Json& spec) const override;
+  absl::StatusOr<spark::Submission> DecodeSubmission(const AttemptIdentity& who, const Json& spec) const override;
+  steps::Status DecodeStatus(const Json& stored) const override;
+  Json EncodeStatus(const steps::Application& app, const steps::Status& status, int64_t generation,
+                    const Json& stored) const override;
+
+ private:
+  static bool AllocatesDynamically(const Json& spec);
+
+  ApiNames names_;
+};
+
+}  // namespace spark_operator::apis

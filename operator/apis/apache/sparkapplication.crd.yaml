@@ -1,0 +1,294 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: sparkapplications.spark.apache.org
+spec:
+  group: spark.apache.org
+  scope: Namespaced
+  names:
+    kind: SparkApplication
+    listKind: SparkApplicationList
+    plural: sparkapplications
+    singular: sparkapplication
+    shortNames: [sparkapp]
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns: &columns
+        - {name: Current State, type: string, jsonPath: .status.currentState.currentStateSummary}
+        - {name: Outcome, type: string, jsonPath: .status.outcome}
+        - {name: Reason, type: string, jsonPath: .status.reason}
+        - {name: Attempts, type: integer, jsonPath: .status.attempts}
+        - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+        - {name: Message, type: string, jsonPath: .status.currentState.message, priority: 1}
+      schema: &schema
+        openAPIV3Schema:
+          description: A Spark job, which the operator runs, reports on and cleans up after.
+          type: object
+          properties:
+            spec:
+              description: What to run. Tolerations apply at once when edited, and the rest from the next attempt.
+              type: object
+              required: [runtimeVersions]
+              properties:
+                runtimeVersions:
+                  description: The versions that the image holds.
+                  type: object
+                  required: [sparkVersion]
+                  properties:
+                    sparkVersion:
+                      description: Any text. It replaces the SPARK_VERSION placeholder in image names, and labels the driver.
+                      type: string
+                    scalaVersion: &no-effect
+                      description: Accepted, and has no effect.
+                      type: string
+                    jdkVersion: *no-effect
+                mainClass:
+                  description: The class whose main method the driver calls.
+                  type: string
+                jars:
+                  description: The application's jar, as local:// in the image or as a remote address.
+                  type: string
+                pyFiles:
+                  description: >-
+                    The Python script. If mainClass is org.apache.spark.deploy.PythonRunner, its libraries may follow
+                    after commas.
+                  type: string
+                sparkRFiles:
+                  description: The R script.
+                  type: string
+                files:
+                  description: Comma-separated files to add to spark.files.
+                  type: string
+                driverArgs:
+                  description: The application's arguments.
+                  type: array
+                  items: {type: string}
+                proxyUser:
+                  description: The Hadoop user to act as.
+                  type: string
+                deploymentMode:
+                  description: ClusterMode, the default. An application in ClientMode fails.
+                  type: string
+                  enum: [ClientMode, ClusterMode]
+                sparkConf:
+                  description: Spark properties. spark.kubernetes.container.image is required.
+                  type: object
+                  additionalProperties: {type: string}
+                driverSpec:
+                  description: Settings for the driver pod.
+                  type: object
+                  properties: &role
+                    podTemplateSpec:
+                      description: A PodTemplateSpec to build on. Containers and their names may be left out.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                executorSpec:
+                  description: Settings for the executor pods.
+                  type: object
+                  properties: *role
+                configMapSpecs:
+                  description: ConfigMaps that live as long as the driver, for pod templates to mount.
+                  type: array
+                  items:
+                    type: object
+                    required: [name]
+                    properties:
+                      name: {description: The ConfigMap's name., type: string}
+                      labels: {description: Its labels., type: object, additionalProperties: {type: string}}
+                      annotations: {description: Its annotations., type: object, additionalProperties: {type: string}}
+                      data: {description: Its files., type: object, additionalProperties: {type: string}}
+                driverServiceIngressList:
+                  description: Services with Ingresses for the driver. Not supported, so an application with any fails.
+                  type: array
+                  items:
+                    type: object
+                    required: [ingressMetadata, serviceMetadata, serviceSpec]
+                    properties:
+                      serviceMetadata: &metadata
+                        description: The object's name, labels and annotations.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      serviceSpec: &spec
+                        description: The object's spec.
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      ingressMetadata: *metadata
+                      ingressSpec: *spec
+                driverHttpRouteList:
+                  description: Services with HTTPRoutes for the driver. Not supported, so an application with any fails.
+                  type: array
+                  items:
+                    type: object
+                    required: [httpRouteMetadata, serviceMetadata, serviceSpec]
+                    properties:
+                      serviceMetadata: *metadata
+                      serviceSpec: *spec
+                      httpRouteMetadata: *metadata
+                      httpRouteSpec: *spec
+                driverGrpcRouteList:
+                  description: Services with GRPCRoutes for the driver. Not supported, so an application with any fails.
+                  type: array
+                  items:
+                    type: object
+                    required: [grpcRouteMetadata, serviceMetadata, serviceSpec]
+                    properties:
+                      serviceMetadata: *metadata
+                      serviceSpec: *spec
+                      grpcRouteMetadata: *metadata
+                      grpcRouteSpec: *spec
+                applicationTolerations:
+                  description: Restarts, timeouts, executor thresholds and retention.
+                  type: object
+                  properties:
+                    restartConfig:
+                      description: When an attempt is followed by another.
+                      type: object
+                      properties:
+                        restartPolicy:
+                          description: Which endings cause a restart. The default is Never.
+                          type: string
+                          enum: [Always, Never, OnFailure, OnInfrastructureFailure]
+                        maxRestartAttempts:
+                          description: Restarts allowed after the first attempt. The default is 3.
+                          type: integer
+                        maxRestartOnFailure:
+                          description: Restarts allowed after failures in a row.
+                          type: integer
+                        maxRestartOnSchedulingFailure:
+                          description: Restarts allowed after scheduling failures in a row.
+                          type: integer
+                        restartBackoffMillis:
+                          description: The pause before a restart. The default is 30000.
+                          type: integer
+                        restartBackoffMillisForFailure:
+                          description: The pause after a failure, if it is to differ.
+                          type: integer
+                        restartBackoffMillisForSchedulingFailure:
+                          description: The pause after a scheduling failure, if it is to differ.
+                          type: integer
+                        restartCounterResetMillis:
+                          description: An attempt that runs this long clears the counters. Negative means never.
+                          type: integer
+                          default: -1
+                    applicationTimeoutConfig:
+                      description: Time limits. Zero or less turns a start-up limit off.
+                      type: object
+                      properties:
+                        driverStartTimeoutMillis:
+                          description: >-
+                            How long the driver may take to start, and how long a refused launch is retried.
+                            The default is 300000.
+                          type: integer
+                        driverReadyTimeoutMillis:
+                          description: How long a started driver may take to become ready. The default is 300000.
+                          type: integer
+                        executorStartTimeoutMillis:
+                          description: How long initExecutors may take to become ready. The default is 300000.
+                          type: integer
+                        forceTerminationGracePeriodMillis:
+                          description: How long a deleted driver may take to stop before it is forced. The default is 300000.
+                          type: integer
+                        terminationRequeuePeriodMillis:
+                          description: Accepted, and has no effect, since clean-up follows events.
+                          type: integer
+                    instanceConfig:
+                      description: Numbers of ready executors that decide the state. They are not passed to Spark.
+                      type: object
+                      properties:
+                        initExecutors:
+                          description: How many are needed to count as running. With 0, the default, none are counted.
+                          type: integer
+                        minExecutors:
+                          description: With fewer, the state is RunningWithBelowThresholdExecutors.
+                          type: integer
+                        maxExecutors:
+                          description: With fewer, and no dynamic allocation, the state is RunningWithPartialCapacity.
+                          type: integer
+                    resourceRetainPolicy:
+                      description: When the last attempt's driver and objects are kept. The default is Never.
+                      type: string
+                      enum: [Always, Never, OnFailure]
+                    resourceRetainDurationMillis:
+                      description: How long they are kept. Negative means for ever.
+                      type: integer
+                      default: -1
+                    ttlAfterStopMillis:
+                      description: How long after its end the application itself is deleted. Negative means never.
+                      type: integer
+                      default: -1
+            status:
+              description: What has happened so far.
+              type: object
+              properties:
+                observedGeneration:
+                  description: The metadata.generation that this status takes into account.
+                  type: integer
+                outcome:
+                  description: The state in which the last attempt ended. Set once no further attempt will follow.
+                  type: string
+                reason:
+                  description: One word for the outcome's cause or, before that, for what is being waited for.
+                  type: string
+                attempts:
+                  description: The number of attempts, the current one included.
+                  type: integer
+                conditions:
+                  description: Succeeded and Failed, which are final; Running; and Waiting while something is in the way.
+                  type: array
+                  items:
+                    type: object
+                    required: [type, status]
+                    properties:
+                      type: {description: The condition's name., type: string}
+                      status: {description: True or False., type: string}
+                      reason: {description: One word for why., type: string}
+                      message: {description: A sentence for people., type: string}
+                      lastTransitionTime: {description: When the status last changed., type: string}
+                currentState: &state
+                  description: A state that the application entered.
+                  type: object
+                  properties:
+                    currentStateSummary:
+                      description: The state's name.
+                      type: string
+                      enum: [Submitted, ScheduledToRestart, DriverRequested, DriverStarted, DriverReady,
+                             InitializedBelowThresholdExecutors, RunningHealthy, RunningWithPartialCapacity,
+                             RunningWithBelowThresholdExecutors, DriverStartTimedOut, ExecutorsStartTimedOut,
+                             DriverReadyTimedOut, Succeeded, Failed, SchedulingFailure, DriverEvicted,
+                             ResourceReleased, TerminatedWithoutReleaseResources]
+                    lastTransitionTime: {description: When it was entered., type: string}
+                    reason: {description: One word for why., type: string}
+                    message: {description: A sentence for people., type: string}
+                    lastObservedDriverStatus:
+                      description: The driver's PodStatus at a failure.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                stateTransitionHistory: &history
+                  description: States by rising number. A long history loses its oldest repetitions.
+                  type: object
+                  additionalProperties: *state
+                currentAttemptSummary: &attempt
+                  description: An attempt's counters and, for the previous attempt, its history.
+                  type: object
+                  properties:
+                    attemptInfo:
+                      description: The counters.
+                      type: object
+                      properties:
+                        id: {description: The attempt's number. The first is 0., type: integer}
+                        restartCounter: {description: Restarts since the counters were cleared., type: integer}
+                        failureRestartCounter: {description: Failures in a row before it., type: integer}
+                        schedulingFailureRestartCounter: {description: Scheduling failures in a row before it., type: integer}
+                    stateTransitionHistory: *history
+                previousAttemptSummary: *attempt
+    - name: v1beta1
+      served: true
+      storage: false
+      subresources:
+        status: {}
+      additionalPrinterColumns: *columns
+      schema: *schema

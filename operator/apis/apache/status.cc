@@ -1,0 +1,122 @@
+// .status in both directions. Apache's own CRD prunes what we add (reasons, conditions, the summary
+// fields), so no decision may depend on those, and their absence must cause no write.
+
+#include <algorithm>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "operator/apis/apache/apache.h"
+#include "operator/apis/apache/conditions.h"
+
+namespace spark_operator::apis {
+namespace {
+
+using steps::Attempt;
+using steps::Entry;
+
+constexpr std::pair<const char*, int64_t Attempt::*> kCounters[] = {
+    {"id", &Attempt::id},
+    {"restartCounter", &Attempt::restarts},
+    {"failureRestartCounter", &Attempt::failures},
+    {"schedulingFailureRestartCounter", &Attempt::scheduling_failures},
+};
+// Far below overflow, whatever someone has written into status.
+constexpr int64_t kMaxCount = int64_t{1} << 53;
+
+std::optional<Entry> DecodeEntry(const Json& json, int64_t key) {
+  const std::optional<steps::State> state = steps::StateNamed(Text(At(json, "currentStateSummary")));
+  if (!state) return std::nullopt;
+  const Json& driver_status = At(json, "lastObservedDriverStatus");
+  return Entry{.key = key,
+               .state = *state,
+               .at = Timestamp(At(json, "lastTransitionTime")).value_or(absl::UnixEpoch()),
+               .cause = {Text(At(json, "reason")), Text(At(json, "message"))},
+               .driver_status = driver_status.is_null() ? "" : Dump(driver_status)};
+}
+
+std::vector<Entry> DecodeHistory(const Json& parent) {
+  std::vector<Entry> history;
+  const Json& entries = At(parent, "stateTransitionHistory");
+  if (!entries.is_object()) return history;
+  for (const auto& [text, json] : entries.get_ref<const Json::object_t&>()) {
+    int64_t key = 0;
+    if (!absl::SimpleAtoi(text, &key) || key > kMaxCount) continue;
+    if (std::optional<Entry> entry = DecodeEntry(json, key)) history.push_back(*std::move(entry));
+  }
+  std::ranges::sort(history, {}, &Entry::key);
+  return history;
+}
+
+Attempt DecodeAttempt(const Json& summary) {
+  Attempt attempt;
+  for (const auto& [name, counter] : kCounters) {
+    attempt.*counter = std::clamp<int64_t>(Integer(At(summary, "attemptInfo", name)).value_or(0), 0, kMaxCount);
+  }
+  return attempt;
+}
+
+Json EncodeEntry(const Entry& entry) {
+  Json json;
+  json["currentStateSummary"] = steps::NameOf(entry.state);
+  json["lastTransitionTime"] = absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", entry.at, absl::UTCTimeZone());
+  if (!entry.cause.reason.empty()) json["reason"] = entry.cause.reason;
+  if (!entry.cause.message.empty()) json["message"] = entry.cause.message;
+  if (!entry.driver_status.empty()) json["lastObservedDriverStatus"] = ParseJson(entry.driver_status).value_or(Json());
+  return json;
+}
+
+void EncodeHistory(const std::vector<Entry>& history, Json& parent) {
+  for (const Entry& entry : history) parent["stateTransitionHistory"][absl::StrCat(entry.key)] = EncodeEntry(entry);
+}
+
+Json EncodeAttempt(const Attempt& attempt) {
+  Json summary;
+  for (const auto& [name, counter] : kCounters) summary["attemptInfo"][name] = attempt.*counter;
+  return summary;
+}
+
+steps::Status WithoutAdditions(steps::Status status) {
+  status.waiting.reset();
+  for (Entry& entry : status.history) entry.cause.reason.clear();
+  for (Entry& entry : status.previous_history) entry.cause.reason.clear();
+  return status;
+}
+
+}  // namespace
+
+steps::Status Apache::DecodeStatus(const Json& stored) const {
+  steps::Status status{.history = DecodeHistory(stored),
+                       .attempt = DecodeAttempt(At(stored, "currentAttemptSummary")),
+                       .waiting = DecodeWaiting(stored)};
+  const std::optional<Entry> current =
+      DecodeEntry(At(stored, "currentState"), status.history.empty() ? 0 : status.current().key + 1);
+  if (current && (status.history.empty() || status.current().state != current->state))
+    status.history.push_back(*current);
+  if (const Json& previous = At(stored, "previousAttemptSummary"); !previous.is_null()) {
+    status.previous_attempt = DecodeAttempt(previous);
+    status.previous_history = DecodeHistory(previous);
+  }
+  return status;
+}
+
+Json Apache::EncodeStatus(const steps::Application& app, const steps::Status& status, int64_t generation,
+                          const Json& stored) const {
+  const bool holds_additions = !At(stored, "observedGeneration").is_null();
+  if (status.history.empty() ||
+      (!holds_additions && WithoutAdditions(DecodeStatus(stored)) == WithoutAdditions(status))) {
+    return nullptr;
+  }
+  Json json;
+  json["currentState"] = EncodeEntry(status.current());
+  EncodeHistory(status.history, json);
+  json["currentAttemptSummary"] = EncodeAttempt(status.attempt);
+  if (status.previous_attempt) {
+    json["previousAttemptSummary"] = EncodeAttempt(*status.previous_attempt);
+    EncodeHistory(status.previous_history, json["previousAttemptSummary"]);
+  }
+  json["observedGeneration"] = generation;
+  EncodeSummary(app, status, stored, json);
+  return MergePatchBetween(stored, json).empty() ? Json() : json;
+}
+
+}  // namespace spark_operator::apis

@@ -1,0 +1,195 @@
+#include "operator/spark/driver.h"
+
+#include <gmock/gmock.h>
+
+#include "operator/base/properties.h"
+#include "operator/base/yaml.h"
+
+namespace spark_operator::spark {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Pair;
+
+const std::string kDriver = "spark.kubernetes.driver.";
+
+Submission Job(StringMap conf = {}, Language language = Language::kJvm, const std::string& driver_template = "") {
+  conf.emplace("spark.kubernetes.container.image", "spark:4");
+  return {.ns = "team",
+          .app_id = "pi-0",
+          .owner_uid = "uid",
+          .spark_version = "4.1.2",
+          .conf = Conf(std::move(conf), "conf"),
+          .language = language,
+          .main_resource = "local:///app",
+          .main_class = "Main",
+          .driver_template = {ParseYaml(driver_template).value(), "template"}};
+}
+
+Json Container(const Submission& job) { return BuildDriver(job).value().pod["spec"]["containers"].back(); }
+
+Json Named(const Json& list, const std::string& name) {
+  for (const Json& item : list) {
+    if (At(item, "name") == name || At(item, "metadata", "name") == name) return item;
+  }
+  return nullptr;
+}
+
+StringMap Properties(const DriverObjects& objects) {
+  return ReadProperties(Text(At(objects.companions.back(), "data", "spark.properties"))).value();
+}
+
+TEST(Driver, IsAPodAServiceAndAConfigMapThatFindEachOther) {
+  DriverObjects objects = BuildDriver(Job({{"spark.note", " a\nb=数"}})).value();
+  Json service = Named(objects.companions, "pi-0-driver-svc");
+  EXPECT_EQ(objects.companions.size(), 2);
+  EXPECT_EQ(objects.pod["metadata"]["name"], "pi-0-driver");
+  EXPECT_EQ(service["spec"]["selector"], objects.pod["metadata"]["labels"]);
+  EXPECT_EQ(service["metadata"]["namespace"], "team");
+  EXPECT_EQ(Named(objects.pod["spec"]["volumes"], "spark-conf-volume-driver")["configMap"]["name"],
+            objects.companions.back()["metadata"]["name"]);
+  EXPECT_THAT(Properties(objects), Contains(Pair("spark.driver.host", "pi-0-driver-svc.team.svc")));
+  EXPECT_THAT(Properties(objects), Contains(Pair("spark.note", " a\nb=数")));
+}
+
+TEST(Driver, PassesArgumentsAsTheyAre) {
+  Submission job = Job({{"spark.pyspark.python", "/py"}}, Language::kPython);
+  job.arguments = {"a b", ""};
+  job.proxy_user = "etl";
+  Json container = Container(job);
+  EXPECT_THAT(TextList(container["args"]),
+              ElementsAre("driver", "--proxy-user", "etl", "--properties-file", "/opt/spark/conf/spark.properties",
+                          "--class", "Main", "local:///app", "a b", ""));
+  EXPECT_EQ(Named(container["env"], "PYSPARK_DRIVER_PYTHON")["value"], "/py");
+}
+
+TEST(Driver, AddsMemoryOverheadAsSparkDoes) {
+  const struct {
+    StringMap conf;
+    Language language;
+    const char* want;
+  } cases[] = {
+      {{}, Language::kJvm, "1408Mi"},
+      {{}, Language::kR, "1433Mi"},
+      {{{"spark.driver.memory", "10G"}}, Language::kJvm, "11264Mi"},
+      {{{"spark.driver.memory", " 600 "}}, Language::kJvm, "984Mi"},
+      {{{"spark.driver.memory", "1048575kb"}}, Language::kJvm, "1407Mi"},
+      {{{"spark.driver.memoryOverhead", "1g"}}, Language::kPython, "2048Mi"},
+      {{{"spark.driver.minMemoryOverhead", "0"}}, Language::kJvm, "1126Mi"},
+      {{{"spark.kubernetes.memoryOverheadFactor", "1"}}, Language::kPython, "2048Mi"},
+      {{{"spark.kubernetes.memoryOverheadFactor", "1"}, {"spark.driver.memoryOverheadFactor", "0.5"}},
+       Language::kJvm,
+       "1536Mi"},
+  };
+  for (const auto& c : cases) EXPECT_EQ(Container(Job(c.conf, c.language))["resources"]["limits"]["memory"], c.want);
+}
+
+TEST(Driver, NamesThePropertyThatIsWrongOrRefused) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"spark.driver.memory", "lots"},
+      {"spark.driver.memory", "1.5g"},
+      {"spark.driver.memory", "2Gi"},
+      {"spark.driver.memory", "-1g"},
+      {"spark.driver.memory", "9999999999999999p"},
+      {"spark.driver.memoryOverheadFactor", "NaN"},
+      {"spark.driver.cores", "0.5"},
+      {"spark.ui.port", "70000"},
+      {"spark.driver.host", "elsewhere"},
+      {"spark.jars", "s3a://b/a.jar, /etc/passwd"},
+      {"spark.files", "FILE:///etc/passwd"},
+      {"spark.kubernetes.namespace", "other"},
+      {"spark.kubernetes.container.image", ""},
+      {"spark.kubernetes.container.image.pullPolicy", "always"},
+      {"spark.kubernetes.executor.podTemplateFile", "https://example.com/t.yaml"},
+      {"spark.kubernetes.executor.volumes.nfs", "x"},
+      {kDriver + "request.cores", "half"},
+      {kDriver + "limit.cores", ""},
+      {kDriver + "pod.name", "Not/Valid"},
+      {kDriver + "pod.featureSteps", "com.example.Step"},
+      {kDriver + "label.spark-role", "executor"},
+      {kDriver + "label.team", "a b"},
+      {kDriver + "secretKeyRef.A", "no-key"},
+  };
+  for (const auto& [key, value] : cases) {
+    EXPECT_THAT(BuildDriver(Job({{key, value}})).status().message(), HasSubstr("conf[" + key + "]: ")) << value;
+  }
+}
+
+TEST(Driver, NamesThePartOfATemplateThatHasTheWrongShape) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"spec: []", "template.spec: must be an object"},
+      {"metadata: {labels: {version: 3}}", "template.metadata.labels: must be a map"},
+      {"metadata: {namespace: other}", "template.metadata.namespace"},
+      {"spec: {containers: {name: a}}", "template.spec.containers: must be a list"},
+      {"spec: {containers: [{}, {env: {A: b}}]}", "template.spec.containers[1].env"},
+      {"spec: {initContainers: [{securityContext: x}]}", "initContainers[0].securityContext"},
+      {"spec: {containers: [{resources: {limits: 1}}]}", "resources.limits"},
+  };
+  for (const auto& [text, want] : cases) {
+    EXPECT_THAT(BuildDriver(Job({}, Language::kJvm, text)).status().message(), HasSubstr(want));
+  }
+}
+
+TEST(Driver, BuildsOnTheNamedContainerAndPutsItLast) {
+  DriverObjects objects = BuildDriver(Job({{kDriver + "podTemplateContainerName", "main"}}, Language::kJvm, R"(spec:
+        containers: [{name: a}, {name: main, env: [{name: A}]}, {name: root, securityContext: {privileged: true}}])"))
+                              .value();
+  Json& containers = objects.pod["spec"]["containers"];
+  EXPECT_EQ(objects.container, "main");
+  EXPECT_EQ(containers[2]["env"][0]["name"], "A");
+  EXPECT_EQ(Dump(containers[0]), R"({"name":"a","securityContext":{"allowPrivilegeEscalation":false}})");
+  EXPECT_EQ(Dump(containers[1]["securityContext"]), R"({"privileged":true})");
+}
+
+TEST(Driver, ShipsTheExecutorTemplateInAConfigMap) {
+  Submission job = Job();
+  job.executor_template.content = ParseYaml("metadata: {labels: {a: b}}").value();
+  const DriverObjects objects = BuildDriver(job).value();
+  EXPECT_EQ(Named(objects.companions, "pi-0-driver-podspec-conf-map")["data"]["podspec-configmap-key"],
+            R"({"apiVersion":"v1","kind":"Pod","metadata":{"labels":{"a":"b"}},"spec":{}})");
+  EXPECT_THAT(Properties(objects), Contains(Pair("spark.kubernetes.executor.podTemplateFile",
+                                                 "/opt/spark/pod-template/pod-spec-template.yml")));
+}
+
+TEST(Driver, UsesAnOnDemandClaimAsItsLocalDirectory) {
+  const std::string volume = kDriver + "volumes.persistentVolumeClaim.spark-local-dir-x.";
+  DriverObjects objects = BuildDriver(Job({{volume + "mount.path", "/scratch"},
+                                           {volume + "options.claimName", "OnDemand"},
+                                           {volume + "options.storageClass", "fast"},
+                                           {volume + "options.sizeLimit", "1Gi"}}))
+                              .value();
+  EXPECT_EQ(Named(objects.companions, "pi-0-driver-pvc-0")["spec"]["storageClassName"], "fast");
+  EXPECT_EQ(Named(objects.pod["spec"]["containers"][0]["env"], "SPARK_LOCAL_DIRS")["value"], "/scratch");
+}
+
+TEST(Driver, CarriesSecretsPlacementAndCustomResources) {
+  Json pod = BuildDriver(Job({{kDriver + "secrets.db.prod", "/etc/db"},
+                              {kDriver + "secretKeyRef.USER", "db:user"},
+                              {kDriver + "annotation.id", "{{APP_ID}}"},
+                              {kDriver + "node.selector.zone", "b"},
+                              {"spark.kubernetes.node.selector.zone", "a"},
+                              {"spark.kubernetes.hadoop.configMapName", "hadoop"},
+                              {"spark.driver.resource.gpu.amount", "2"},
+                              {"spark.driver.resource.gpu.vendor", "nvidia.com"}}))
+                 .value()
+                 .pod;
+  Json& container = pod["spec"]["containers"][0];
+  EXPECT_EQ(pod["metadata"]["annotations"]["id"], "pi-0");
+  EXPECT_EQ(pod["spec"]["nodeSelector"]["zone"], "b");
+  EXPECT_EQ(pod["spec"]["volumes"][0]["secret"]["secretName"], "db.prod");
+  EXPECT_FALSE(Text(pod["spec"]["volumes"][0]["name"]).contains('.'));
+  EXPECT_EQ(Named(container["env"], "USER")["valueFrom"]["secretKeyRef"]["key"], "user");
+  EXPECT_EQ(Named(container["env"], "HADOOP_CONF_DIR")["value"], "/opt/hadoop/conf");
+  EXPECT_EQ(container["resources"]["limits"]["nvidia.com/gpu"], "2");
+}
+
+TEST(Driver, HonoursExcludedFeatureSteps) {
+  const Submission job =
+      Job({{kDriver + "pod.excludedFeatureSteps", "org.apache.spark.deploy.k8s.features.LocalDirsFeatureStep"}});
+  EXPECT_TRUE(Named(Container(job)["env"], "SPARK_LOCAL_DIRS").is_null());
+}
+
+}  // namespace
+}  // namespace spark_operator::spark
