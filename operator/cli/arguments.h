@@ -1,0 +1,35 @@
+// The flags of one subcommand.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+
+namespace spark_operator::cli {
+
+struct Flag {
+  std::string_view name;        // --name
+  std::string_view short_name;  // -n, or empty.
+  std::string_view value;       // The placeholder in the help, or empty for a switch.
+  std::string_view help;
+};
+
+class Arguments {
+ public:
+  // Takes `--name value`, `--name=value` and `-n value`. Errors name the word at fault.
+  static absl::StatusOr<Arguments> Parse(std::span<const Flag> flags, std::span<const std::string> words);
+
+  bool Has(std::string_view name) const { return values_.contains(name); }
+  std::vector<std::string> All(std::string_view name) const;
+  // The last one given, or the empty string.
+  std::string Last(std::string_view name) const;
+
+ private:
+  std::map<std::string, std::vector<std::string>, std::less<>> values_;
+};
+
+}  // namespace spark_operator::cli

@@ -1,0 +1,66 @@
+#include <fstream>
+
+#include <gmock/gmock.h>
+
+#include "operator/base/files.h"
+#include "operator/cli/arguments.h"
+#include "operator/cli/config.h"
+
+namespace spark_operator::cli {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+const std::string kPrefix = "spark.kubernetes.operator.";
+
+absl::StatusOr<Arguments> Parse(const std::vector<std::string>& words) {
+  constexpr Flag kFlags[] = {{"--conf", "", "K=V"}, {"--all", "-A", ""}};
+  return Arguments::Parse(kFlags, words);
+}
+
+TEST(Arguments, TakesEverySpelling) {
+  const Arguments arguments = Parse({"--conf", "a=1", "-A", "--conf=b=2"}).value();
+  EXPECT_THAT(arguments.All("--conf"), ElementsAre("a=1", "b=2"));
+  EXPECT_TRUE(arguments.Has("--all"));
+}
+
+TEST(Arguments, NamesTheWrongWord) {
+  EXPECT_EQ(Parse({"--cnof=secret"}).status().message(), "unknown flag --cnof");
+  EXPECT_EQ(Parse({"--conf"}).status().message(), "--conf needs a value: --conf K=V");
+  EXPECT_EQ(Parse({"--all=no"}).status().message(), "--all takes no value");
+  EXPECT_EQ(Parse({""}).status().message(), "unexpected argument \"\"");
+}
+
+TEST(Config, FlagsBeatTheFileAndEmptyMeansTheDefault) {
+  const std::string file = testing::TempDir() + "/operator.properties";
+  std::ofstream(file) << kPrefix << "watchedNamespaces = b, a,b \n"
+                      << kPrefix << "health.probePort=1\n"
+                      << kPrefix << "name=\n"
+                      << "typo=1\n";
+  const Config config = LoadConfig(file, {kPrefix + "health.probePort=2"}).value();
+  EXPECT_THAT(config.namespaces, ElementsAre("a", "b"));
+  EXPECT_EQ(config.probe_port, 2);
+  EXPECT_EQ(config.name, "spark-kubernetes-operator");
+  EXPECT_THAT(config.unknown_keys, ElementsAre("typo"));
+}
+
+TEST(Config, AStarMeansAllNamespaces) {
+  EXPECT_THAT(LoadConfig("", {kPrefix + "watchedNamespaces=a,*"})->namespaces, ElementsAre(""));
+}
+
+TEST(Config, NamesTheWrongValue) {
+  for (const std::string setting : {"health.probePort=65536", "reconciler.parallelism=many", "watchedNamespaces=a/b",
+                                    "watchedNamespaces=,", "name=a,b", "log.level=loud", "leaderElection.enabled=true",
+                                    "reconciler.trimStateTransitionHistoryEnabled=yes"}) {
+    EXPECT_THAT(LoadConfig("", {kPrefix + setting}).status().message(),
+                HasSubstr(setting.substr(0, setting.find('=')) + " is \""));
+  }
+  EXPECT_THAT(LoadConfig("", {"name"}).status().message(), HasSubstr("KEY=VALUE"));
+  EXPECT_THAT(LoadConfig("/missing", {}).status().message(), HasSubstr("--config: cannot read /missing"));
+}
+
+TEST(Config, IsDocumented) { EXPECT_THAT(ReadFile("docs/configuration.md").value(), HasSubstr(ConfigReference())); }
+
+}  // namespace
+}  // namespace spark_operator::cli

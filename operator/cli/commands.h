@@ -1,0 +1,13 @@
+// The subcommands. Each fails with kInvalidArgument for the user's mistakes, and names them.
+#pragma once
+
+#include "absl/status/status.h"
+#include "operator/cli/arguments.h"
+
+namespace spark_operator::cli {
+
+absl::Status RunOperator(const Arguments& arguments);
+absl::Status PrintCrds(const Arguments& arguments);
+absl::Status Release(const Arguments& arguments);
+
+}  // namespace spark_operator::cli

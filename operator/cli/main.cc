@@ -1,0 +1,99 @@
+#include <algorithm>
+#include <csignal>
+#include <iostream>
+
+#include "absl/strings/str_format.h"
+#include "operator/base/status.h"
+#include "operator/cli/commands.h"
+
+namespace spark_operator::cli {
+namespace {
+
+constexpr int kFailure = 1;
+constexpr int kUsageError = 2;
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  absl::Status (*run)(const Arguments&);
+  std::vector<Flag> flags;
+};
+
+std::vector<Command> Commands() {
+  constexpr Flag kHelp = {"--help", "-h", "", "Show this text"};
+  constexpr Flag kKubeconfig = {"--kubeconfig", "", "FILE",
+                                "Instead of KUBECONFIG, the pod's account or ~/.kube/config"};
+  constexpr Flag kContext = {"--context", "", "NAME", "Instead of the kubeconfig's current context"};
+  return {
+      {"run",
+       "Run the operator",
+       RunOperator,
+       {{"--config", "", "FILE", "Read settings from a Java properties file"},
+        {"--conf", "", "KEY=VALUE", "Set one, such as spark.kubernetes.operator.watchedNamespaces=*"},
+        kKubeconfig,
+        kContext,
+        kHelp}},
+      {"crds",
+       "Print the CRDs, for kubectl apply -f -",
+       PrintCrds,
+       {{"--api", "", "NAME", "Only those of one API: apache"}, kHelp}},
+      {"release",
+       "Take the operator's finalizers off applications and drivers",
+       Release,
+       {{"--namespace", "-n", "NAME", "Instead of the context's namespace"},
+        {"--all-namespaces", "-A", "", "In every namespace"},
+        kKubeconfig,
+        kContext,
+        kHelp}},
+  };
+}
+
+std::string Usage(const std::vector<Command>& commands) {
+  std::string text = "Usage: spark-operator COMMAND [FLAG]...\n\nA Kubernetes operator for Apache Spark.\n\n";
+  for (const Command& command : commands) absl::StrAppendFormat(&text, "  %-9s %s\n", command.name, command.summary);
+  return text + "\nspark-operator COMMAND --help lists a command's flags.\n";
+}
+
+std::string Usage(const Command& command) {
+  std::string text = absl::StrCat("Usage: spark-operator ", command.name, " [FLAG]...\n\n", command.summary, ".\n\n");
+  for (const Flag& flag : command.flags) {
+    const std::string words =
+        absl::StrCat(flag.short_name, flag.short_name.empty() ? "    " : ", ", flag.name, " ", flag.value);
+    absl::StrAppendFormat(&text, "  %-24s %s\n", words, flag.help);
+  }
+  return text;
+}
+
+int Main(const std::vector<std::string>& words) {
+  const std::vector<Command> commands = Commands();
+  const std::string name = words.empty() ? "" : words[0];
+  if (name == "help" || name == "--help" || name == "-h") {
+    std::cout << Usage(commands);
+    return 0;
+  }
+  const auto command = std::ranges::find(commands, name, &Command::name);
+  if (command == commands.end()) {
+    if (!name.empty()) std::cerr << "spark-operator: unknown command \"" << name << "\"\n\n";
+    std::cerr << Usage(commands);
+    return kUsageError;
+  }
+  const absl::StatusOr<Arguments> arguments = Arguments::Parse(command->flags, std::span(words).subspan(1));
+  if (arguments.ok() && arguments->Has("--help")) {
+    std::cout << Usage(*command);
+    return 0;
+  }
+  const absl::Status result = arguments.ok() ? command->run(*arguments) : arguments.status();
+  if (result.ok()) return 0;
+  std::cerr << "spark-operator " << name << ": " << result.message() << "\n";
+  if (!arguments.ok()) std::cerr << "\n" << Usage(*command);
+  return absl::IsInvalidArgument(result) ? kUsageError : kFailure;
+}
+
+}  // namespace
+}  // namespace spark_operator::cli
+
+int main(int argc, char** argv) {
+  // A log reader that goes away must not end the operator.
+  std::signal(SIGPIPE, SIG_IGN);
+  return spark_operator::cli::Main({argv + 1, argv + argc});
+}

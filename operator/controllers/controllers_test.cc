@@ -1,0 +1,153 @@
+#include <gmock/gmock.h>
+
+#include "observers/driver_running.h"
+#include "operator/apis/apache/apache.h"
+#include "operator/async/testing.h"
+#include "operator/base/yaml.h"
+#include "operator/controllers/application_controller.h"
+#include "operator/kube/api_error.h"
+#include "operator/kube/testing/scripted_transport.h"
+
+namespace spark_operator::controllers {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using Kind = observers::Ending::Kind;
+
+const apis::Apache kApache("op");
+constexpr absl::Time kNow = absl::FromUnixSeconds(1'000'000);
+
+Json Yaml(const std::string& text) { return ParseYaml(text).value(); }
+
+PodPtr Driver(const std::string& changes, const PodPtr& previous = nullptr) {
+  Json pod = Yaml(R"({metadata: {namespace: ns, name: pi-0-driver, uid: p, generation: 1,
+      ownerReferences: [{apiVersion: spark.apache.org/v1, kind: SparkApplication, name: pi, uid: u}]},
+      spec: {containers: [{name: spark}]}})");
+  pod.merge_patch(Yaml(changes));
+  return std::static_pointer_cast<const PodView>(DecodePod(kApache.names(), pod, previous.get()));
+}
+
+std::optional<Kind> EndingOf(const PodPtr& pod) {
+  return observers::DriverEnding(pod->driver->observed.pod).transform([](const auto& ending) { return ending.kind; });
+}
+
+TEST(PodView, ReadsSparksContainerByName) {
+  const std::string statuses = R"(status: {phase: Running, containerStatuses: [
+      {name: injected, state: {terminated: {exitCode: 0}}}, {name: main, state: {terminated: {exitCode: 1}}}]})";
+  EXPECT_EQ(EndingOf(Driver("{metadata: {annotations: {spark.operator/container: main}}, "
+                            "spec: {containers: [{name: main}, {name: injected}]}, " +
+                            statuses + "}")),
+            Kind::kFailed);
+  EXPECT_EQ(EndingOf(Driver("{spec: {containers: [{name: main, env: [{name: SPARK_DRIVER_BIND_ADDRESS}]}, "
+                            "{name: injected}]}, " +
+                            statuses + "}")),
+            Kind::kFailed);
+}
+
+TEST(PodView, ANativeSidecarsExitIsNoVerdict) {
+  const std::string status = "status: {initContainerStatuses: [{name: a, state: {terminated: {exitCode: 1}}}]}";
+  EXPECT_EQ(EndingOf(Driver("{spec: {initContainers: [{name: a, restartPolicy: Always}]}, " + status + "}")),
+            std::nullopt);
+  EXPECT_EQ(EndingOf(Driver("{spec: {initContainers: [{name: a}]}, " + status + "}")), Kind::kFailed);
+}
+
+TEST(PodView, KnowsWhenADeletionBeganThoughItsTimestampMoves) {
+  const auto ended = [](int observed_generation) {
+    return absl::StrCat(
+        R"({metadata: {generation: 2, deletionTimestamp: '2026-01-01T00:00:06Z', deletionGracePeriodSeconds: 0},
+        status: {phase: Succeeded, containerStatuses: [{name: spark, state: {terminated:
+        {exitCode: 0, finishedAt: '2026-01-01T00:00:05Z'}}}], observedGeneration: )",
+        observed_generation, "}}");
+  };
+  const PodPtr stopping =
+      Driver("metadata: {deletionTimestamp: '2026-01-01T00:00:30Z', deletionGracePeriodSeconds: 30}");
+  EXPECT_EQ(EndingOf(Driver(ended(0), stopping)), Kind::kDisrupted) << "we saw it begin";
+  EXPECT_EQ(EndingOf(Driver(ended(2))), Kind::kDisrupted) << "the kubelet saw it begin";
+  EXPECT_EQ(EndingOf(Driver(ended(1))), Kind::kSucceeded) << "deleted after it had finished";
+}
+
+TEST(Marks, CompanionsAreOnlyEverOfOurKinds) {
+  EXPECT_EQ(FormatCompanions(ParseCompanions("Service/a/1,Secret/b/2,ConfigMap/../3,junk,ConfigMap/c/4")),
+            "Service/a/1,ConfigMap/c/4");
+}
+
+class ControllerTest : public testing::Test {
+ protected:
+  ControllerTest() {
+    steps::Append(status_, steps::State::kSubmitted, kNow, {});
+    recorder_.AddListener([this](const kube::ObjectMeta&, const steps::Status& before, const steps::Status& after) {
+      told_.push_back(absl::StrCat(before.history.size(), ">", after.history.size()));
+    });
+    store_.cache().Put(DecodeApplication(Application("1", nullptr), nullptr));
+  }
+
+  static Json Application(const std::string& version, const Json& status) {
+    Json json = Yaml("{kind: SparkApplication, metadata: {namespace: ns, name: pi, uid: u, generation: 1}}");
+    json["metadata"]["resourceVersion"] = version;
+    json["status"] = status;
+    return json;
+  }
+  std::string Written() { return Dump(Application("2", kApache.EncodeStatus({}, status_, 1, nullptr))); }
+  Task<absl::StatusOr<bool>> Record() {
+    return recorder_.Record(std::static_pointer_cast<const ApplicationView>(store_.cache().Get("ns/pi")), {}, status_);
+  }
+
+  EventLoop loop_;
+  kube::ScriptedTransport server_{loop_.executor()};
+  kube::Client client_{&server_, {}};
+  kube::Store store_{&client_, ResourceOf(kApache.names()), DecodeApplication};
+  StatusRecorder recorder_{&kApache, &store_, absl::ZeroDuration()};
+  steps::Status status_;
+  std::vector<std::string> told_;
+};
+
+TEST_F(ControllerTest, TheRecorderPatchesOneVersionAndSkipsARepeat) {
+  server_.ThenOk(Written());
+  ON_LOOP(loop_) {
+    EXPECT_TRUE((co_await Record()).value());
+    EXPECT_FALSE((co_await Record()).value());
+  };
+  ASSERT_EQ(server_.requests.size(), 1);
+  EXPECT_THAT(server_.requests[0].target, HasSubstr("/sparkapplications/pi/status"));
+  EXPECT_THAT(server_.requests[0].body, HasSubstr(R"("metadata":{"resourceVersion":"1"})"));
+  EXPECT_THAT(told_, ElementsAre("0>1"));
+}
+
+TEST_F(ControllerTest, TheRecorderRetriesAndRecognisesItsOwnLostWrite) {
+  server_.ThenRefuse(500, "InternalError");
+  server_.Then(absl::AbortedError("reset"));
+  server_.ThenRefuse(409, "Conflict");
+  server_.ThenOk(Written());
+  ON_LOOP(loop_) { EXPECT_TRUE((co_await Record()).value()); };
+  EXPECT_THAT(told_, ElementsAre("0>1"));
+}
+
+TEST_F(ControllerTest, TheRecorderNeverOverwritesANewerVersion) {
+  server_.ThenRefuse(409, "Conflict");
+  server_.ThenOk(Dump(Application("5", nullptr)));
+  ON_LOOP(loop_) { EXPECT_TRUE(kube::IsConflict((co_await Record()).status())); };
+  EXPECT_EQ(store_.cache().Get("ns/pi")->meta.version, "5");
+  EXPECT_THAT(told_, ElementsAre());
+}
+
+TEST_F(ControllerTest, NothingIsReconciledUntilEveryCacheIsFilled) {
+  ApplicationController controller(loop_.executor(), &kApache, &client_, {.namespaces = {"ns"}});
+  server_.ThenOk(R"({"metadata":{"resourceVersion":"1"},"items":[)" + Dump(Application("1", nullptr)) + "]}");
+  ON_LOOP(loop_) {
+    Spawn(loop_.executor(), controller.Run());
+    co_await server_.UntilOverrun();
+    co_await RunBlocking([] {});
+  };
+  EXPECT_FALSE(controller.Readiness().ok());
+  for (const kube::Request& request : server_.requests) EXPECT_EQ(request.method, "GET");
+}
+
+TEST(ApplicationView, KeepsNoManagedFields) {
+  const auto view = std::static_pointer_cast<const ApplicationView>(
+      DecodeApplication(Yaml("{metadata: {name: pi, managedFields: [{manager: kubectl}]}, spec: {jars: j}}"), nullptr));
+  EXPECT_EQ(view->spec + view->status, R"({"jars":"j"})");
+}
+
+}  // namespace
+}  // namespace spark_operator::controllers

@@ -1,0 +1,100 @@
+#include "operator/controllers/launcher.h"
+
+#include "absl/strings/str_join.h"
+#include "absl/time/clock.h"
+#include "operator/base/status.h"
+#include "operator/controllers/companions.h"
+#include "operator/kube/api_error.h"
+
+namespace spark_operator::controllers {
+namespace {
+
+std::string ReasonFor(const absl::Status& error) {
+  if (absl::IsAlreadyExists(error) || kube::IsNameTaken(error)) return "NameTaken";
+  if (kube::IsQuotaShortage(error)) return "ExceededQuota";
+  if (kube::HasCause(error, "NamespaceTerminating")) return "NamespaceTerminating";
+  if (kube::HttpCode(error) == 0) return "ApiServerUnreachable";
+  return kube::Reason(error).empty() ? "ApiServerError" : kube::Reason(error);
+}
+
+}  // namespace
+
+kube::Resource ResourceOf(const apis::ApiNames& names) { return {names.api_version, names.kind, names.plural}; }
+
+Task<void> Launcher::Launch(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory) {
+  const absl::Status error = co_await CreateAll(std::move(application), std::move(objects), memory);
+  if (error.ok()) {
+    memory->failure.reset();
+    co_return;
+  }
+  const absl::Time now = absl::Now();
+  const steps::LaunchFailure earlier = memory->failure.value_or(steps::LaunchFailure{.first_at = now});
+  memory->failure = {.cause = {ReasonFor(error), absl::StrCat("The driver cannot be created: ", error.message())},
+                     .permanent = kube::IsPermanent(error),
+                     .count = earlier.count + 1,
+                     .first_at = earlier.first_at,
+                     .at = now};
+}
+
+Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::DriverObjects objects,
+                                       AttemptMemory* memory) {
+  if (memory->generation != application.generation) {
+    CO_RETURN_IF_ERROR(co_await DeleteCompanions(application, memory->unlisted));
+    memory->unlisted.clear();
+    memory->generation = application.generation;
+  }
+  std::vector<std::string> warnings;
+  // One generation always gives the same list, so a retry goes on where the last try stopped.
+  for (size_t i = 0; i < objects.companions.size(); ++i) {
+    Json& object = objects.companions[i];
+    if (i == memory->unlisted.size()) memory->unlisted.push_back(CompanionFor(object));
+    if (!memory->unlisted[i].uid.empty()) continue;
+    Mark(object, application, memory->attempt);
+    CO_ASSIGN_OR_RETURN(memory->unlisted[i],
+                        co_await EnsureCompanion(client_, application.uid, std::move(object), &warnings));
+  }
+
+  Mark(objects.pod, application, memory->attempt);
+  Json& metadata = objects.pod["metadata"];
+  metadata["finalizers"].push_back(kOutcomeFinalizer);
+  metadata["annotations"][kContainerAnnotation] = objects.container;
+  metadata["annotations"][kCompanionsAnnotation] = FormatCompanions(memory->unlisted);
+  memory->driver_name = Text(At(metadata, "name"));
+  // Stays set until the pod is in the cache or the server says that there is none. Even a refusal may
+  // follow a try that landed, whether the client's own or an earlier process's.
+  memory->driver_may_exist = true;
+  const absl::Status created = (co_await pods_->Create(std::move(objects.pod), &warnings)).status();
+  memory->warnings = absl::StrJoin(warnings, "; ");
+  co_return kube::IsNameTaken(created) ? NameTaken("Pod", memory->driver_name) : created;
+}
+
+Task<absl::StatusOr<bool>> Launcher::FindDriver(kube::ObjectMeta application, std::string name, AttemptMemory* memory) {
+  CO_ASSIGN_OR_RETURN(const kube::ObjectPtr pod, co_await pods_->Read(application.ns, std::move(name)));
+  const DriverView* driver = pod ? static_cast<const PodView&>(*pod).driver.get() : nullptr;
+  if (driver == nullptr || driver->application_uid != application.uid ||
+      driver->attempt.value_or(memory->attempt) != memory->attempt) {
+    co_return false;
+  }
+  if (!driver->watched) {
+    // Someone took the label off, which hides the pod from the watch while it goes on running.
+    Json patch;
+    patch["metadata"]["labels"][names_->operator_label.first] = names_->operator_label.second;
+    CO_RETURN_IF_ERROR((co_await pods_->Patch(pod, std::move(patch))).status());
+  }
+  co_return true;
+}
+
+Task<absl::Status> Launcher::DeleteCompanions(kube::ObjectMeta application, std::vector<Companion> companions) {
+  for (const Companion& companion : companions)
+    CO_RETURN_IF_ERROR(co_await DeleteCompanion(client_, application, companion));
+  co_return absl::OkStatus();
+}
+
+void Launcher::Mark(Json& object, const kube::ObjectMeta& application, int64_t attempt) const {
+  Json& metadata = object["metadata"];
+  metadata["ownerReferences"].push_back(kube::OwnerReference(ResourceOf(*names_), application));
+  metadata["annotations"][kAttemptAnnotation] = absl::StrCat(attempt);
+  metadata["annotations"][kGenerationAnnotation] = absl::StrCat(application.generation);
+}
+
+}  // namespace spark_operator::controllers

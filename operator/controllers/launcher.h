@@ -1,0 +1,55 @@
+// The requests that bring an attempt's objects into being, find its driver, and take its companions away.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "operator/apis/dialect.h"
+#include "operator/controllers/marks.h"
+#include "operator/controllers/pod_view.h"
+#include "operator/kube/store.h"
+
+namespace spark_operator::controllers {
+
+// What this process has learnt about one attempt. Losing it costs requests, never correctness.
+struct AttemptMemory {
+  std::string application_uid;
+  int64_t attempt = 0;
+  std::string driver_name;
+  bool driver_may_exist = false;
+
+  // These are about one generation of the spec.
+  int64_t generation = 0;
+  std::optional<steps::LaunchFailure> failure;
+  std::string warnings;
+
+  // Companions that no pod lists yet. One without a uid was asked for, and may exist.
+  std::vector<Companion> unlisted;
+};
+
+class Launcher {
+ public:
+  Launcher(const apis::ApiNames* names, kube::Client* client, kube::Store* pods)
+      : names_(names), client_(client), pods_(pods) {}
+
+  // The pod comes last, so a pod that exists implies all the rest. A failure goes into `memory`.
+  Task<void> Launch(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory);
+
+  // Asks the server for the attempt's driver, which is in the cache afterwards if it exists.
+  Task<absl::StatusOr<bool>> FindDriver(kube::ObjectMeta application, std::string name, AttemptMemory* memory);
+
+  Task<absl::Status> DeleteCompanions(kube::ObjectMeta application, std::vector<Companion> companions);
+
+ private:
+  Task<absl::Status> CreateAll(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory);
+  void Mark(Json& object, const kube::ObjectMeta& application, int64_t attempt) const;
+
+  const apis::ApiNames* const names_;
+  kube::Client* const client_;
+  kube::Store* const pods_;
+};
+
+kube::Resource ResourceOf(const apis::ApiNames& names);
+
+}  // namespace spark_operator::controllers

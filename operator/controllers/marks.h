@@ -1,0 +1,36 @@
+// What the operator writes on the objects that it creates. Running drivers carry these across upgrades.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "operator/kube/object.h"
+
+namespace spark_operator::controllers {
+
+// Holds a driver pod until its ending is in status.
+inline constexpr const char* kOutcomeFinalizer = "spark.operator/outcome";
+
+// On every object: the attempt, and the generation of the spec, that it was built for.
+inline constexpr const char* kAttemptAnnotation = "spark.operator/attempt";
+inline constexpr const char* kGenerationAnnotation = "spark.operator/generation";
+
+// On the driver pod: the name of Spark's container, and the objects created with it.
+inline constexpr const char* kContainerAnnotation = "spark.operator/container";
+inline constexpr const char* kCompanionsAnnotation = "spark.operator/companions";
+
+struct Companion {
+  const kube::Resource* resource;
+  std::string name;
+  std::string uid;  // Empty if not known.
+};
+
+// Null for a kind that is never a companion.
+const kube::Resource* CompanionResource(std::string_view kind);
+
+// KIND/NAME/UID, joined by commas. Entries of any other form are skipped.
+std::string FormatCompanions(const std::vector<Companion>& companions);
+std::vector<Companion> ParseCompanions(std::string_view text);
+
+}  // namespace spark_operator::controllers

@@ -1,0 +1,39 @@
+// A driver or executor pod as the cache holds it.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "operator/apis/dialect.h"
+#include "operator/kube/object.h"
+#include "steps/snapshot.h"
+
+namespace spark_operator::controllers {
+
+struct DriverView {
+  steps::Driver observed;
+  std::string application_key;
+  std::string application_uid;     // Empty once it is orphaned.
+  std::optional<int64_t> attempt;  // Unset on another operator's driver.
+  std::string companions;          // The annotation.
+  bool watched = true;             // It has the label that the watch selects by.
+};
+
+// Executors are many, so they keep only this much.
+struct PodView : kube::Object {
+  std::string run;  // Shared by a driver and its executors.
+  std::string owning_pod_uid;
+  bool ready = false;
+  std::unique_ptr<const DriverView> driver;
+};
+using PodPtr = std::shared_ptr<const PodView>;
+
+// Keys for Cache::Find.
+std::string DriversOfApplication(std::string_view application_key);
+std::string DriversOfRun(std::string_view run);
+std::string ReadyExecutorsOfRun(std::string_view run);
+
+kube::ObjectPtr DecodePod(const apis::ApiNames& names, const Json& object, const kube::Object* previous);
+
+}  // namespace spark_operator::controllers

@@ -1,0 +1,287 @@
+#include "operator/controllers/reconcile.h"
+
+#include "absl/strings/str_split.h"
+#include "absl/time/clock.h"
+#include "operator/base/names.h"
+#include "operator/base/status.h"
+#include "operator/controllers/companions.h"
+#include "operator/kube/api_error.h"
+#include "steps/release.h"
+#include "steps/steps.h"
+
+namespace spark_operator::controllers {
+namespace {
+
+using Kind = steps::Action::Kind;
+
+// A whole life takes about a dozen rounds. More means that someone keeps changing what we read.
+constexpr int kMaxRounds = 40;
+
+// Status keeps microseconds, and a time must compare equal after being stored.
+absl::Time Now() { return absl::FromUnixMicros(absl::ToUnixMicros(absl::Now())); }
+
+class Pass {
+ public:
+  Pass(ReconcileContext* context, std::string key) : context_(*context), key_(std::move(key)) {
+    std::tie(ns_, name_) = std::pair<std::string, std::string>(absl::StrSplit(key_, '/'));
+  }
+
+  Task<absl::StatusOr<absl::Time>> Run() {
+    for (int round = 0; round < kMaxRounds; ++round) {
+      const absl::StatusOr<std::optional<absl::Time>> wake_at = co_await Round();
+      if (!wake_at.ok() && !kube::IsConflict(wake_at.status())) co_return wake_at.status();
+      if (wake_at.ok() && wake_at->has_value()) co_return **wake_at;
+    }
+    co_return absl::AbortedError("the application or its driver keeps changing");
+  }
+
+ private:
+  // Returns nothing if there is more to decide.
+  Task<absl::StatusOr<std::optional<absl::Time>>> Round() {
+    if (context_.applications.cache().InDoubt(key_)) {
+      co_return Again((co_await context_.applications.Read(ns_, name_)).status());
+    }
+    if (const PodPtr orphan = FindOrphan()) co_return Again(co_await ReleaseOrphan(orphan));
+    if (!Load()) {
+      context_.memories.erase(key_);
+      co_return absl::InfiniteFuture();
+    }
+    Observe();
+    const steps::Decision decision = steps::Decide(snapshot_);
+    if (decision.status != snapshot_.status || !decision.action) {
+      CO_ASSIGN_OR_RETURN(const bool wrote,
+                          co_await context_.recorder.Record(application_, snapshot_.app, decision.status));
+      if (wrote && !decision.wake_at) co_return std::nullopt;
+    }
+    if (decision.action) {
+      const absl::Status result = co_await Perform(*decision.action);
+      if (kube::HttpCode(result) == 403) co_await ExplainRefusal(result);
+      co_return Again(result);
+    }
+    if (steps::PhaseOf(decision.status.current().state) == steps::Phase::kTerminated) context_.memories.erase(key_);
+    co_return decision.wake_at;
+  }
+
+  static absl::StatusOr<std::optional<absl::Time>> Again(const absl::Status& result) {
+    if (!result.ok()) return result;
+    return std::nullopt;
+  }
+
+  std::vector<PodPtr> Drivers() const {
+    std::vector<PodPtr> drivers;
+    for (const kube::ObjectPtr& pod : context_.pods.cache().Find(DriversOfApplication(key_))) {
+      drivers.push_back(std::static_pointer_cast<const PodView>(pod));
+    }
+    return drivers;
+  }
+
+  bool IsOwned(const PodView& pod) const {
+    const kube::ObjectPtr owner = context_.applications.cache().Get(key_);
+    return owner && owner->meta.uid == pod.driver->application_uid;
+  }
+
+  // A pod whose application went without us would keep our finalizer for ever.
+  PodPtr FindOrphan() const {
+    for (const PodPtr& pod : Drivers()) {
+      if (pod->driver->observed.has_finalizer && !IsOwned(*pod)) return pod;
+    }
+    return nullptr;
+  }
+
+  Task<absl::Status> ReleaseOrphan(PodPtr pod) {
+    if (!pod->driver->application_uid.empty()) {
+      CO_RETURN_IF_ERROR((co_await context_.applications.Read(ns_, name_)).status());
+      if (IsOwned(*pod)) co_return absl::OkStatus();
+    }
+    co_return co_await ChangePod(Kind::kReleasePod, pod);
+  }
+
+  // Decodes the cached application if it has changed. False if there is none to work on.
+  bool Load() {
+    const auto latest = std::static_pointer_cast<const ApplicationView>(context_.applications.cache().Get(key_));
+    // The label means nothing on an application that already has a life.
+    if (!latest || (latest->is_sentinel && latest->status.empty() && !latest->meta.deletion_time)) return false;
+    if (latest == application_) return true;
+    const kube::ObjectMeta& meta = latest->meta;
+    steps::Status status = context_.dialect->DecodeStatus(ParseJson(latest->status).value_or(Json()));
+    const bool same_attempt =
+        application_ && application_->meta.uid == meta.uid && snapshot_.status.attempt.id == status.attempt.id;
+    if (!same_attempt) snapshot_ = {.settings = context_.settings};
+    if (!same_attempt || application_->meta.generation != meta.generation) {
+      spec_ = ParseJson(latest->spec).value_or(Json());
+      objects_.reset();
+    }
+    application_ = latest;
+    snapshot_.status = std::move(status);
+    snapshot_.app = context_.dialect->DecodePolicy(spec_);
+    snapshot_.app.has_finalizer = meta.HasFinalizer(context_.dialect->names().finalizer);
+    snapshot_.app.deleting = meta.deletion_time.has_value();
+    snapshot_.app.orphaning = meta.HasFinalizer("orphan");
+    if (SpecMatters() && !Objects().ok()) {
+      const absl::Status& error = Objects().status();
+      snapshot_.app.problem = {{"InvalidSpec", std::string(error.message())}, !absl::IsUnimplemented(error)};
+    }
+    return true;
+  }
+
+  bool SpecMatters() const {
+    if (snapshot_.status.history.empty()) return true;
+    const steps::State state = snapshot_.status.current().state;
+    return steps::PhaseOf(state) == steps::Phase::kInitializing || steps::IsFailure(state);
+  }
+
+  // What the spec asks for in this attempt. Built at most once.
+  const absl::StatusOr<spark::DriverObjects>& Objects() {
+    if (!objects_) {
+      const auto submission =
+          context_.dialect->DecodeSubmission({ns_, name_, application_->meta.uid, snapshot_.status.attempt.id}, spec_);
+      objects_ = submission.ok() ? spark::BuildDriver(*submission) : submission.status();
+    }
+    return *objects_;
+  }
+
+  AttemptMemory& Memory() {
+    AttemptMemory& memory = context_.memories[key_];
+    if (memory.application_uid != application_->meta.uid || memory.attempt != snapshot_.status.attempt.id) {
+      memory = {.application_uid = application_->meta.uid, .attempt = snapshot_.status.attempt.id};
+    }
+    return memory;
+  }
+
+  // Completes the snapshot from the pod cache and from memory.
+  void Observe() {
+    AttemptMemory& memory = Memory();
+    driver_ = nullptr;
+    snapshot_.driver = snapshot_.stray = std::nullopt;
+    for (const PodPtr& pod : Drivers()) {
+      if (!IsOwned(*pod)) continue;
+      const int64_t attempt = pod->driver->attempt.value_or(memory.attempt);
+      // A later attempt's pod means that status was put back, and launching beside it would run the job twice.
+      if (attempt >= memory.attempt) {
+        driver_ = pod;
+      } else if (!steps::IsDoneWith(pod->driver->observed)) {
+        snapshot_.stray = pod->driver->observed;
+      }
+    }
+    snapshot_.ready_executors = 0;
+    if (driver_) {
+      snapshot_.driver = driver_->driver->observed;
+      memory.driver_name = driver_->meta.name;
+      memory.driver_may_exist = snapshot_.driver_is_absent = false;
+      memory.unlisted.clear();
+      for (const kube::ObjectPtr& pod : context_.pods.cache().Find(ReadyExecutorsOfRun(driver_->run))) {
+        const std::string& owner = static_cast<const PodView&>(*pod).owning_pod_uid;
+        if (owner.empty() || owner == driver_->meta.uid) ++snapshot_.ready_executors;
+      }
+    }
+    snapshot_.now = Now();
+    snapshot_.driver_may_exist = memory.driver_may_exist;
+    snapshot_.launch_warnings = memory.warnings;
+    // An edit may have fixed what was refused.
+    snapshot_.launch_failure = memory.generation == application_->meta.generation ? memory.failure : std::nullopt;
+  }
+
+  Task<absl::Status> Perform(steps::Action action) {
+    kube::Store& applications = context_.applications;
+    switch (action.kind) {
+      case Kind::kAddFinalizer:
+      case Kind::kRemoveFinalizer:
+        co_return (co_await applications.SetFinalizer(application_, std::string(context_.dialect->names().finalizer),
+                                                      action.kind == Kind::kAddFinalizer))
+            .status();
+      case Kind::kDeleteApplication:
+        co_return (co_await applications.Delete(application_)).status();
+      case Kind::kLaunch:
+        snapshot_.driver_is_absent = snapshot_.companions_deleted = false;
+        co_await context_.launcher.Launch(application_->meta, Objects().value(), &Memory());
+        co_return absl::OkStatus();
+      case Kind::kReadDriver:
+        co_return co_await ReadDriver();
+      case Kind::kDeleteCompanions:
+        CO_RETURN_IF_ERROR(co_await context_.launcher.DeleteCompanions(application_->meta, Companions()));
+        snapshot_.companions_deleted = true;
+        co_return absl::OkStatus();
+      default:
+        co_return co_await ChangePod(action.kind, context_.pods.cache().Get(kube::Key(ns_, action.pod)));
+    }
+  }
+
+  Task<absl::Status> ReadDriver() {
+    std::string name = Memory().driver_name;
+    if (name.empty() && Objects().ok()) name = Text(At(Objects()->pod, "metadata", "name"));
+    bool found = false;
+    if (!name.empty()) {
+      CO_ASSIGN_OR_RETURN(found, co_await context_.launcher.FindDriver(application_->meta, name, &Memory()));
+    }
+    snapshot_.driver_is_absent = !found;
+    if (!found) Memory().driver_may_exist = false;
+    co_return absl::OkStatus();
+  }
+
+  // The pod's own list if there is one. Otherwise whatever we or the spec know of.
+  std::vector<Companion> Companions() {
+    if (driver_ && !driver_->driver->companions.empty()) return ParseCompanions(driver_->driver->companions);
+    std::vector<Companion> companions = Memory().unlisted;
+    if (!Objects().ok()) return companions;
+    for (const Json& object : Objects()->companions) {
+      const Companion wanted = CompanionFor(object);
+      const auto same = [&](const Companion& c) { return c.resource == wanted.resource && c.name == wanted.name; };
+      // A name that is not valid was never created, and must not be asked for.
+      if (IsDnsSubdomain(wanted.name) && std::ranges::none_of(companions, same)) companions.push_back(wanted);
+    }
+    return companions;
+  }
+
+  Task<absl::Status> ChangePod(Kind kind, kube::ObjectPtr pod) {
+    kube::Store& pods = context_.pods;
+    absl::StatusOr<kube::ObjectPtr> result;
+    if (kind == Kind::kReleasePod) {
+      result = co_await pods.SetFinalizer(pod, kOutcomeFinalizer, false);
+    } else if (kind == Kind::kStopSidecars) {
+      Json patch;
+      patch["spec"]["activeDeadlineSeconds"] = 1;
+      result = co_await pods.Patch(pod, std::move(patch));
+    } else {
+      result = co_await pods.Delete(pod, kind == Kind::kForceDeletePod);
+    }
+    if (kube::IsConflict(result.status())) co_return (co_await pods.Read(ns_, pod->meta.name)).status();
+    if (result.ok() && !*result && driver_ == pod) snapshot_.driver_is_absent = true;
+    co_return result.status();
+  }
+
+  // Missing rights or a policy can block a request for good, and the owner should see why.
+  Task<void> ExplainRefusal(absl::Status refusal) {
+    steps::Status status = snapshot_.status;
+    if (status.history.empty()) co_return;
+    steps::SetWaiting(status, steps::Cause{"Forbidden", std::string(refusal.message())}, snapshot_.now);
+    (co_await context_.recorder.Record(application_, snapshot_.app, std::move(status))).IgnoreError();
+  }
+
+  ReconcileContext& context_;
+  const std::string key_;
+  std::string ns_;
+  std::string name_;
+  ApplicationPtr application_;
+  Json spec_;
+  std::optional<absl::StatusOr<spark::DriverObjects>> objects_;
+  PodPtr driver_;
+  steps::Snapshot snapshot_;
+};
+
+}  // namespace
+
+ReconcileContext::ReconcileContext(const apis::Dialect* dialect, kube::Client* client, const steps::Settings& settings)
+    : dialect(dialect),
+      settings(settings),
+      applications(client, ResourceOf(dialect->names()), DecodeApplication),
+      pods(client, kube::kPods, std::bind_front(DecodePod, std::cref(dialect->names())),
+           dialect->names().operator_label),
+      recorder(dialect, &applications),
+      launcher(&dialect->names(), client, &pods) {}
+
+Task<absl::StatusOr<absl::Time>> Reconcile(ReconcileContext* context, std::string key) {
+  Pass pass(context, std::move(key));
+  co_return co_await pass.Run();
+}
+
+}  // namespace spark_operator::controllers

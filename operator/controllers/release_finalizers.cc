@@ -1,0 +1,55 @@
+#include "operator/controllers/release_finalizers.h"
+
+#include "operator/base/status.h"
+#include "operator/controllers/launcher.h"
+#include "operator/kube/api_error.h"
+
+namespace spark_operator::controllers {
+namespace {
+
+Task<absl::Status> ReleaseOne(kube::Client* client, kube::Resource resource, kube::ObjectMeta meta,
+                              std::string finalizer) {
+  constexpr int kMaxTries = 10;
+  const std::string path = resource.Path(meta.ns, meta.name);
+  absl::StatusOr<Json> result;
+  for (int tries = 0; tries < kMaxTries && meta.HasFinalizer(finalizer); ++tries) {
+    result = co_await client->Patch(path, meta.version, kube::FinalizerPatch(meta, finalizer, false));
+    if (kube::IsConflict(result.status())) result = co_await client->Get(path);
+    if (!result.ok())
+      co_return kube::IsMissing(result.status()) ? absl::OkStatus() : Within(meta.key(), result.status());
+    meta = kube::ReadMeta(*result);
+  }
+  co_return meta.HasFinalizer(finalizer) ? absl::AbortedError(meta.key() + " keeps changing") : absl::OkStatus();
+}
+
+Task<absl::StatusOr<int>> ReleaseAll(kube::Client* client, kube::Collection collection, std::string finalizer) {
+  std::vector<kube::ObjectMeta> held;
+  const std::function<void(const Json&)> keep = [&](const Json& item) {
+    if (kube::ObjectMeta meta = kube::ReadMeta(item); meta.HasFinalizer(finalizer)) held.push_back(std::move(meta));
+  };
+  kube::PageRequest page;
+  do {
+    const absl::StatusOr<kube::PageEnd> end = co_await client->List(collection, page, keep);
+    if (kube::HttpCode(end.status()) == 404) co_return 0;  // The CRD is gone already.
+    CO_RETURN_IF_ERROR(end.status());
+    page.continue_token = end->continue_token;
+  } while (!page.continue_token.empty());
+
+  absl::Status first_error;
+  for (const kube::ObjectMeta& meta : held)
+    first_error.Update(co_await ReleaseOne(client, collection.resource, meta, finalizer));
+  CO_RETURN_IF_ERROR(first_error);
+  co_return static_cast<int>(held.size());
+}
+
+}  // namespace
+
+Task<absl::StatusOr<int>> ReleaseFinalizers(kube::Client* client, apis::ApiNames names, std::string ns) {
+  const kube::Collection drivers = {kube::kPods, ns, std::string(names.application_label)};
+  const kube::Collection applications = {ResourceOf(names), ns};
+  CO_ASSIGN_OR_RETURN(const int pods, co_await ReleaseAll(client, drivers, kOutcomeFinalizer));
+  CO_ASSIGN_OR_RETURN(const int others, co_await ReleaseAll(client, applications, std::string(names.finalizer)));
+  co_return pods + others;
+}
+
+}  // namespace spark_operator::controllers
