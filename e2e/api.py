@@ -1,0 +1,131 @@
+"""A small client for the embedded cluster, and a live copy of its applications and pods."""
+
+import http.client
+import json
+import os
+import ssl
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+type Object = dict[str, Any]
+
+PATIENCE_SECONDS = 120
+APPLICATIONS = "sparkapplications"
+
+
+def path(kind: str, namespace: str = "", name: str = "") -> str:
+    group = "/apis/spark.apache.org/v1" if kind == APPLICATIONS else "/api/v1"
+    return group + (f"/namespaces/{namespace}" if namespace else "") + f"/{kind}" + (f"/{name}" if name else "")
+
+
+def path_of(item: Object) -> str:
+    return path(item["kind"].lower() + "s", item["metadata"]["namespace"], item["metadata"]["name"])
+
+
+def until[T](condition: Callable[[], T | None], what: str) -> T:
+    """Polls, for what no watch reports."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"gave up waiting for {what}")
+        time.sleep(0.02)
+    return value
+
+
+class ApiError(Exception):
+    def __init__(self, code: int, body: object) -> None:
+        super().__init__(f"HTTP {code}: {body}")
+        self.code = code
+
+
+class Api:
+    """Acts as the cluster's administrator."""
+
+    def __init__(self) -> None:
+        config = json.loads(Path(os.environ["SPARK_OPERATOR_CLUSTER"], "kubeconfig").read_text())
+        self.cluster: dict[str, str] = config["clusters"][0]["cluster"]
+        self.token: str = config["users"][0]["user"]["token"]
+        self._tls = ssl.create_default_context(cafile=self.cluster["certificate-authority"])
+        self._local = threading.local()
+
+    def connect(self) -> http.client.HTTPSConnection:
+        return http.client.HTTPSConnection(self.cluster["server"].removeprefix("https://"), context=self._tls)
+
+    def call(self, method: str, target: str, body: Object | None = None) -> Object:
+        """A PATCH is a merge patch."""
+        if time.monotonic() > getattr(self._local, "good_until", 0):  # The server drops idle connections.
+            self._local.connection = self.connect()
+        self._local.good_until = time.monotonic() + 30
+        content_type = "application/merge-patch+json" if method == "PATCH" else "application/json"
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": content_type}
+        self._local.connection.request(method, target, None if body is None else json.dumps(body), headers)
+        reply = self._local.connection.getresponse()
+        text = reply.read()
+        if reply.status >= 300:
+            raise ApiError(reply.status, text)
+        result: Object = json.loads(text)
+        return result
+
+    def find(self, target: str) -> Object | None:
+        try:
+            return self.call("GET", target)
+        except ApiError as error:
+            if error.code not in (404, 429):  # A new CRD answers 429 for a moment.
+                raise
+            return None
+
+
+class Mirror:
+    """Every version of every object of one kind, as a watch delivers them. A removal is recorded as None."""
+
+    def __init__(self, api: Api, kind: str, on_change: Callable[[Object | None], None] = lambda _: None) -> None:
+        self._api, self._kind, self._on_change = api, kind, on_change
+        self._changed = threading.Condition()
+        self._events: defaultdict[str, list[tuple[str, Object | None]]] = defaultdict(list)
+        version = api.call("GET", path(kind))["metadata"]["resourceVersion"]
+        threading.Thread(target=self._follow, args=(version,), daemon=True).start()
+
+    def _follow(self, version: str) -> None:
+        while True:
+            connection = self._api.connect()
+            target = f"{path(self._kind)}?watch=1&resourceVersion={version}"
+            connection.request("GET", target, headers={"Authorization": f"Bearer {self._api.token}"})
+            for line in connection.getresponse():
+                event = json.loads(line)
+                if event["type"] == "ERROR":
+                    return  # The CRD was replaced, and whoever did that makes a new mirror.
+                metadata = event["object"]["metadata"]
+                metadata.pop("managedFields", None)
+                version = metadata["resourceVersion"]
+                item = None if event["type"] == "DELETED" else event["object"]
+                with self._changed:
+                    self._events[metadata["namespace"]].append((metadata["name"], item))
+                    self._changed.notify_all()
+                self._on_change(item)
+
+    def events(self, namespace: str) -> list[tuple[str, Object | None]]:
+        return list(self._events[namespace])
+
+    def versions(self, namespace: str, name: str) -> list[Object | None]:
+        return [item for its_name, item in self.events(namespace) if its_name == name]
+
+    def wait(self, namespace: str, name: str, condition: Callable[[Object], object], what: str) -> Object:
+        """Returns the first version, past or future, that meets the condition."""
+
+        def match() -> Object | None:
+            return next((item for item in self.versions(namespace, name) if item and condition(item)), None)
+
+        with self._changed:
+            if found := self._changed.wait_for(match, PATIENCE_SECONDS):
+                return found
+        last = [item.get("status") for item in self.versions(namespace, name) if item][-1:]
+        raise TimeoutError(f"{namespace}/{name}: gave up waiting for {what}; its last status: {last}")
+
+    def wait_until_gone(self, namespace: str, name: str) -> None:
+        with self._changed:
+            if not self._changed.wait_for(lambda: self.versions(namespace, name)[-1:] == [None], PATIENCE_SECONDS):
+                raise TimeoutError(f"{namespace}/{name} is still there")

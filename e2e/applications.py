@@ -1,0 +1,50 @@
+"""Making SparkApplications, and reading their status."""
+
+from typing import Any
+
+from e2e.api import Object
+from e2e.cluster import image
+from e2e.kubelet import SIMULATED
+
+STARTED = ["Submitted", "DriverRequested", "DriverStarted", "DriverReady", "RunningHealthy"]
+SUCCESS = [*STARTED, "Succeeded", "ResourceReleased"]
+
+
+def application(name: str, conf: dict[str, str] | None = None, **spec: Any) -> Object:
+    """Its pods are left to the simulated kubelet, unless `conf` names another scheduler."""
+    return {
+        "apiVersion": "spark.apache.org/v1",
+        "kind": "SparkApplication",
+        "metadata": {"name": name},
+        "spec": {
+            "runtimeVersions": {"sparkVersion": "4.1.2"},
+            "mainClass": "org.apache.spark.examples.SparkPi",
+            "jars": "local:///opt/spark/examples/jars/spark-examples.jar",
+            "sparkConf": {
+                "spark.kubernetes.container.image": image.SPARK,
+                "spark.kubernetes.authenticate.driver.serviceAccountName": "spark",
+                "spark.kubernetes.scheduler.name": SIMULATED,
+                **(conf or {}),
+            },
+            **spec,
+        },
+    }
+
+
+def entries(status: Object) -> list[tuple[int, Object]]:
+    """The previous attempt's history and the current one, in order."""
+    previous = status.get("previousAttemptSummary", {}).get("stateTransitionHistory", {})
+    both = previous | status.get("stateTransitionHistory", {})
+    return sorted(((int(key), entry) for key, entry in both.items()), key=lambda pair: pair[0])
+
+
+def history(app: Object) -> list[str]:
+    return [entry["currentStateSummary"] for _, entry in entries(app.get("status", {}))]
+
+
+def state(app: Object) -> str:
+    return str(app.get("status", {}).get("currentState", {}).get("currentStateSummary", ""))
+
+
+def has_ended(app: Object) -> bool:
+    return state(app) in ("ResourceReleased", "TerminatedWithoutReleaseResources")

@@ -1,0 +1,1 @@
+"""A private one-node Kubernetes that lives as long as one command."""

@@ -1,0 +1,210 @@
+"""Runs one SparkApplication and shows how it goes. It works in a namespace of its own, which it removes."""
+
+import argparse
+import json
+import os
+import re
+import secrets
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from e2e.api import Api, Mirror, Object
+from e2e.applications import entries, has_ended
+from e2e.cluster import image
+from e2e.cluster.processes import ClusterError, run, tied_to_us
+from e2e.kubelet import Kubelet
+from e2e.operator_process import CRD, ROOT, Operator, install_crd
+
+ACCOUNT_KEY = "spark.kubernetes.authenticate.driver.serviceAccountName"
+# Spark's own log, as text or as JSON, and the JVM's notices.
+NOISE = re.compile(r'\d\d/\d\d/\d\d \S+ (INFO|WARN|DEBUG) |\{"ts"|Picked up |WARNING: |Using Spark\'s default log4j')
+
+
+def existing_file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"{text} is not a file")
+    return Path(text).resolve()
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev run", description=__doc__, allow_abbrev=False)
+    parser.add_argument("manifest", nargs="?", type=existing_file, default=ROOT / "examples/pi.yaml")
+    parser.add_argument("--kubeconfig", type=existing_file, help="use this file's cluster, not a private one")
+    parser.add_argument("--image", help="replace the manifest's Spark image")
+    parser.add_argument("--check-only", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--embedded", action="store_true", help=argparse.SUPPRESS)
+    return parser.parse_args()
+
+
+def simulate_pods(executors: int) -> None:
+    api = Api()
+    kubelet = Kubelet(api)
+
+    def on_pod(pod: Object | None) -> None:
+        if pod and pod["metadata"]["labels"].get("spark-role") == "driver" and "conditions" not in pod["status"]:
+            if pod["metadata"]["uid"] not in drivers:
+                drivers[pod["metadata"]["uid"]] = pod
+                kubelet.start(pod)
+                for number in range(executors):
+                    kubelet.add_executor(pod, f"{pod['metadata']['name']}-exec-{number}")
+
+    def on_application(app: Object | None) -> None:
+        if app and app.get("status", {}).get("currentState", {}).get("currentStateSummary", "").startswith("Running"):
+            kubelet.finish(list(drivers.values())[-1])
+
+    drivers: dict[str, Object] = {}
+    Mirror(api, "pods", on_pod)
+    Mirror(api, "sparkapplications", on_application)
+
+
+class Demo:
+    def __init__(self, kubeconfig: Path) -> None:
+        self.namespace = f"spark-demo-{secrets.token_hex(3)}"
+        self.flags = ["--kubeconfig", str(kubeconfig), "--namespace", self.namespace]
+        self.began = time.monotonic()
+        self.log_readers: list[threading.Thread] = []
+
+    def kubectl(self, *words: str | Path, stdin: str | None = None) -> str:
+        return run("kubectl", *words, *self.flags, stdin=stdin)
+
+    def say(self, text: str) -> None:
+        sys.stdout.write(f"{time.monotonic() - self.began:6.1f}s  {text}\n")
+        sys.stdout.flush()
+
+    def lines(self, *words: str) -> Iterator[str]:
+        command = tied_to_us(["kubectl", *words, *self.flags])
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, errors="replace") as process:
+            try:
+                yield from (line.rstrip("\n") for line in process.stdout or [])
+            finally:
+                process.kill()
+
+    def read(self, manifest: Path) -> list[Object]:
+        """Through kubectl, so that the file means what it would mean to `kubectl apply`."""
+        text = run("kubectl", "create", "--dry-run=client", "-o", "json", "-f", manifest, *self.flags[:2])
+        items: list[Object] = []
+        while text := text.lstrip():
+            item, end = json.JSONDecoder().raw_decode(text)
+            item["metadata"]["namespace"] = self.namespace
+            items.append(item)
+            text = text[end:]
+        return items
+
+    def submit(self, items: list[Object], app: Object) -> None:
+        self.kubectl("apply", "-f", ROOT / "helm/workload-rbac.yaml")
+        account = app["spec"].get("sparkConf", {}).get(ACCOUNT_KEY, "default")
+        if account != "spark":
+            self.kubectl(
+                "create", "rolebinding", "driver", "--role=spark", f"--serviceaccount={self.namespace}:{account}"
+            )
+            items = [{"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": account}}, *items]
+        self.kubectl("apply", "-f", "-", stdin=json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
+        self.began = time.monotonic()
+
+    def show_driver_log(self) -> None:
+        selected = self.kubectl("get", "pods", "--selector=spark-role=driver", "-o", "json")
+        for pod in json.loads(selected)["items"]:
+            container = pod["metadata"]["annotations"]["spark.operator/container"]
+            for line in self.lines("logs", "--follow", pod["metadata"]["name"], "--container", container):
+                if joined := re.search(r"Registered executor .* with ID (\d+)", line):
+                    self.say(f"executor {joined[1]} joined")
+                elif line and not NOISE.match(line):
+                    self.say(f"| {line}")
+
+    def follow(self, name: str, with_log: bool) -> bool:
+        """Prints each state until the application ends. True if it succeeded."""
+        shown: dict[int, str] = {}
+        while self.kubectl("get", "sparkapplications.spark.apache.org", name):  # The server ends watches now and then.
+            for line in self.lines(
+                "get", "sparkapplications.spark.apache.org", name, "-w", "-o", r'jsonpath={.status}{"\n"}'
+            ):
+                status = json.loads(line or "{}")
+                for key, entry in entries(status):
+                    state, message = entry["currentStateSummary"], entry.get("message", "")
+                    if with_log and state == "DriverStarted" and key not in shown:
+                        self.log_readers.append(threading.Thread(target=self.show_driver_log, daemon=True))
+                        self.log_readers[-1].start()
+                    if shown.get(key) != message:
+                        shown[key] = message
+                        self.say(f"{state}: {message}")
+                if has_ended({"status": status}):
+                    if with_log and not self.log_readers:  # It ended before it was seen to start.
+                        self.show_driver_log()
+                    for reader in self.log_readers:
+                        reader.join(5)
+                    ending = [entry["currentStateSummary"] for _, entry in entries(status)][-3:]
+                    return "Succeeded" in ending
+        return False
+
+
+def replace_image(app: Object, name: str) -> None:
+    conf = app["spec"].setdefault("sparkConf", {})
+    for role in ("driver", "executor"):
+        conf.pop(f"spark.kubernetes.{role}.container.image", None)
+    conf["spark.kubernetes.container.image"] = name
+    print(f"Using the image {name}")
+
+
+def demonstrate(arguments: argparse.Namespace, cleanup: ExitStack) -> bool:
+    kubeconfig = arguments.kubeconfig or Path(os.environ["KUBECONFIG"])
+    simulated = arguments.embedded and os.environ["SPARK_OPERATOR_PODS"] == "simulated"
+    folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(dir=os.environ.get("SPARK_OPERATOR_CLUSTER"))))
+    os.environ["KUBECACHEDIR"] = str(folder)
+    demo = Demo(kubeconfig)
+    if not demo.kubectl("get", CRD, "--ignore-not-found"):
+        print("Installing the SparkApplication CRD" + ("" if arguments.embedded else ", which will stay"))
+        install_crd(*demo.flags)
+    items = demo.read(arguments.manifest)
+    apps = [item for item in items if item["kind"] == "SparkApplication"]
+    if len(apps) != 1 or not isinstance(apps[0].get("spec"), dict):
+        raise ClusterError(f"{arguments.manifest} must hold exactly one SparkApplication, with a spec")
+    if arguments.image or arguments.embedded:  # The private cluster can pull nothing.
+        replace_image(apps[0], arguments.image or image.SPARK)
+    tolerations = apps[0]["spec"].setdefault("applicationTolerations", {})
+    tolerations.setdefault("resourceRetainPolicy", "OnFailure")  # Keeps the log of a driver that dies at once.
+    if simulated:
+        simulate_pods(tolerations.get("instanceConfig", {}).get("initExecutors", 0))
+
+    operator = Operator(kubeconfig, folder / "operator.log", demo.namespace)
+    cleanup.callback(operator.stop)
+    operator.wait_until_ready()
+    demo.kubectl("create", "namespace", demo.namespace)
+    if not arguments.embedded:  # While the operator still runs, to take its finalizers off.
+        cleanup.callback(demo.kubectl, "delete", "namespace", demo.namespace, "--timeout=120s")
+    name = apps[0]["metadata"]["name"]
+    print(f"Running {name} in the namespace {demo.namespace}", flush=True)
+    demo.submit(items, apps[0])
+    succeeded = demo.follow(name, with_log=not simulated)
+    print(demo.kubectl("get", "sparkapplications.spark.apache.org", "--ignore-not-found"), end="")
+    if simulated:
+        print("The pods were simulated: the states are the operator's own, but no Spark ran.")
+    return succeeded
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    if arguments.check_only:
+        return 0
+    if not arguments.kubeconfig and not arguments.embedded:
+        python = [sys.executable, "-P", "-m"]
+        os.execv(sys.executable, [*python, "e2e.cluster", "--", *python, "e2e.demo", "--embedded", *sys.argv[1:]])
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with ExitStack() as cleanup:
+            return 0 if demonstrate(arguments, cleanup) else 1
+    except (ClusterError, RuntimeError, TimeoutError) as error:
+        print(f"dev run: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

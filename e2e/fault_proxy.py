@@ -1,0 +1,110 @@
+"""A proxy on loopback between one operator and the real API server. It counts requests and injects faults."""
+
+import http.client
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from e2e.api import Api
+
+
+@dataclass(frozen=True)
+class Request:
+    method: str
+    target: str
+
+
+class FaultProxy(ThreadingHTTPServer):
+    """The operator speaks plain HTTP to it, and it adds `token`."""
+
+    request_queue_size = 128
+
+    def __init__(self, api: Api, token: str, port: int = 0) -> None:
+        super().__init__(("127.0.0.1", port), _Relay)
+        self.api, self.token = api, token
+        self.requests: list[Request] = []  # All but watches.
+        self.landed = 0  # Writes that the server accepted.
+        self.lock = threading.Lock()
+        # Called with a write's number once it has landed. True loses its reply.
+        self.after_write: Callable[[int], bool] = lambda _: False
+        # A code to answer with, in place of the server.
+        self.refuse: Callable[[Request], int | None] = lambda _: None
+        # How long each watch event is held back, by the kind's plural.
+        self.lag: dict[str, float] = {}
+        threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
+
+    def writes(self) -> list[Request]:
+        return [request for request in self.requests if request.method != "GET"]
+
+    def close(self) -> None:
+        self.shutdown()
+        self.server_close()
+
+
+class _Relay(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+    server: FaultProxy
+
+    def handle(self) -> None:
+        self.upstream = self.server.api.connect()
+        with closing(self.upstream), suppress(OSError, http.client.HTTPException):  # Operators get killed here.
+            super().handle()
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+    def relay(self) -> None:
+        proxy, request = self.server, Request(self.command, self.path)
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        is_watch = "watch=true" in self.path
+        if not is_watch:
+            proxy.requests.append(request)
+        if code := proxy.refuse(request):
+            self.answer(code, b'{"kind": "Status", "message": "injected"}', [])
+            return
+        headers = {"Authorization": f"Bearer {proxy.token}", "Content-Type": self.headers.get("Content-Type", "")}
+        self.upstream.request(self.command, self.path, body or None, headers)
+        reply = self.upstream.getresponse()
+        if is_watch and reply.status == 200:
+            self.stream(reply)
+            return
+        content = reply.read()
+        if self.command != "GET" and reply.status < 300:
+            with proxy.lock:
+                proxy.landed += 1
+                if proxy.after_write(proxy.landed):
+                    self.close_connection = True
+                    return
+        self.answer(
+            reply.status, content, [pair for pair in reply.getheaders() if pair[0] in ("Warning", "Retry-After")]
+        )
+
+    do_GET = do_POST = do_PATCH = do_DELETE = relay
+
+    def answer(self, code: int, content: bytes, headers: list[tuple[str, str]]) -> None:
+        self.send_response(code)
+        for name, value in [*headers, ("Content-Length", str(len(content)))]:
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(content)
+
+    def stream(self, reply: http.client.HTTPResponse) -> None:
+        self.close_connection = True
+        self.send_response(200)
+        self.end_headers()
+        threading.Thread(target=self.hang_up_with_operator, args=(self.upstream.sock,), daemon=True).start()
+        kind = self.path.partition("?")[0].rpartition("/")[2]
+        for event in reply:
+            time.sleep(self.server.lag.get(kind, 0))
+            self.wfile.write(event)
+
+    def hang_up_with_operator(self, upstream: socket.socket) -> None:
+        with suppress(OSError):
+            self.connection.recv(1)
+        with suppress(OSError):
+            socket.socket.shutdown(upstream, socket.SHUT_RDWR)

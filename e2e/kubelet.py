@@ -1,0 +1,64 @@
+"""A simulated kubelet: it runs nothing, and reports to the real API server what it is told to."""
+
+import time
+from contextlib import suppress
+
+from e2e.api import Api, ApiError, Object, path, path_of
+
+# The name of its node, and of a scheduler that does not exist.
+SIMULATED = "simulated"
+
+
+def timestamp(offset_seconds: float = 0) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + offset_seconds))
+
+
+class Kubelet:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        if not api.find(path("nodes", name=SIMULATED)):
+            api.call("POST", path("nodes"), {"metadata": {"name": SIMULATED}, "spec": {"unschedulable": True}})
+
+    def report(self, pod: Object, phase: str, states: dict[str, Object], ready: bool = False, **more: object) -> None:
+        """`states` is by container name, and the others are running."""
+        statuses = []
+        for container in pod["spec"]["containers"]:
+            state = states.get(container["name"], {"running": {"startedAt": timestamp()}})
+            fixed = {"name": container["name"], "image": container["image"], "imageID": "", "restartCount": 0}
+            statuses.append(fixed | {"state": state, "ready": "running" in state})
+        conditions = [{"type": "Ready", "status": str(ready)}]
+        status = {"phase": phase, "conditions": conditions, "containerStatuses": statuses, **more}
+        self._api.call("PATCH", path_of(pod) + "/status", {"status": status})
+
+    def start(self, pod: Object, ready: bool = True) -> None:
+        """Binds the pod first, since only a pod on a node is deleted with grace."""
+        binding = {"metadata": {"name": pod["metadata"]["name"]}, "target": {"name": SIMULATED}}
+        self._api.call("POST", path_of(pod) + "/binding", binding)
+        self.report(pod, "Running", {}, ready)
+
+    def finish(self, pod: Object, code: int = 0, *, only: str | None = None, after: float = 0, **detail: str) -> None:
+        """Ends all containers, or `only` one. Their clock is `after` seconds ahead."""
+        names = [only] if only else [container["name"] for container in pod["spec"]["containers"]]
+        ended = {"terminated": {"exitCode": code, "finishedAt": timestamp(after), **detail}}
+        self.report(pod, "Running" if only else "Failed" if code else "Succeeded", dict.fromkeys(names, ended))
+
+    def stop(self, pod: Object, code: int = 143) -> None:
+        """Does what a kubelet does with a deleted pod."""
+        self.finish(pod, code, after=2)
+        with suppress(ApiError):  # The operator may have been quicker.
+            options = {"gracePeriodSeconds": 0, "preconditions": {"uid": pod["metadata"]["uid"]}}
+            self._api.call("DELETE", path_of(pod), options)
+
+    def add_executor(self, driver: Object, name: str) -> Object:
+        """Does the driver's part too."""
+        metadata = driver["metadata"]
+        owner = {"apiVersion": "v1", "kind": "Pod", "name": metadata["name"], "uid": metadata["uid"]}
+        labels = metadata["labels"] | {"spark-role": "executor"}
+        spec = {"schedulerName": SIMULATED, "serviceAccountName": driver["spec"]["serviceAccountName"]}
+        pod = {
+            "metadata": {"name": name, "labels": labels, "ownerReferences": [owner]},
+            "spec": spec | {"containers": [{"name": "executor", "image": "none"}]},
+        }
+        executor = self._api.call("POST", path("pods", metadata["namespace"]), pod)
+        self.report(executor, "Running", {}, ready=True)
+        return executor

@@ -1,0 +1,63 @@
+"""The operator under test, as a child process."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+from e2e.api import until
+from e2e.cluster.processes import run, tied_to_us
+
+ROOT = Path(__file__).parent.parent
+CRD = "crd/sparkapplications.spark.apache.org"
+
+
+def binary() -> str:
+    return os.environ["SPARK_OPERATOR_BINARY"]
+
+
+def install_crd(*kubectl_flags: str, definition: str | None = None) -> None:
+    run("kubectl", *kubectl_flags, "apply", "-f", "-", stdin=definition or run(binary(), "crds"))
+    # Asked for by hand, because `kubectl wait` fails on a CRD that has no conditions yet.
+    established = "jsonpath={.status.conditions[?(@.type=='Established')].status}"
+    listed = ["kubectl", *kubectl_flags, "get", CRD, "-o", established]
+    until(lambda: subprocess.run(listed, capture_output=True, text=True).stdout == "True", "the CRD to be served")
+
+
+class Operator:
+    def __init__(self, kubeconfig: Path, log: Path, namespaces: str, settings: dict[str, str] | None = None) -> None:
+        self._log = log
+        self._command = [binary(), "run", "--kubeconfig", str(kubeconfig)]
+        for key, value in {"watchedNamespaces": namespaces, "health.probePort": "0", **(settings or {})}.items():
+            self._command += ["--conf", f"spark.kubernetes.operator.{key}={value}"]
+        self.start()
+
+    def start(self) -> None:
+        with self._log.open("a") as log:
+            self._log_offset = log.tell()
+            self.process = subprocess.Popen(tied_to_us(self._command), stdout=log, stderr=log, start_new_session=True)
+
+    def log(self) -> str:
+        """Since the last start."""
+        return self._log.read_bytes()[self._log_offset :].decode()
+
+    def wait_for_log(self, pattern: str) -> re.Match[str]:
+        def found() -> re.Match[str] | None:
+            ended = self.process.poll() is not None
+            if not (match := re.search(pattern, self.log())) and ended:
+                raise RuntimeError(f"the operator exited:\n{self.log()}")
+            return match
+
+        return until(found, f"the operator to log {pattern}")
+
+    def wait_until_ready(self) -> None:
+        self.wait_for_log("INFO ready")
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def stop(self) -> int:
+        """Lets running reconciles finish, and returns the exit code."""
+        self.process.terminate()
+        return self.process.wait(60)

@@ -1,0 +1,191 @@
+"""Each lifecycle scenario again and again on the real API server, with a fault at every write."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import pytest
+
+from e2e.applications import STARTED, SUCCESS, entries
+from e2e.harness import Site
+
+LAUNCHED = ["Submitted", "DriverRequested"]
+KEPT = {"pods/job-0-driver", "configmaps/job-0-spark-drv-conf-map", "services/job-0-driver-svc"}
+RESTART = {"restartConfig": {"restartPolicy": "OnFailure", "restartBackoffMillis": 0}}
+SCENARIOS = {}
+
+
+@dataclass
+class Expected:
+    history: list[str]
+    drivers: int = 1
+    left: set[str] = field(default_factory=set)
+
+
+def scenario(expected):
+    def register(play):
+        SCENARIOS[play.__name__] = play, expected
+
+    return register
+
+
+@scenario(Expected(SUCCESS))
+def success(site):
+    site.kubelet.finish(site.running())
+    site.ends()
+
+
+@scenario(Expected([*LAUNCHED, "Failed", "TerminatedWithoutReleaseResources"], left=KEPT))
+def quick_failure_that_is_kept(site):
+    site.submit(applicationTolerations={"resourceRetainPolicy": "OnFailure"})
+    site.kubelet.finish(site.driver(), 1)
+    site.ends()
+
+
+@scenario(Expected([*STARTED, "Failed", "ScheduledToRestart", "DriverRequested", "Succeeded", "ResourceReleased"], 2))
+def restart(site):
+    site.kubelet.finish(site.running(applicationTolerations=RESTART), 1)
+    site.kubelet.finish(site.driver("job-1-driver"))
+    site.ends()
+
+
+@scenario(Expected([*LAUNCHED, "Failed", "ScheduledToRestart", "DriverRequested", "Succeeded", "ResourceReleased"], 2))
+def restart_under_one_name(site):
+    site.submit(conf={"spark.app.id": "fixed"}, applicationTolerations=RESTART)
+    site.kubelet.finish(first := site.driver("fixed-driver"), 1)
+    uid = first["metadata"]["uid"]
+    site.kubelet.finish(
+        site.cluster.pods.wait(site.namespace, "fixed-driver", lambda pod: pod["metadata"]["uid"] != uid, "a second")
+    )
+    site.ends()
+
+
+@scenario(Expected([*LAUNCHED, "DriverStarted", "DriverReadyTimedOut", "ResourceReleased"]))
+def timeout_of_a_live_driver(site):
+    site.submit(applicationTolerations={"applicationTimeoutConfig": {"driverReadyTimeoutMillis": 100}})
+    site.kubelet.start(site.driver(), ready=False)
+    site.kubelet.stop(site.driver(deleted=True))
+    site.ends()
+
+
+@scenario(Expected([*STARTED, "DriverEvicted", "ResourceReleased"]))
+def deleted_driver_that_exits_cleanly(site):
+    driver = site.running()
+    site.api.call("DELETE", site.path("pods", "job-0-driver"))
+    site.waits_for("DriverTerminating")
+    site.kubelet.stop(driver, code=0)
+    site.ends()
+
+
+@scenario(Expected([*STARTED, "ResourceReleased"]))
+def deleted_application(site):
+    site.running()
+    site.api.call("DELETE", site.path())
+    site.kubelet.stop(site.driver(deleted=True))
+    site.disappears()
+
+
+@scenario(Expected([*LAUNCHED, "Succeeded", "TerminatedWithoutReleaseResources", "ResourceReleased"]))
+def retention_and_time_to_live(site):
+    site.submit(applicationTolerations={"resourceRetainPolicy": "Always", "ttlAfterStopMillis": 100})
+    site.kubelet.finish(site.driver())
+    site.disappears()
+
+
+@scenario(Expected(["Submitted", "SchedulingFailure", "ResourceReleased"], drivers=0))
+def refused_pod(site):
+    site.submit(driverSpec={"podTemplateSpec": {"spec": {"dnsPolicy": "Nonsense"}}})
+    site.ends()
+
+
+@scenario(Expected(["Submitted", "SchedulingFailure", "ResourceReleased"], drivers=0))
+def invalid_spec(site):
+    site.submit(conf={"spark.driver.memory": "lots"}, applicationTolerations=RESTART)
+    site.ends()
+
+
+def crash_after(chosen):
+    def inject(site):
+        def after_write(number):
+            if chosen(number):
+                site.operator.kill()
+                site.proxy.restarter.submit(site.operator.start).result()
+            return chosen(number)
+
+        site.proxy.after_write = after_write
+
+    return inject
+
+
+def lose_reply(chosen):
+    def inject(site):
+        site.proxy.after_write = chosen
+
+    return inject
+
+
+def lag(*kinds, also=lambda site: None):
+    def inject(site):
+        site.proxy.lag = dict.fromkeys(kinds, 0.15)
+        also(site)
+
+    return inject
+
+
+def faults(writes):
+    yield "a crash after every write", crash_after(lambda _: True)
+    yield "every reply lost", lose_reply(lambda _: True)
+    for kinds in (["pods"], ["sparkapplications"], ["pods", "sparkapplications"]):
+        yield f"lagging {kinds}", lag(*kinds)
+        yield f"lagging {kinds} and every reply lost", lag(*kinds, also=lose_reply(lambda _: True))
+    for write in range(1, writes + 1):
+        yield f"a crash after write {write}", crash_after(write.__eq__)
+        yield f"the reply to write {write} lost", lose_reply(write.__eq__)
+
+
+def whole_history(site):
+    """From every version, since status keeps only the last two attempts. No entry may ever change its state."""
+    states = {}
+    for version in site.cluster.applications.versions(site.namespace, "job"):
+        for key, entry in entries((version or {}).get("status", {})):
+            assert states.setdefault(key, entry["currentStateSummary"]) == entry["currentStateSummary"]
+    return [states[key] for key in sorted(states)]
+
+
+def drivers_by_attempt(site):
+    """Also checks that no driver was created while another existed."""
+    alive, attempts = {}, {}
+    for name, pod in site.cluster.pods.events(site.namespace):
+        alive[name] = pod
+        assert sum(map(bool, alive.values())) <= 1
+        if pod:
+            attempts[pod["metadata"]["uid"]] = int(pod["metadata"]["annotations"]["spark.operator/attempt"])
+    return list(attempts.values())
+
+
+def play_with(cluster, name, fault, inject):
+    """Returns the number of writes."""
+    play, expected = SCENARIOS[name]
+    # An operator dies with the thread that started it, so restarts need one that lasts.
+    with ThreadPoolExecutor(1) as restarter, Site(cluster) as site:
+        site.proxy.restarter = restarter
+        inject(site)
+        try:
+            play(site)
+            with site.proxy.lock:  # The last write's fault may still be under way.
+                site.proxy.after_write, writes = lambda _: False, site.proxy.landed
+            assert site.objects() == expected.left
+            assert site.requests_when_settled() == []
+            assert whole_history(site) == expected.history
+            assert drivers_by_attempt(site) == list(range(expected.drivers))
+        except Exception as error:
+            error.add_note(f"With {fault}:\n{(cluster.folder / f'{site.namespace}.log').read_text()}")
+            raise
+        return writes
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_every_fault_leads_to_the_same_ending(cluster, name):
+    writes = play_with(cluster, name, "no fault", lambda site: None)
+    assert writes >= 2
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda fault: play_with(cluster, name, *fault), faults(writes)))

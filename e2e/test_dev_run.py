@@ -1,0 +1,91 @@
+"""The first thing that a newcomer tries. Most of these start a second cluster, as `./dev run` does."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from e2e.cluster import image
+from e2e.cluster.processes import run
+from e2e.operator_process import ROOT
+
+DEMO = [sys.executable, "-P", "-m", "e2e.demo"]
+
+
+def states(output):
+    return re.findall(r"^ +[\d.]+s  (\w+): ", output, re.MULTILINE)
+
+
+@pytest.fixture
+def home(tmp_path_factory):
+    """The environment of a user with a context of their own. Nothing may appear or change in their folders."""
+    folder = tmp_path_factory.mktemp("u")  # Short, since sockets live below it.
+    (folder / "config").write_text("current-context: production\n")
+    yield os.environ | {"HOME": str(folder), "TMPDIR": str(folder), "KUBECONFIG": str(folder / "config")}
+    assert [(path.name, path.read_text()) for path in folder.iterdir()] == [("config", "current-context: production\n")]
+
+
+@pytest.mark.real_pods
+def test_it_prints_pi_from_a_real_executor(cluster, home):
+    done = subprocess.run(
+        [*DEMO, "--kubeconfig", cluster.folder / "kubeconfig", "--image", image.SPARK], env=home, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert states(done.stdout)[-3:] == ["RunningHealthy", "Succeeded", "ResourceReleased"]
+    assert "executor 1 joined" in done.stdout
+    assert "Pi is roughly 3.1" in done.stdout
+    assert "spark-demo" not in run("kubectl", "get", "namespaces")
+
+
+def test_it_says_when_pods_are_simulated(home):
+    done = subprocess.run(DEMO, env=home | {"SPARK_OPERATOR_PODS": "simulated"}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert states(done.stdout)[-3:] == ["RunningHealthy", "Succeeded", "ResourceReleased"]
+    assert "no Spark ran" in done.stdout
+    assert "Pi is roughly" not in done.stdout
+
+
+def test_an_application_that_fails_makes_it_fail(cluster, home, tmp_path):
+    manifest = tmp_path / "bad.yaml"
+    manifest.write_text((ROOT / "examples/pi.yaml").read_text().replace("200m", "plenty"))
+    done = subprocess.run([*DEMO, manifest, "--kubeconfig", cluster.folder / "kubeconfig"], env=home, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "SchedulingFailure: spec.sparkConf[spark.kubernetes.driver.request.cores]" in done.stdout
+
+
+def leftovers():
+    groups = {str(path) for path in Path("/sys/fs/cgroup").glob("*/**/spark-operator-*")}
+    mine = [path for path in Path("/proc").glob("[0-9]*/environ") if b"MARKED_BY_TEST=1" in read(path)]
+    return groups, mine
+
+
+def read(path):
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""
+
+
+def test_ctrl_c_leaves_nothing_behind(home):
+    before = leftovers()
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(DEMO, env=home | {"MARKED_BY_TEST": "1"}, process_group=0, **output) as process:
+        moment = "DriverStarted" if home["SPARK_OPERATOR_PODS"] == "real" else "Installing"
+        assert any(moment in line for line in process.stdout)
+        os.killpg(process.pid, signal.SIGINT)
+        assert "Traceback" not in process.stdout.read()
+    assert process.returncode == 130
+    assert leftovers() == before
+
+
+def test_without_an_installer_it_says_how_to_get_one(tmp_path):
+    (tmp_path / "bin").mkdir()
+    for program in ("bash", "cat", "dirname", "readlink"):
+        (tmp_path / "bin" / program).symlink_to(run("which", program).strip())
+    done = subprocess.run([ROOT / "dev", "build"], env={"PATH": tmp_path / "bin", "HOME": tmp_path}, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "micromamba-installation" in done.stderr

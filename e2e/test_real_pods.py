@@ -1,0 +1,96 @@
+"""With a real kubelet, real containers and real Spark."""
+
+import pytest
+
+from e2e.api import until
+from e2e.applications import STARTED, SUCCESS, history
+from e2e.cluster import image
+from e2e.harness import Site
+
+pytestmark = pytest.mark.real_pods
+
+REAL = {
+    "spark.kubernetes.scheduler.name": "default-scheduler",
+    "spark.kubernetes.driver.request.cores": "100m",
+    "spark.kubernetes.executor.request.cores": "100m",
+}
+EXITS_CLEANLY_WHEN_TOLD = "trap 'sleep 2; exit 0' TERM; echo trapped; sleep infinity & wait"
+
+
+def shell(name, script):
+    return {"name": name, "image": image.SPARK, "command": ["bash", "-c", script]}
+
+
+def start_script(site, *containers, **spec):
+    site.submit(conf=REAL, driverSpec={"podTemplateSpec": {"spec": {"containers": containers}}}, **spec)
+
+
+def pod_reaches(site, *phases):
+    return site.cluster.pods.wait(site.namespace, "job-0-driver", lambda pod: pod["status"]["phase"] in phases, "its end")
+
+
+def test_a_jvm_job_runs_with_an_executor(site):
+    tolerations = {"resourceRetainPolicy": "Always", "instanceConfig": {"initExecutors": 1}}
+    site.submit(conf=REAL | {"spark.executor.instances": "1"}, applicationTolerations=tolerations)
+    assert history(site.ends()) == [*STARTED, "Succeeded", "TerminatedWithoutReleaseResources"]
+    log = site.kubectl("logs", "job-0-driver")
+    assert "Registered executor" in log
+    assert "Pi is roughly 3.14159" in log
+    site.kubectl("delete", "sparkapp/job")
+    until(lambda: not site.objects(), "the executor to be collected")
+
+
+def test_an_image_that_is_not_there_is_the_reason(site):
+    missing = {"spark.kubernetes.container.image": "embedded.local/none", "spark.kubernetes.container.image.pullPolicy": "Never"}
+    site.submit(conf=REAL | missing)
+    assert "embedded.local/none" in site.waits_for("ErrImageNeverPull")["status"]["currentState"]["message"]
+    site.kubectl("delete", "sparkapp/job")
+    assert "configmaps/job-0-spark-drv-conf-map" not in site.objects()
+
+
+def test_an_unschedulable_driver_says_why(site):
+    site.submit(conf=REAL | {"spark.driver.memory": "900t"})
+    assert "Insufficient memory" in site.waits_for("Unschedulable")["status"]["currentState"]["message"]
+
+
+@pytest.mark.parametrize("operator_is", ["up", "down"])
+@pytest.mark.parametrize("how", ["deleted", "evicted"])
+def test_a_disrupted_driver_that_exits_cleanly_is_no_success(site, how, operator_is):
+    start_script(site, shell("main", EXITS_CLEANLY_WHEN_TOLD))
+    site.reaches("RunningHealthy")
+    until(lambda: "trapped" in site.kubectl("logs", "job-0-driver"), "the trap to be set")
+    if operator_is == "down":
+        site.operator.kill()
+    if how == "deleted":
+        site.api.call("DELETE", site.path("pods", "job-0-driver"))
+    else:
+        eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "job-0-driver"}}
+        site.api.call("POST", site.path("pods", "job-0-driver/eviction"), eviction)
+    if operator_is == "down":
+        site.cluster.pods.wait(
+            site.namespace, "job-0-driver", lambda pod: pod["metadata"].get("deletionGracePeriodSeconds") == 0, "its end"
+        )
+        site.operator.start()
+    app = site.ends()
+    assert history(app) == [*STARTED, "DriverEvicted", "ResourceReleased"]
+    assert app["status"]["reason"] == ("DriverDeleted" if how == "deleted" else "EvictionByEvictionAPI")
+
+
+def test_a_driver_deleted_after_it_finished_keeps_its_outcome(site):
+    start_script(site, shell("main", "until [ -e /tmp/go ]; do sleep 0.1; done; sleep 1"))
+    site.reaches("RunningHealthy")
+    site.operator.kill()
+    site.kubectl("exec", "job-0-driver", "--", "touch", "/tmp/go")
+    pod_reaches(site, "Succeeded")
+    site.kubectl("delete", "pod", "job-0-driver", "--wait=false")
+    site.operator.start()
+    assert history(site.ends()) == SUCCESS
+
+
+def test_a_kept_pods_sidecar_is_stopped_and_its_log_stays(cluster):
+    with Site(cluster, {"reconciler.sidecarGraceSeconds": "0"}) as site:
+        containers = shell("main", "echo result"), shell("shipper", EXITS_CLEANLY_WHEN_TOLD)
+        start_script(site, *containers, applicationTolerations={"resourceRetainPolicy": "Always"})
+        pod_reaches(site, "Succeeded", "Failed")
+        assert site.kubectl("logs", "job-0-driver", "-c", "main") == "result\n"
+        assert site.api.find(site.path())["status"]["outcome"] == "Succeeded"
