@@ -2,7 +2,6 @@
 
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
-#include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/controllers/companions.h"
 #include "operator/kube/api_error.h"
@@ -226,8 +225,7 @@ class Pass {
     for (const Json& object : Objects()->companions) {
       const Companion wanted = CompanionFor(object);
       const auto same = [&](const Companion& c) { return c.resource == wanted.resource && c.name == wanted.name; };
-      // A name that is not valid was never created, and must not be asked for.
-      if (IsDnsSubdomain(wanted.name) && std::ranges::none_of(companions, same)) companions.push_back(wanted);
+      if (std::ranges::none_of(companions, same)) companions.push_back(wanted);
     }
     return companions;
   }

@@ -33,7 +33,7 @@ void Cache::Put(const ObjectPtr& object) {
   entry.watched_version = object->meta.version;
   for (PendingRequest* request : entry.requests) request->watched_versions_.insert(object->meta.version);
   if (entry.awaited_uid.empty()) {
-    ShowAndTell(key, entry, object);
+    Show(key, entry, object);
   } else if (SameVersion(entry.visible, object)) {
     entry.awaited_uid.clear();
   }
@@ -45,7 +45,7 @@ void Cache::Remove(const ObjectMeta& meta) {
   entry.watched_version.clear();
   for (PendingRequest* request : entry.requests) request->removed_uids_.insert(meta.uid);
   if (entry.awaited_uid == meta.uid) entry.awaited_uid.clear();
-  if (entry.awaited_uid.empty()) ShowAndTell(key, entry, nullptr);
+  if (entry.awaited_uid.empty()) Show(key, entry, nullptr);
   EraseIfEmpty(key);
 }
 
@@ -70,29 +70,28 @@ void Cache::Relist(const std::string& key, const ObjectPtr& listed) {
   for (PendingRequest* request : entry.requests) request->relisted_ = true;
   if (!entry.awaited_uid.empty() && !SameVersion(entry.visible, listed)) entry.in_doubt = true;
   entry.awaited_uid.clear();
-  ShowAndTell(key, entry, listed);
+  Show(key, entry, listed);
   EraseIfEmpty(key);
 }
 
-void Cache::Show(const std::string& key, Entry& entry, const ObjectPtr& object) {
+void Cache::Reindex(const std::string& key, const Object* before, const Object* after) {
   const std::vector<std::string> none;
-  const std::vector<std::string>& before = entry.visible ? entry.visible->index_keys : none;
-  const std::vector<std::string>& after = object ? object->index_keys : none;
-  if (before != after) {
-    for (const std::string& index_key : before) {
-      std::set<std::string>& keys = index_[index_key];
-      keys.erase(key);
-      if (keys.empty()) index_.erase(index_key);
-    }
-    for (const std::string& index_key : after) index_[index_key].insert(key);
+  const std::vector<std::string>& old_keys = before != nullptr ? before->index_keys : none;
+  const std::vector<std::string>& new_keys = after != nullptr ? after->index_keys : none;
+  if (old_keys == new_keys) return;
+  for (const std::string& index_key : old_keys) {
+    std::set<std::string>& keys = index_[index_key];
+    keys.erase(key);
+    if (keys.empty()) index_.erase(index_key);
   }
-  entry.visible = object;
+  for (const std::string& index_key : new_keys) index_[index_key].insert(key);
 }
 
-void Cache::ShowAndTell(const std::string& key, Entry& entry, const ObjectPtr& object) {
+void Cache::Show(const std::string& key, Entry& entry, const ObjectPtr& object) {
   const ObjectPtr before = entry.visible;
   if (SameVersion(before, object)) return;
-  Show(key, entry, object);
+  Reindex(key, before.get(), object.get());
+  entry.visible = object;
   if (!listener_) return;
   if (before && object && before->meta.uid != object->meta.uid) {
     listener_(before.get(), nullptr);

@@ -18,7 +18,8 @@ namespace spark_operator::kube {
 
 class Cache {
  public:
-  // Hears of changes that the watch brings. A name that is reused comes as a removal and an addition.
+  // Hears of every change to what Get returns, whether the watch or a request brought it: a reply can hold
+  // someone else's change, whose event is then hidden. A name that is reused comes as a removal and an addition.
   using Listener = std::function<void(const Object* before, const Object* after)>;
   void SetListener(Listener listener) { listener_ = std::move(listener); }
 
@@ -69,8 +70,8 @@ class Cache {
     std::vector<PendingRequest*> requests;
   };
 
+  void Reindex(const std::string& key, const Object* before, const Object* after);
   void Show(const std::string& key, Entry& entry, const ObjectPtr& object);
-  void ShowAndTell(const std::string& key, Entry& entry, const ObjectPtr& object);
   void Relist(const std::string& key, const ObjectPtr& listed);
   void EraseIfEmpty(const std::string& key);
 

@@ -121,7 +121,7 @@ TEST_F(ClientTest, DoesNotCacheWhatTheWatchWouldNeverDeliver) {
   EXPECT_EQ(store_.cache().size(), 0);
 }
 
-TEST(Paths, KeepNamesAsText) { EXPECT_EQ(kPods.Path("n", "../a?b"), "/api/v1/namespaces/n/pods/..%2Fa%3Fb"); }
+TEST(Paths, KeepNamesAsText) { EXPECT_EQ(kPods.Path("n", "a b?c"), "/api/v1/namespaces/n/pods/a%20b%3Fc"); }
 
 TEST(Owners, ReferenceIsCompleteAndMatchedByUid) {
   const Json reference = OwnerReference(kPods, {.name = "a", .uid = "u"});

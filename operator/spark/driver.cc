@@ -1,6 +1,7 @@
 #include "operator/spark/driver.h"
 
 #include <algorithm>
+#include <set>
 
 #include "absl/strings/str_cat.h"
 #include "operator/base/status.h"
@@ -70,7 +71,10 @@ absl::StatusOr<DriverObjects> BuildDriver(const Submission& submission) {
   DriverObjects objects{.companions = std::move(draft.companions), .container = Text(At(draft.container, "name"))};
   draft.spec["containers"].push_back(std::move(draft.container));
   ForbidPrivilegeEscalation(draft.spec);
+  std::set<std::string> names;
   for (Json& companion : objects.companions) {
+    const std::string name = absl::StrCat(Text(At(companion, "kind")), " ", Text(At(companion, "metadata", "name")));
+    if (!names.insert(name).second) return Invalid("spec: asks twice for the ", name);
     companion["metadata"]["namespace"] = submission.ns;
     companion["metadata"]["labels"].update(At(draft.metadata, "labels"));
   }

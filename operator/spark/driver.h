@@ -35,7 +35,7 @@ struct Submission {
 
   PodTemplate driver_template;
   PodTemplate executor_template;
-  std::vector<Json> extra_objects;  // Created with the driver, and given its labels.
+  std::vector<Json> extra_objects;  // Validly named. Created with the driver, and given its labels.
 };
 
 struct DriverObjects {
@@ -45,6 +45,7 @@ struct DriverObjects {
 };
 
 // The same submission always gives the same objects. Errors name the field at fault.
+// All names are valid, which matters because the API server reads an escaped slash in a path as a slash.
 absl::StatusOr<DriverObjects> BuildDriver(const Submission& submission);
 
 }  // namespace spark_operator::spark

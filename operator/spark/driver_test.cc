@@ -164,6 +164,16 @@ TEST(Driver, UsesAnOnDemandClaimAsItsLocalDirectory) {
   EXPECT_EQ(Named(objects.pod["spec"]["containers"][0]["env"], "SPARK_LOCAL_DIRS")["value"], "/scratch");
 }
 
+TEST(Driver, RefusesCompanionsWhoseNamesAreInvalidOrClash) {
+  const std::string volume = kDriver + "volumes.persistentVolumeClaim.a.";
+  EXPECT_THAT(
+      BuildDriver(Job({{volume + "mount.path", "/a"}, {volume + "options.claimName", "../x"}})).status().message(),
+      HasSubstr("options.claimName]: is not a valid name"));
+  Submission job = Job();
+  job.extra_objects = {BuildDriver(job)->companions.back()};
+  EXPECT_THAT(BuildDriver(job).status().message(), HasSubstr("twice for the ConfigMap pi-0-spark-drv-conf-map"));
+}
+
 TEST(Driver, CarriesSecretsPlacementAndCustomResources) {
   Json pod = BuildDriver(Job({{kDriver + "secrets.db.prod", "/etc/db"},
                               {kDriver + "secretKeyRef.USER", "db:user"},

@@ -96,7 +96,12 @@ absl::StatusOr<spark::Submission> Apache::DecodeSubmission(const AttemptIdentity
       .driver_template = {At(spec, "driverSpec", "podTemplateSpec"), "spec.driverSpec.podTemplateSpec"},
       .executor_template = {At(spec, "executorSpec", "podTemplateSpec"), "spec.executorSpec.podTemplateSpec"}};
   RETURN_IF_ERROR(SetEntryPoint(spec, out));
-  for (const Json& entry : Items(At(spec, "configMapSpecs"))) out.extra_objects.push_back(ExtraConfigMap(entry));
+  for (const Json& entry : Items(At(spec, "configMapSpecs"))) {
+    if (!IsDnsSubdomain(Text(At(entry, "name")))) {
+      return Invalid("spec.configMapSpecs[", out.extra_objects.size(), "].name: is not a valid name");
+    }
+    out.extra_objects.push_back(ExtraConfigMap(entry));
+  }
 
   spark::Conf& conf = out.conf;
   out.app_id = conf.Get("spark.app.id", GeneratedId(who));
