@@ -94,7 +94,11 @@ class Mirror:
             connection = self._api.connect()
             target = f"{path(self._kind)}?watch=1&resourceVersion={version}"
             connection.request("GET", target, headers={"Authorization": f"Bearer {self._api.token}"})
-            for line in connection.getresponse():
+            reply = connection.getresponse()
+            if reply.status == 429:  # The server's cache for a new CRD is still filling.
+                time.sleep(0.1)
+                continue
+            for line in reply:
                 event = json.loads(line)
                 if event["type"] == "ERROR":
                     return  # The CRD was replaced, and whoever did that makes a new mirror.

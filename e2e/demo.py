@@ -109,7 +109,10 @@ class Demo:
         self.began = time.monotonic()
 
     def show_driver_log(self) -> None:
-        selected = self.kubectl("get", "pods", "--selector=spark-role=driver", "-o", "json")
+        try:
+            selected = self.kubectl("get", "pods", "--selector=spark-role=driver", "-o", "json")
+        except ClusterError:  # Interrupted, or no longer reachable. The main thread reports that.
+            return
         for pod in json.loads(selected)["items"]:
             container = pod["metadata"]["annotations"]["spark.operator/container"]
             for line in self.lines("logs", "--follow", pod["metadata"]["name"], "--container", container):

@@ -67,6 +67,14 @@ class _Relay(BaseHTTPRequestHandler):
         if code := proxy.refuse(request):
             self.answer(code, b'{"kind": "Status", "message": "injected"}', [])
             return
+        if self.command == "GET":
+            self.forward(body, is_watch)
+            return
+        with proxy.lock:  # Whoever has seen a write's effect can take the lock to be sure that its fault is over.
+            self.forward(body, is_watch)
+
+    def forward(self, body: bytes, is_watch: bool) -> None:
+        proxy = self.server
         headers = {"Authorization": f"Bearer {proxy.token}", "Content-Type": self.headers.get("Content-Type", "")}
         self.upstream.request(self.command, self.path, body or None, headers)
         reply = self.upstream.getresponse()
@@ -75,11 +83,10 @@ class _Relay(BaseHTTPRequestHandler):
             return
         content = reply.read()
         if self.command != "GET" and reply.status < 300:
-            with proxy.lock:
-                proxy.landed += 1
-                if proxy.after_write(proxy.landed):
-                    self.close_connection = True
-                    return
+            proxy.landed += 1
+            if proxy.after_write(proxy.landed):
+                self.close_connection = True
+                return
         self.answer(
             reply.status, content, [pair for pair in reply.getheaders() if pair[0] in ("Warning", "Retry-After")]
         )

@@ -32,7 +32,10 @@ def home(tmp_path_factory):
 @pytest.mark.real_pods
 def test_it_prints_pi_from_a_real_executor(cluster, home):
     done = subprocess.run(
-        [*DEMO, "--kubeconfig", cluster.folder / "kubeconfig", "--image", image.SPARK], env=home, capture_output=True, text=True
+        [*DEMO, "--kubeconfig", cluster.folder / "kubeconfig", "--image", image.SPARK],
+        env=home,
+        capture_output=True,
+        text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
     assert states(done.stdout)[-3:] == ["RunningHealthy", "Succeeded", "ResourceReleased"]
@@ -52,7 +55,9 @@ def test_it_says_when_pods_are_simulated(home):
 def test_an_application_that_fails_makes_it_fail(cluster, home, tmp_path):
     manifest = tmp_path / "bad.yaml"
     manifest.write_text((ROOT / "examples/pi.yaml").read_text().replace("200m", "plenty"))
-    done = subprocess.run([*DEMO, manifest, "--kubeconfig", cluster.folder / "kubeconfig"], env=home, capture_output=True, text=True)
+    done = subprocess.run(
+        [*DEMO, manifest, "--kubeconfig", cluster.folder / "kubeconfig"], env=home, capture_output=True, text=True
+    )
     assert done.returncode == 1
     assert "SchedulingFailure: spec.sparkConf[spark.kubernetes.driver.request.cores]" in done.stdout
 
@@ -86,6 +91,8 @@ def test_without_an_installer_it_says_how_to_get_one(tmp_path):
     (tmp_path / "bin").mkdir()
     for program in ("bash", "cat", "dirname", "readlink"):
         (tmp_path / "bin" / program).symlink_to(run("which", program).strip())
-    done = subprocess.run([ROOT / "dev", "build"], env={"PATH": tmp_path / "bin", "HOME": tmp_path}, capture_output=True, text=True)
+    done = subprocess.run(
+        [ROOT / "dev", "build"], env={"PATH": tmp_path / "bin", "HOME": tmp_path}, capture_output=True, text=True
+    )
     assert done.returncode == 1
     assert "micromamba-installation" in done.stderr

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from e2e.api import until
+from e2e.api import ApiError, until
 from e2e.applications import SUCCESS, application, history
 from e2e.cluster.processes import run
 from e2e.operator_process import binary
@@ -49,7 +49,7 @@ def test_every_legal_name_runs(site, name):
         ({"driverSpec": {"podTemplateSpec": {"spec": {"volumes": "x"}}}}, "podTemplateSpec.spec.volumes"),
         ({"driverSpec": {"podTemplateSpec": {"metadata": {"namespace": "kube-system"}}}}, "metadata.namespace"),
         ({"driverSpec": {"podTemplateSpec": {"spec": {"hostPID": "yes"}}}}, "spec.hostPID"),
-        ({"configMapSpecs": [{"name": "../Bad"}]}, "metadata.name"),
+        ({"configMapSpecs": [{"name": "../Bad"}]}, "spec.configMapSpecs[0].name"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -78,7 +78,10 @@ def test_a_typo_in_a_template_shows_in_status(site):
     ("kind", "item"),
     [
         ("configmaps", {"metadata": {"name": "job-0-spark-drv-conf-map"}}),
-        ("pods", {"metadata": {"name": "job-0-driver"}, "spec": {"serviceAccountName": "spark", "schedulerName": "no"}}),
+        (
+            "pods",
+            {"metadata": {"name": "job-0-driver"}, "spec": {"serviceAccountName": "spark", "schedulerName": "no"}},
+        ),
     ],
     ids=["configmap", "pod"],
 )
@@ -120,12 +123,24 @@ def test_a_quota_that_needs_another_spec_fails_at_once(site):
 
 
 def test_a_terminating_namespace_is_given_up_on(site):
+    def refuses_new_objects():
+        try:
+            site.api.call("POST", site.path("configmaps", "") + "?dryRun=All", {"metadata": {"name": "trial"}})
+        except ApiError as error:
+            return error.code == 403
+
     site.operator.stop()
-    site.create("sparkapplications", application("job") | {"metadata": {"name": "job", "finalizers": ["example.com/x"]}})
+    site.create(
+        "sparkapplications", application("job") | {"metadata": {"name": "job", "finalizers": ["example.com/x"]}}
+    )
     site.api.call("DELETE", f"/api/v1/namespaces/{site.namespace}")
+    until(refuses_new_objects, "the namespace to close")
     site.operator.start()
-    site.ends()
-    assert not site.cluster.pods.events(site.namespace)
+    assert site.ends()["status"]["reason"] in (
+        "NamespaceTerminating",
+        "Deleted",
+    )  # Its turn to be deleted may come first.
+    assert sum(request.method == "POST" for request in site.proxy.requests) <= 1
 
 
 @pytest.mark.parametrize("code", [429, 500, 503])
@@ -145,7 +160,9 @@ def test_a_sentinel_gets_no_status_and_no_children(site):
 
 
 def test_a_schema_that_prunes_our_additions_causes_no_extra_writes(site):
-    definition = json.loads(run("kubectl", "create", "--dry-run=client", "-o", "json", "-f", "-", stdin=run(binary(), "crds")))
+    definition = json.loads(
+        run("kubectl", "create", "--dry-run=client", "-o", "json", "-f", "-", stdin=run(binary(), "crds"))
+    )
     for version in definition["spec"]["versions"]:
         fields = version["schema"]["openAPIV3Schema"]["properties"]["status"]["properties"]
         for name in ("conditions", "observedGeneration", "outcome", "reason", "attempts"):

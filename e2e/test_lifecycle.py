@@ -22,7 +22,9 @@ def test_a_success_costs_twelve_writes_and_shows_in_kubectl(site):
     site.kubelet.finish(site.running())
     assert history(site.ends()) == SUCCESS
     assert len(site.proxy.writes()) == 12
-    assert [request for request in site.proxy.requests if request.method == "GET" and "limit=" not in request.target] == []
+    assert [
+        request for request in site.proxy.requests if request.method == "GET" and "limit=" not in request.target
+    ] == []
     site.kubectl("wait", "--for=condition=Succeeded", "sparkapp/job")
     header, row = site.kubectl("get", "sparkapp").splitlines()
     assert header.split() == ["NAME", "CURRENT", "STATE", "OUTCOME", "REASON", "ATTEMPTS", "AGE"]
@@ -50,7 +52,9 @@ def test_a_failure_says_why(site):
 
 def test_failed_is_not_set_while_a_restart_will_follow(site):
     restart = {"restartPolicy": "OnFailure", "restartBackoffMillis": 0, "maxRestartAttempts": 1}
-    site.kubelet.finish(site.running(applicationTolerations={"restartConfig": restart, "resourceRetainPolicy": "Always"}), 1)
+    site.kubelet.finish(
+        site.running(applicationTolerations={"restartConfig": restart, "resourceRetainPolicy": "Always"}), 1
+    )
     assert conditions(site.reaches("Failed")) == set()
     site.kubelet.finish(site.driver("job-1-driver"), 1)
     app = site.ends()
@@ -84,7 +88,9 @@ def test_executors_decide_the_running_state(site):
 def test_a_pod_evicted_before_any_container_ran_ends_the_attempt(site):
     site.submit()
     site.driver()
-    site.api.call("PATCH", site.path("pods", "job-0-driver/status"), {"status": {"phase": "Failed", "reason": "Evicted"}})
+    site.api.call(
+        "PATCH", site.path("pods", "job-0-driver/status"), {"status": {"phase": "Failed", "reason": "Evicted"}}
+    )
     assert history(site.ends()) == ["Submitted", "DriverRequested", "DriverEvicted", "ResourceReleased"]
 
 
@@ -121,13 +127,23 @@ def test_a_driver_that_loses_its_label_is_not_lost(site):
     assert history(site.ends()) == SUCCESS
 
 
-def test_only_sparks_container_decides_and_a_kept_pods_sidecars_are_stopped(cluster):
+def test_a_sidecars_failure_is_no_verdict(site):
+    driver = site.running(driverSpec=SIDECAR)
+    site.kubelet.finish(driver, 1, only="shipper")
+    site.kubelet.report(
+        driver, "Failed", {"main": {"terminated": {"exitCode": 0}}, "shipper": {"terminated": {"exitCode": 1}}}
+    )
+    assert history(site.ends()) == SUCCESS
+
+
+def test_a_kept_pods_sidecars_are_stopped(cluster):
     with Site(cluster, {"reconciler.sidecarGraceSeconds": "0"}) as site:
         driver = site.running(driverSpec=SIDECAR, applicationTolerations={"resourceRetainPolicy": "Always"})
-        site.kubelet.finish(driver, 1, only="shipper")
         site.kubelet.finish(driver, 0, only="main")
         assert history(site.ends()) == [*STARTED, "Succeeded", "TerminatedWithoutReleaseResources"]
-        cluster.pods.wait(site.namespace, "job-0-driver", lambda pod: pod["spec"].get("activeDeadlineSeconds"), "a stop")
+        cluster.pods.wait(
+            site.namespace, "job-0-driver", lambda pod: pod["spec"].get("activeDeadlineSeconds"), "a stop"
+        )
 
 
 @pytest.mark.parametrize("cascade", ["background", "foreground"])
@@ -173,7 +189,9 @@ def test_a_refused_clean_up_is_explained_and_retried(site):
     driver = site.running()
     site.proxy.refuse = lambda request: 403 if request.method == "DELETE" else None
     site.kubelet.finish(driver)
-    app = site.cluster.applications.wait(site.namespace, "job", lambda app: "status" in app and "Waiting" in conditions(app), "")
+    app = site.cluster.applications.wait(
+        site.namespace, "job", lambda app: "status" in app and "Waiting" in conditions(app), ""
+    )
     assert conditions(app) == {"Succeeded", "Waiting"}
     site.proxy.refuse = lambda request: None
     assert history(site.ends()) == SUCCESS

@@ -147,14 +147,18 @@ def exec_plugin(cluster, folder):
 
 @pytest.mark.parametrize("user", [client_certificate, token_file, exec_plugin])
 def test_the_real_server_accepts_each_kind_of_credential(cluster, tmp_path, user):
-    with running(write_kubeconfig(tmp_path / "config", cluster.api.cluster, user(cluster, tmp_path)), tmp_path) as operator:
+    with running(
+        write_kubeconfig(tmp_path / "config", cluster.api.cluster, user(cluster, tmp_path)), tmp_path
+    ) as operator:
         operator.wait_until_ready()
         assert cluster.operator_token not in operator.log()
 
 
 def test_a_wrong_token_is_reported_and_a_rotated_one_picked_up(cluster, tmp_path):
     (tmp_path / "token").write_text("hunter2")
-    with running(write_kubeconfig(tmp_path / "config", cluster.api.cluster, {"tokenFile": "token"}), tmp_path) as operator:
+    with running(
+        write_kubeconfig(tmp_path / "config", cluster.api.cluster, {"tokenFile": "token"}), tmp_path
+    ) as operator:
         operator.wait_for_log("Unauthorized")
         token_file(cluster, tmp_path)
         operator.wait_until_ready()

@@ -26,7 +26,9 @@ def start_script(site, *containers, **spec):
 
 
 def pod_reaches(site, *phases):
-    return site.cluster.pods.wait(site.namespace, "job-0-driver", lambda pod: pod["status"]["phase"] in phases, "its end")
+    return site.cluster.pods.wait(
+        site.namespace, "job-0-driver", lambda pod: pod["status"]["phase"] in phases, "its end"
+    )
 
 
 def test_a_jvm_job_runs_with_an_executor(site):
@@ -41,7 +43,10 @@ def test_a_jvm_job_runs_with_an_executor(site):
 
 
 def test_an_image_that_is_not_there_is_the_reason(site):
-    missing = {"spark.kubernetes.container.image": "embedded.local/none", "spark.kubernetes.container.image.pullPolicy": "Never"}
+    missing = {
+        "spark.kubernetes.container.image": "embedded.local/none",
+        "spark.kubernetes.container.image.pullPolicy": "Never",
+    }
     site.submit(conf=REAL | missing)
     assert "embedded.local/none" in site.waits_for("ErrImageNeverPull")["status"]["currentState"]["message"]
     site.kubectl("delete", "sparkapp/job")
@@ -68,7 +73,10 @@ def test_a_disrupted_driver_that_exits_cleanly_is_no_success(site, how, operator
         site.api.call("POST", site.path("pods", "job-0-driver/eviction"), eviction)
     if operator_is == "down":
         site.cluster.pods.wait(
-            site.namespace, "job-0-driver", lambda pod: pod["metadata"].get("deletionGracePeriodSeconds") == 0, "its end"
+            site.namespace,
+            "job-0-driver",
+            lambda pod: pod["metadata"].get("deletionGracePeriodSeconds") == 0,
+            "its end",
         )
         site.operator.start()
     app = site.ends()

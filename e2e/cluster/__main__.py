@@ -46,7 +46,11 @@ def run_to_end(command: list[str], environment: dict[str, str] | None = None, gr
 
 def run_beside(kubeconfig: Path, pods: str, command: list[str]) -> int:
     progress("ready")
-    given = {"KUBECONFIG": str(kubeconfig), "SPARK_OPERATOR_CLUSTER": str(kubeconfig.parent), "SPARK_OPERATOR_PODS": pods}
+    given = {
+        "KUBECONFIG": str(kubeconfig),
+        "SPARK_OPERATOR_CLUSTER": str(kubeconfig.parent),
+        "SPARK_OPERATOR_PODS": pods,
+    }
     return run_to_end(command, os.environ | given)
 
 
