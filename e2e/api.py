@@ -86,6 +86,7 @@ class Mirror:
         self._api, self._kind, self._on_change = api, kind, on_change
         self._changed = threading.Condition()
         self._events: defaultdict[str, list[tuple[str, Object | None]]] = defaultdict(list)
+        self._versions: defaultdict[tuple[str, str], list[Object | None]] = defaultdict(list)
         version = api.call("GET", path(kind))["metadata"]["resourceVersion"]
         threading.Thread(target=self._follow, args=(version,), daemon=True).start()
 
@@ -108,6 +109,7 @@ class Mirror:
                 item = None if event["type"] == "DELETED" else event["object"]
                 with self._changed:
                     self._events[metadata["namespace"]].append((metadata["name"], item))
+                    self._versions[metadata["namespace"], metadata["name"]].append(item)
                     self._changed.notify_all()
                 self._on_change(item)
 
@@ -115,7 +117,7 @@ class Mirror:
         return list(self._events[namespace])
 
     def versions(self, namespace: str, name: str) -> list[Object | None]:
-        return [item for its_name, item in self.events(namespace) if its_name == name]
+        return list(self._versions[namespace, name])
 
     def wait(self, namespace: str, name: str, condition: Callable[[Object], object], what: str) -> Object:
         """Returns the first version, past or future, that meets the condition."""

@@ -7,6 +7,7 @@ from e2e.cluster import image
 from e2e.kubelet import SIMULATED
 
 STARTED = ["Submitted", "DriverRequested", "DriverStarted", "DriverReady", "RunningHealthy"]
+ENDED = ("ResourceReleased", "TerminatedWithoutReleaseResources")
 SUCCESS = [*STARTED, "Succeeded", "ResourceReleased"]
 
 
@@ -47,4 +48,9 @@ def state(app: Object) -> str:
 
 
 def has_ended(app: Object) -> bool:
-    return state(app) in ("ResourceReleased", "TerminatedWithoutReleaseResources")
+    return state(app) in ENDED
+
+
+def succeeded(app: Object) -> bool:
+    """From the history, which Apache's CRD keeps too."""
+    return [name for name in history(app) if name not in ENDED][-1:] == ["Succeeded"]

@@ -15,13 +15,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from e2e.api import Api, Mirror, Object
-from e2e.applications import entries, has_ended
+from e2e.api import Api, Object
+from e2e.applications import entries, has_ended, succeeded
 from e2e.cluster import image
 from e2e.cluster.processes import ClusterError, run, tied_to_us
-from e2e.kubelet import Kubelet
+from e2e.instant_jobs import InstantJobs
 from e2e.operator_process import CRD, ROOT, Operator, install_crd
 
+KIND = "sparkapplications.spark.apache.org"
 ACCOUNT_KEY = "spark.kubernetes.authenticate.driver.serviceAccountName"
 # Spark's own log, as text or as JSON, and the JVM's notices.
 NOISE = re.compile(r'\d\d/\d\d/\d\d \S+ (INFO|WARN|DEBUG) |\{"ts"|Picked up |WARNING: |Using Spark\'s default log4j')
@@ -41,27 +42,6 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--check-only", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--embedded", action="store_true", help=argparse.SUPPRESS)
     return parser.parse_args()
-
-
-def simulate_pods(executors: int) -> None:
-    api = Api()
-    kubelet = Kubelet(api)
-
-    def on_pod(pod: Object | None) -> None:
-        if pod and pod["metadata"]["labels"].get("spark-role") == "driver" and "conditions" not in pod["status"]:
-            if pod["metadata"]["uid"] not in drivers:
-                drivers[pod["metadata"]["uid"]] = pod
-                kubelet.start(pod)
-                for number in range(executors):
-                    kubelet.add_executor(pod, f"{pod['metadata']['name']}-exec-{number}")
-
-    def on_application(app: Object | None) -> None:
-        if app and app.get("status", {}).get("currentState", {}).get("currentStateSummary", "").startswith("Running"):
-            kubelet.finish(list(drivers.values())[-1])
-
-    drivers: dict[str, Object] = {}
-    Mirror(api, "pods", on_pod)
-    Mirror(api, "sparkapplications", on_application)
 
 
 class Demo:
@@ -124,10 +104,8 @@ class Demo:
     def follow(self, name: str, with_log: bool) -> bool:
         """Prints each state until the application ends. True if it succeeded."""
         shown: dict[int, str] = {}
-        while self.kubectl("get", "sparkapplications.spark.apache.org", name):  # The server ends watches now and then.
-            for line in self.lines(
-                "get", "sparkapplications.spark.apache.org", name, "-w", "-o", r'jsonpath={.status}{"\n"}'
-            ):
+        while self.kubectl("get", KIND, name):  # The server ends watches now and then.
+            for line in self.lines("get", KIND, name, "-w", "-o", r'jsonpath={.status}{"\n"}'):
                 status = json.loads(line or "{}")
                 for key, entry in entries(status):
                     state, message = entry["currentStateSummary"], entry.get("message", "")
@@ -142,8 +120,7 @@ class Demo:
                         self.show_driver_log()
                     for reader in self.log_readers:
                         reader.join(5)
-                    ending = [entry["currentStateSummary"] for _, entry in entries(status)][-3:]
-                    return "Succeeded" in ending
+                    return succeeded({"status": status})
         return False
 
 
@@ -173,7 +150,7 @@ def demonstrate(arguments: argparse.Namespace, cleanup: ExitStack) -> bool:
     tolerations = apps[0]["spec"].setdefault("applicationTolerations", {})
     tolerations.setdefault("resourceRetainPolicy", "OnFailure")  # Keeps the log of a driver that dies at once.
     if simulated:
-        simulate_pods(tolerations.get("instanceConfig", {}).get("initExecutors", 0))
+        InstantJobs(Api(), tolerations.get("instanceConfig", {}).get("initExecutors", 0))
 
     operator = Operator(kubeconfig, folder / "operator.log", demo.namespace)
     cleanup.callback(operator.stop)
@@ -185,7 +162,7 @@ def demonstrate(arguments: argparse.Namespace, cleanup: ExitStack) -> bool:
     print(f"Running {name} in the namespace {demo.namespace}", flush=True)
     demo.submit(items, apps[0])
     succeeded = demo.follow(name, with_log=not simulated)
-    print(demo.kubectl("get", "sparkapplications.spark.apache.org", "--ignore-not-found"), end="")
+    print(demo.kubectl("get", KIND, "--ignore-not-found"), end="")
     if simulated:
         print("The pods were simulated: the states are the operator's own, but no Spark ran.")
     return succeeded

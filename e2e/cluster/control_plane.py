@@ -41,7 +41,7 @@ def start(processes: Processes, node_address: str | None) -> Path:
     run(
         tools() / "python/bin/openssl",
         *["req", "-x509", "-nodes", "-days", "30", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"],
-        *["-subj", "/CN=embedded", "-keyout", key, "-out", certificate, "-addext", f"subjectAltName={names}"],
+        *("-subj", "/CN=embedded", "-keyout", key, "-out", certificate, "-addext", f"subjectAltName={names}"),
     )
     token, port = secrets.token_hex(16), free_port()
     (folder / "tokens.csv").write_text(f"{token},admin,admin,system:masters\n")

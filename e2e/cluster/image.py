@@ -70,7 +70,7 @@ def write_archive(path: Path) -> None:
     with layer.open("rb") as content:
         filesystem = {"type": "layers", "diff_ids": [f"sha256:{hashlib.file_digest(content, 'sha256').hexdigest()}"]}
     environment = ["PATH=/usr/bin", "SPARK_HOME=/opt/spark", "JAVA_HOME=/usr/lib/jvm"]
-    images = {
+    images: dict[str, dict[str, object]] = {
         SPARK: {"User": "185", "WorkingDir": "/opt/spark/work-dir", "Entrypoint": ["spark-entrypoint"]},
         PAUSE: {"Entrypoint": ["tini", "--", "sleep", "infinity"]},
     }

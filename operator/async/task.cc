@@ -60,7 +60,7 @@ Task<void> Sleep(absl::Duration duration) {
 
 Task<void> RunBlocking(std::function<void()> work) {
   const Executor loop = co_await asio::this_coro::executor;
-  const auto done = std::make_shared<Waiters>(loop);
+  auto done = std::make_shared<Waiters>(loop);
   auto& pool = asio::use_service<BlockingPool>(asio::query(loop, asio::execution::context));
   asio::post(pool.threads, [loop, done, work = std::move(work)]() mutable {
     work();

@@ -21,7 +21,7 @@ using StringMap = std::map<std::string, std::string, std::less<>>;
 // The value under the given keys, or null.
 const Json& At(const Json& value, std::string_view key);
 template <typename... Keys>
-const Json& At(const Json& value, std::string_view key, std::string_view next, Keys... rest) {
+const Json& At(const Json& value, std::string_view key, std::string_view next, const Keys&... rest) {
   return At(At(value, key), next, rest...);
 }
 

@@ -42,15 +42,18 @@ absl::StatusOr<std::string> Unescape(std::string_view text, size_t line) {
   for (size_t i = 0; i < units.size(); ++i) {
     if (units[i] != '\\') {
       out += units[i];
-    } else if (++i < units.size() && units[i] == 'u') {
+      continue;
+    }
+    if (++i == units.size()) break;
+    if (units[i] == 'u') {
       const std::string digits = utf_to_utf<char>(units.substr(i + 1, 4));
       uint16_t unit = 0;
       if (std::from_chars(digits.data(), digits.data() + digits.size(), unit, 16).ptr - digits.data() != 4) {
         return Invalid("line ", line, ": \\u needs four hexadecimal digits; write a backslash as \\\\");
       }
-      out += unit;
+      out += static_cast<char16_t>(unit);
       i += 4;
-    } else if (i < units.size()) {
+    } else {
       const size_t control = kControlLetters.find(units[i]);
       out += control == std::u16string_view::npos ? units[i] : kControls[control];
     }

@@ -43,7 +43,7 @@ class Watcher {
   absl::Duration first_delay_;
   absl::Duration last_delay_;
   int expired_lists_ = 0;
-  State state_;
+  State state_ = Listing{};
 };
 
 }  // namespace spark_operator::kube

@@ -187,7 +187,7 @@ Task<absl::Status> Connection::Open(absl::Duration timeout) {
   co_return co_await wire_->Handshake(config_->tls_server_name.empty() ? server.host : config_->tls_server_name);
 }
 
-Task<absl::StatusOr<Response>> Connection::Exchange(const Request* request, std::string token) {
+Task<absl::StatusOr<Response>> Connection::Exchange(const Request* request, const std::string& token) {
   Message message(http::string_to_verb(request->method), config_->server.path + request->target, 11, request->body);
   message.set(http::field::host, config_->server.Authority());
   message.set(http::field::user_agent, "spark-operator");

@@ -19,7 +19,7 @@ class Connection {
   Task<absl::Status> Open(absl::Duration timeout);
 
   // Fails as Transport::Send does. `request` must outlive the call.
-  Task<absl::StatusOr<Response>> Exchange(const Request* request, std::string token);
+  Task<absl::StatusOr<Response>> Exchange(const Request* request, const std::string& token);
 
   // True if the last reply was whole and allowed another request, and the server has not hung up since.
   bool Reusable();

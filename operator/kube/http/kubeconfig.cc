@@ -124,7 +124,7 @@ absl::StatusOr<ExecPlugin> ReadExec(const Section& user, const Section& cluster,
 
 absl::Status ReadUser(const Section& user, const Section& cluster, ClusterConfig& config) {
   for (const char* field : {"as", "as-uid", "as-groups", "as-user-extra", "auth-provider", "username", "password"}) {
-    if (!user[field].empty() && user[field] != "") {
+    if (user[field].is_string() ? !Text(user[field]).empty() : !user[field].empty()) {
       return user.Error(field, "not supported; use a token, a client certificate or an exec plugin");
     }
   }

@@ -44,7 +44,8 @@ Task<absl::StatusOr<Response>> PooledTransport::SendAuthenticated(const Request*
     if (*identity == rejected) break;
     reply = co_await SendAs(*identity, request);
     // The server did nothing with a request that failed this way, so any verb may go again.
-    if (!absl::IsUnauthenticated(reply.status()) && !(reply.ok() && reply->code == 401)) co_return reply;
+    const bool unauthenticated = reply.ok() ? reply->code == 401 : absl::IsUnauthenticated(reply.status());
+    if (!unauthenticated) co_return reply;
     credentials_->Rejected(*identity);
     rejected = *identity;
   }
@@ -71,7 +72,7 @@ Task<absl::StatusOr<Response>> PooledTransport::SendOn(std::unique_ptr<Connectio
   Connection* const used = connection->get();
   if (request->on_data) streams_.insert(used);
   const absl::Cleanup forget = [this, used] { streams_.erase(used); };
-  auto reply = co_await used->Exchange(request, std::move(token));
+  auto reply = co_await used->Exchange(request, token);
   if (reply.ok() && !request->on_data && used->tls() == tls_) idle_.push_back({std::move(*connection), absl::Now()});
   co_return reply;
 }

@@ -23,7 +23,7 @@ absl::StatusOr<int64_t> MemoryWithOverhead(Draft& draft) {
 
 // Checked here because the API server's complaint about a quantity names no field.
 absl::StatusOr<std::string> Cores(const Conf& conf, std::string_view key, std::string_view otherwise) {
-  const std::string text = conf.Get(key, otherwise);
+  std::string text = conf.Get(key, otherwise);
   const std::string_view number = std::string_view(text).substr(0, text.size() - text.ends_with('m'));
   if (number.find_first_not_of("0123456789.") != std::string_view::npos || std::ranges::count(number, '.') > 1 ||
       number.find_first_not_of('.') == std::string_view::npos) {
