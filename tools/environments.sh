@@ -11,7 +11,7 @@ declare -A PINS=(
   [python]="python=3.13 pytest=9.1.1 pyyaml=6.0.3 mypy=1.20.0 types-pyyaml=6.0.12.20260815 openssl=3.5"
   [kubernetes]="kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 coredns=1.8.4"
   # These two are the contents of the local Spark image.
-  [spark]="--no-deps pyspark=4.1.2"
+  [spark]="--no-deps pyspark=4.1.2 python=3.12" # conda unpacks pyspark only beside a Python.
   [spark-base]="openjdk=17.0.18 python=3.12 bash=5.2.37 coreutils=9.11 grep=3.12 sed=4.10 tini=0.19.0
                 sysroot_linux-64=2.34"
 )

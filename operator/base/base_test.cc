@@ -46,6 +46,12 @@ TEST(Yaml, TypesScalarsAndMergesKeys) {
             R"({"n":2,"on_":true,"q":"true","z":"007"})");
 }
 
+TEST(Yaml, ReadsEveryLineEnding) {
+  for (const char* text : {"a: 1\nb: 2\n", "a: 1\r\nb: 2\r\n", "a: 1\rb: 2\r"}) {
+    EXPECT_EQ(Dump(ParseYaml(text).value()), R"({"a":1,"b":2})");
+  }
+}
+
 TEST(Yaml, NamesTheBrokenLine) { EXPECT_THAT(ParseYaml("a: 1\nb: [}").status().message(), HasSubstr("line 2")); }
 
 TEST(Yaml, RefusesAnAliasOfItself) {

@@ -4,6 +4,7 @@
 #include <yaml-cpp/yaml.h>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
 #include "operator/base/status.h"
 
 namespace spark_operator {
@@ -57,7 +58,8 @@ absl::StatusOr<Json> Convert(const YAML::Node& node, int depth, int& values) {
 absl::StatusOr<Json> ParseYaml(const std::string& text) {
   try {
     int values = 0;
-    return Convert(YAML::Load(text), 0, values);
+    // YAML allows lines that end in a lone CR, which yaml-cpp does not know.
+    return Convert(YAML::Load(text.contains('\n') ? text : absl::StrReplaceAll(text, {{"\r", "\n"}})), 0, values);
   } catch (const YAML::Exception& error) {
     return Invalid("line ", error.mark.line + 1, ": not valid YAML: ", error.msg);
   }
