@@ -30,13 +30,10 @@ def home(tmp_path_factory):
 
 
 @pytest.mark.real_pods
-def test_it_prints_pi_from_a_real_executor(cluster, home):
-    done = subprocess.run(
-        [*DEMO, "--kubeconfig", cluster.folder / "kubeconfig", "--image", image.SPARK],
-        env=home,
-        capture_output=True,
-        text=True,
-    )
+@pytest.mark.parametrize("where", ["private", "given"])
+def test_it_prints_pi_from_a_real_executor(cluster, home, where):
+    flags = ["--kubeconfig", cluster.folder / "kubeconfig", "--image", image.SPARK] if where == "given" else []
+    done = subprocess.run([*DEMO, *flags], env=home, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     assert states(done.stdout)[-3:] == ["RunningHealthy", "Succeeded", "ResourceReleased"]
     assert "executor 1 joined" in done.stdout

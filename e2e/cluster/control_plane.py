@@ -9,6 +9,7 @@ from pathlib import Path
 from e2e.cluster.processes import Processes, progress, run, tools
 
 SERVICE_RANGE = "10.96.0.0/16"
+API_SERVICE = "10.96.0.1"
 
 
 def free_port() -> int:
@@ -35,9 +36,8 @@ def start(processes: Processes, node_address: str | None) -> Path:
     folder = processes.folder
     certificate, key = folder / "tls.crt", folder / "tls.key"
     address = node_address or "127.0.0.1"
-    names = (
-        f"IP:127.0.0.1,IP:{address},IP:10.96.0.1,DNS:kubernetes.default.svc,DNS:kubernetes.default.svc.cluster.local"
-    )
+    names = f"IP:127.0.0.1,IP:{address},IP:{API_SERVICE},"
+    names += "DNS:kubernetes.default.svc,DNS:kubernetes.default.svc.cluster.local"
     run(
         tools() / "python/bin/openssl",
         *["req", "-x509", "-nodes", "-days", "30", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"],

@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 from e2e.cluster import image
+from e2e.cluster.control_plane import API_SERVICE
 from e2e.cluster.processes import ClusterError, Processes, progress, run, tools
 
 NAME = "embedded"
@@ -94,9 +95,15 @@ def start(processes: Processes, kubeconfig: Path) -> None:
         "kube-proxy",
         kubeconfig=kubeconfig,
         cluster_cidr=POD_RANGE,
+        # Zero leaves each alone. They cannot even be read until the kernel has loaded its conntrack module.
         conntrack_max_per_core=0,
+        conntrack_tcp_timeout_established="0s",
+        conntrack_tcp_timeout_close_wait="0s",
         oom_score_adj=own_oom_score,
     )
     processes.start("coredns", "-conf", "Corefile")
     ready = ("wait", "--for=condition=Ready", f"node/{NAME}", "--timeout=1s")
-    processes.wait_for("kubelet", "kubectl", "--kubeconfig", kubeconfig, *ready)
+    kubectl = ("kubectl", "--kubeconfig", kubeconfig)
+    processes.wait_for("kubelet", *kubectl, *ready)
+    through_service = (f"--server=https://{API_SERVICE}", "--request-timeout=3s")
+    processes.wait_for("kube-proxy", *kubectl, *through_service, "get", "--raw", "/readyz")

@@ -64,8 +64,11 @@ class Processes:
     def wait_for(self, program: str, *check: Word, seconds: float = 180) -> None:
         """Waits until the command `check` succeeds. A failure comes with the end of the culprit's log."""
         deadline = time.monotonic() + seconds
-        while subprocess.run([*map(str, check)], stdin=subprocess.DEVNULL, capture_output=True).returncode != 0:
+        while True:
+            passed = subprocess.run([*map(str, check)], stdin=subprocess.DEVNULL, capture_output=True).returncode == 0
             dead = [name for name, process in self._running.items() if process.poll() is not None]
+            if passed and not dead:
+                return
             if dead or time.monotonic() > deadline:
                 culprit = dead[0] if dead else program
                 lines = (self.folder / f"{culprit}.log").read_text(errors="replace").splitlines()[-5:]
