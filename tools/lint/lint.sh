@@ -27,6 +27,11 @@ sources "${cpp[@]}" | xargs -0r clang-format --dry-run -Werror
 sources "${starlark[@]}" | xargs -0r buildifier -mode=check -lint=warn \
   -warnings=-native-cc-binary,-native-cc-library,-native-cc-test,-native-cc-info,-native-sh-test
 sources '*.sh' dev .ci/run | xargs -0r shellcheck --external-sources
+# Header-only libraries are system headers to Bazel, so visibility cannot keep them out.
+if git grep --untracked -nE '#include +[<"](boost|nlohmann|absl/time/clock)' -- steps observers sentinel; then
+  echo "steps/, observers/ and sentinel/ take time as an argument and do no I/O" >&2
+  exit 1
+fi
 ruff format --check --quiet
 ruff check --quiet
 "$tools/python/bin/mypy" --cache-dir "$tools/cache/mypy"
