@@ -5,7 +5,6 @@ import json
 import os
 import re
 import secrets
-import signal
 import subprocess
 import sys
 import tempfile
@@ -15,15 +14,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from e2e.api import Api, Object
+from e2e.api import Api
 from e2e.applications import entries, has_ended, succeeded
 from e2e.cluster import image
-from e2e.cluster.processes import ClusterError, run, tied_to_us
+from e2e.cluster.processes import ClusterError, run, tied_to_us, unwind_on_signal
+from e2e.demo_manifest import Manifest
 from e2e.instant_jobs import InstantJobs
 from e2e.operator_process import CRD, ROOT, Operator, install_crd
 
 KIND = "sparkapplications.spark.apache.org"
-ACCOUNT_KEY = "spark.kubernetes.authenticate.driver.serviceAccountName"
 # Spark's own log, as text or as JSON, and the JVM's notices.
 NOISE = re.compile(r'\d\d/\d\d/\d\d \S+ (INFO|WARN|DEBUG) |\{"ts"|Picked up |WARNING: |Using Spark\'s default log4j')
 
@@ -66,20 +65,9 @@ class Demo:
             finally:
                 process.kill()
 
-    def read(self, manifest: Path) -> list[Object]:
-        """Through kubectl, so that the file means what it would mean to `kubectl apply`."""
-        text = run("kubectl", "create", "--dry-run=client", "-o", "json", "-f", manifest, *self.flags[:2])
-        items: list[Object] = []
-        while text := text.lstrip():
-            item, end = json.JSONDecoder().raw_decode(text)
-            item["metadata"]["namespace"] = self.namespace
-            items.append(item)
-            text = text[end:]
-        return items
-
-    def submit(self, items: list[Object], app: Object) -> None:
+    def submit(self, manifest: Manifest) -> None:
         self.kubectl("apply", "-f", ROOT / "helm/workload-rbac.yaml")
-        account = app["spec"].get("sparkConf", {}).get(ACCOUNT_KEY, "default")
+        items, account = manifest.items, manifest.account
         if account != "spark":
             self.kubectl(
                 "create", "rolebinding", "driver", "--role=spark", f"--serviceaccount={self.namespace}:{account}"
@@ -124,14 +112,6 @@ class Demo:
         return False
 
 
-def replace_image(app: Object, name: str) -> None:
-    conf = app["spec"].setdefault("sparkConf", {})
-    for role in ("driver", "executor"):
-        conf.pop(f"spark.kubernetes.{role}.container.image", None)
-    conf["spark.kubernetes.container.image"] = name
-    print(f"Using the image {name}")
-
-
 def demonstrate(arguments: argparse.Namespace, cleanup: ExitStack) -> bool:
     kubeconfig = arguments.kubeconfig or Path(os.environ["KUBECONFIG"])
     simulated = arguments.embedded and os.environ["SPARK_OPERATOR_PODS"] == "simulated"
@@ -141,16 +121,12 @@ def demonstrate(arguments: argparse.Namespace, cleanup: ExitStack) -> bool:
     if not demo.kubectl("get", CRD, "--ignore-not-found"):
         print("Installing the SparkApplication CRD" + ("" if arguments.embedded else ", which will stay"))
         install_crd(*demo.flags)
-    items = demo.read(arguments.manifest)
-    apps = [item for item in items if item["kind"] == "SparkApplication"]
-    if len(apps) != 1 or not isinstance(apps[0].get("spec"), dict):
-        raise ClusterError(f"{arguments.manifest} must hold exactly one SparkApplication, with a spec")
+    manifest = Manifest(arguments.manifest, kubeconfig, demo.namespace)
     if arguments.image or arguments.embedded:  # The private cluster can pull nothing.
-        replace_image(apps[0], arguments.image or image.SPARK)
-    tolerations = apps[0]["spec"].setdefault("applicationTolerations", {})
-    tolerations.setdefault("resourceRetainPolicy", "OnFailure")  # Keeps the log of a driver that dies at once.
+        manifest.replace_image(replacement := arguments.image or image.SPARK)
+        print(f"Using the image {replacement}")
     if simulated:
-        InstantJobs(Api(), tolerations.get("instanceConfig", {}).get("initExecutors", 0))
+        InstantJobs(Api(), manifest.initial_executors)
 
     operator = Operator(kubeconfig, folder / "operator.log", demo.namespace)
     cleanup.callback(operator.stop)
@@ -158,10 +134,9 @@ def demonstrate(arguments: argparse.Namespace, cleanup: ExitStack) -> bool:
     demo.kubectl("create", "namespace", demo.namespace)
     if not arguments.embedded:  # While the operator still runs, to take its finalizers off.
         cleanup.callback(demo.kubectl, "delete", "namespace", demo.namespace, "--timeout=120s")
-    name = apps[0]["metadata"]["name"]
-    print(f"Running {name} in the namespace {demo.namespace}", flush=True)
-    demo.submit(items, apps[0])
-    succeeded = demo.follow(name, with_log=not simulated)
+    print(f"Running {manifest.name} in the namespace {demo.namespace}", flush=True)
+    demo.submit(manifest)
+    succeeded = demo.follow(manifest.name, with_log=not simulated)
     print(demo.kubectl("get", KIND, "--ignore-not-found"), end="")
     if simulated:
         print("The pods were simulated: the states are the operator's own, but no Spark ran.")
@@ -175,15 +150,13 @@ def main() -> int:
     if not arguments.kubeconfig and not arguments.embedded:
         python = [sys.executable, "-P", "-m"]
         os.execv(sys.executable, [*python, "e2e.cluster", "--", *python, "e2e.demo", "--embedded", *sys.argv[1:]])
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    unwind_on_signal()
     try:
         with ExitStack() as cleanup:
             return 0 if demonstrate(arguments, cleanup) else 1
     except (ClusterError, RuntimeError, TimeoutError) as error:
         print(f"dev run: {error}", file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        return 130
 
 
 if __name__ == "__main__":

@@ -9,8 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from e2e.api import until
 from e2e.cluster import image
-from e2e.cluster.processes import run
+from e2e.cluster.processes import ClusterError, run
+from e2e.demo_manifest import Manifest
 from e2e.operator_process import ROOT
 
 DEMO = [sys.executable, "-P", "-m", "e2e.demo"]
@@ -18,6 +20,10 @@ DEMO = [sys.executable, "-P", "-m", "e2e.demo"]
 
 def states(output):
     return re.findall(r"^ +[\d.]+s  (\w+): ", output, re.MULTILINE)
+
+
+def demo_namespaces():
+    return "".join(line for line in run("kubectl", "get", "namespaces").splitlines() if "spark-demo" in line)
 
 
 @pytest.fixture
@@ -38,7 +44,7 @@ def test_it_prints_pi_from_a_real_executor(cluster, home, where):
     assert states(done.stdout)[-3:] == ["RunningHealthy", "Succeeded", "ResourceReleased"]
     assert "executor 1 joined" in done.stdout
     assert "Pi is roughly 3.1" in done.stdout
-    assert "spark-demo" not in run("kubectl", "get", "namespaces")
+    assert demo_namespaces() == ""
 
 
 def test_it_says_when_pods_are_simulated(home):
@@ -57,6 +63,44 @@ def test_an_application_that_fails_makes_it_fail(cluster, home, tmp_path):
     )
     assert done.returncode == 1
     assert "SchedulingFailure: spec.sparkConf[spark.kubernetes.driver.request.cores]" in done.stdout
+
+
+def manifest_of(cluster, folder, metadata, spec):
+    file = folder / "job.yaml"
+    file.write_text(f"apiVersion: spark.apache.org/v1\nkind: SparkApplication\nmetadata: {metadata}\nspec: {spec}\n")
+    return Manifest(file, cluster.folder / "kubeconfig", "demo")
+
+
+@pytest.mark.parametrize(
+    ("metadata", "spec", "error"),
+    [
+        ("{generateName: job-}", "{}", "metadata.name is required"),
+        ("{name: job}", "text", "spec must be a mapping"),
+        ("{name: job}", "{sparkConf: [a]}", "spec.sparkConf must be a mapping"),
+    ],
+)
+def test_a_malformed_manifest_has_its_field_named(cluster, tmp_path, metadata, spec, error):
+    with pytest.raises(ClusterError, match=error):
+        manifest_of(cluster, tmp_path, metadata, spec)
+
+
+@pytest.mark.parametrize(
+    ("spec", "account"),
+    [
+        ("{sparkConf: null, applicationTolerations: null}", "default"),
+        ("{driverSpec: {podTemplateSpec: {spec: {serviceAccountName: etl}}}}", "etl"),
+    ],
+)
+def test_it_finds_the_account_that_needs_rights(cluster, tmp_path, spec, account):
+    assert manifest_of(cluster, tmp_path, "{name: job}", spec).account == account
+
+
+@pytest.mark.parametrize(("named", "becomes"), [("team", "demo"), ("other", "other")])
+def test_a_manifests_own_namespace_moves_with_it(cluster, tmp_path, named, becomes):
+    spec = f"{{sparkConf: {{spark.kubernetes.namespace: {named}}}}}"
+    (app,) = manifest_of(cluster, tmp_path, "{name: job, namespace: team}", spec).items
+    assert app["metadata"]["namespace"] == "demo"
+    assert app["spec"]["sparkConf"]["spark.kubernetes.namespace"] == becomes
 
 
 def leftovers():
@@ -82,6 +126,20 @@ def test_ctrl_c_leaves_nothing_behind(home):
         assert "Traceback" not in process.stdout.read()
     assert process.returncode == 130
     assert leftovers() == before
+
+
+def test_an_impatient_user_leaves_nothing_on_their_own_cluster(cluster, home):
+    command = [*DEMO, "--kubeconfig", cluster.folder / "kubeconfig"]
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, env=home, process_group=0, **output) as process:
+        assert any("DriverRequested" in line for line in process.stdout)
+        os.killpg(process.pid, signal.SIGINT)
+        until(lambda: "Terminating" in demo_namespaces() or process.poll() is not None, "the clean-up to begin")
+        if process.returncode is None:
+            os.killpg(process.pid, signal.SIGINT)
+        assert "Traceback" not in process.stdout.read()
+    assert process.returncode == 130
+    assert demo_namespaces() == ""
 
 
 def test_without_an_installer_it_says_how_to_get_one(tmp_path):

@@ -4,26 +4,17 @@ COMMAND gets KUBECONFIG, SPARK_OPERATOR_CLUSTER (a folder with the logs) and SPA
 """
 
 import os
-import signal
 import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from types import FrameType
 
 from e2e.cluster import control_plane, image, isolation, node
-from e2e.cluster.processes import ClusterError, Processes, progress, tied_to_us
+from e2e.cluster.processes import ClusterError, Processes, progress, tied_to_us, unwind_on_signal
 
 PREFIX = "spark-operator-"
 INSIDE = "--inside"
 FAILURE = "node-failure"
-SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-
-
-def leave(number: int, _frame: FrameType | None) -> None:
-    for each in SIGNALS:  # A second Ctrl-C must not cut the clean-up short.
-        signal.signal(each, signal.SIG_IGN)
-    raise SystemExit(128 + number)
 
 
 def run_to_end(command: list[str], environment: dict[str, str] | None = None, grace: float = 15) -> int:
@@ -98,8 +89,7 @@ def main(words: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    for each in SIGNALS:
-        signal.signal(each, leave)
+    unwind_on_signal()
     # The cluster is on this machine, so no proxy may come between.
     for variable in ("HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"):
         os.environ.pop(variable, None)

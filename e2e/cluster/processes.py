@@ -1,11 +1,13 @@
 """Starting the cluster's programs so that none outlives us, and waiting for them."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from types import FrameType
 from typing import Self
 
 type Word = str | int | Path
@@ -28,8 +30,23 @@ def tied_to_us(command: Sequence[Word]) -> list[str]:
     return ["setpriv", "--pdeathsig", "KILL", "--", *map(str, command)]
 
 
+def unwind_on_signal() -> None:
+    """The first signal to stop raises SystemExit. Later ones must not cut the clean-up short."""
+    leaving = False
+
+    def leave(number: int, _frame: FrameType | None) -> None:
+        nonlocal leaving
+        if not leaving:
+            leaving = True
+            raise SystemExit(128 + number)
+
+    for each in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(each, leave)
+
+
 def run(*command: Word, stdin: str | None = None) -> str:
-    done = subprocess.run([*map(str, command)], input=stdin or "", capture_output=True, text=True)
+    # Out of Ctrl-C's reach, since it may be part of the clean-up. An exception here kills it.
+    done = subprocess.run([*map(str, command)], input=stdin or "", capture_output=True, text=True, process_group=0)
     if done.returncode != 0:
         raise ClusterError(f"{' '.join(map(str, command[:4]))} failed: {done.stderr.strip()[-1000:]}")
     return done.stdout
