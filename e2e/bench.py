@@ -9,7 +9,7 @@ from pathlib import Path
 
 from e2e.api import APPLICATIONS, path
 from e2e.applications import SUCCESS, application, has_ended, history
-from e2e.harness import Cluster
+from e2e.harness import Cluster, Site
 from e2e.instant_jobs import InstantJobs
 from e2e.operator_process import Operator
 
@@ -24,29 +24,54 @@ def cpu_seconds(operator: Operator) -> float:
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("--apps", type=int, default=1000)
-    count = parser.parse_args().apps
-    cluster = Cluster()
-    namespace = cluster.new_namespace()
-    operator = Operator(cluster.kubeconfig, cluster.folder / "operator.log", namespace)
-    operator.wait_until_ready()
-    idle = mebibytes(operator, "VmRSS")
-
-    InstantJobs(cluster.api)
+def burst(cluster: Cluster, namespace: str, count: int) -> bool:
+    """Returns once all have ended: whether each has the history of a success."""
     names = [f"burst-{number}" for number in range(count)]
-    began, cpu_before = time.monotonic(), cpu_seconds(operator)
     with ThreadPoolExecutor(4) as users:
         list(users.map(lambda name: cluster.api.call("POST", path(APPLICATIONS, namespace), application(name)), names))
     ended = [cluster.applications.wait(namespace, name, has_ended, "its end") for name in names]
     right = sum(history(app) == SUCCESS for app in ended)
-    print(f"Right histories      {right} of {count}")
-    print(f"All released         {time.monotonic() - began:.1f} s")
-    print(f"Operator CPU         {(cpu_seconds(operator) - cpu_before) * 1000 / count:.1f} ms per application")
-    print(f"Memory, idle; peak   {idle:.1f} MiB; {mebibytes(operator, 'VmHWM'):.1f} MiB")
+    print(f"  Right histories      {right} of {count}")
+    return right == count
+
+
+def measure_time_and_memory(cluster: Cluster, count: int) -> bool:
+    print("Straight to the API server", flush=True)
+    namespace = cluster.new_namespace()
+    operator = Operator(cluster.kubeconfig, cluster.folder / "operator.log", namespace)
+    operator.wait_until_ready()
+    idle, began, cpu_before = mebibytes(operator, "VmRSS"), time.monotonic(), cpu_seconds(operator)
+    right = burst(cluster, namespace, count)
+    print(f"  All released         {time.monotonic() - began:.1f} s")
+    print(f"  Operator CPU         {(cpu_seconds(operator) - cpu_before) * 1000 / count:.1f} ms per application")
+    print(f"  Memory, idle; peak   {idle:.1f} MiB; {mebibytes(operator, 'VmHWM'):.1f} MiB")
     operator.stop()
-    return 0 if right == count else 1
+    return right
+
+
+def count_requests(cluster: Cluster, count: int) -> bool:
+    """A burst of its own, because the proxy that counts would distort the times."""
+    print("Through a counting proxy", flush=True)
+    with Site(cluster) as site:
+        site.proxy.requests.clear()
+        right = burst(cluster, site.namespace, count)
+    writes = len(site.proxy.writes())
+    print(
+        f"  Writes; reads        {writes / count:.2f}; {(len(site.proxy.requests) - writes) / count:.2f} per application"
+    )
+    return right
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("--apps", type=int, default=1000)
+    count = parser.parse_args().apps
+    if count < 1:
+        parser.error("--apps must be at least 1")
+    cluster = Cluster()
+    InstantJobs(cluster.api)
+    results = [measure_time_and_memory(cluster, count), count_requests(cluster, count)]
+    return 0 if all(results) else 1
 
 
 if __name__ == "__main__":
