@@ -11,6 +11,14 @@ filegroup(
     srcs = ["pins"],
 )
 
+filegroup(
+    name = "compiler_files",
+    srcs = [
+        ":stamp",
+        "@//tools/toolchain:prebuilt_abseil.h",
+    ],
+)
+
 cc_toolchain_config(
     name = "config",
     abi_libc_version = "glibc",
@@ -68,8 +76,8 @@ cc_toolchain_config(
 
 cc_toolchain(
     name = "cc",
-    all_files = ":stamp",
-    compiler_files = ":stamp",
+    all_files = ":compiler_files",
+    compiler_files = ":compiler_files",
     dwp_files = ":stamp",
     linker_files = ":stamp",
     objcopy_files = ":stamp",
