@@ -103,6 +103,14 @@ def test_a_manifests_own_namespace_moves_with_it(cluster, tmp_path, named, becom
     assert app["spec"]["sparkConf"]["spark.kubernetes.namespace"] == becomes
 
 
+def test_accents_are_read_in_an_ascii_locale():
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "SPARK_OPERATOR_PODS": "simulated"}
+    code = "import sys; from e2e.cluster.processes import run; print(ascii(run('printf', sys.argv[1])))"
+    command = [ROOT / "dev", "cluster", sys.executable, "-c", code, r"caf\303\251"]
+    done = subprocess.run(command, env=os.environ | locale, capture_output=True, text=True)
+    assert done.stdout == "'caf\\xe9'\n", done.stderr
+
+
 def leftovers():
     groups = {str(path) for path in Path("/sys/fs/cgroup").glob("*/**/spark-operator-*")}
     mine = [path for path in Path("/proc").glob("[0-9]*/environ") if b"MARKED_BY_TEST=1" in read(path)]
