@@ -56,9 +56,8 @@ def count_requests(cluster: Cluster, count: int) -> bool:
         site.proxy.requests.clear()
         right = burst(cluster, site.namespace, count)
     writes = len(site.proxy.writes())
-    print(
-        f"  Writes; reads        {writes / count:.2f}; {(len(site.proxy.requests) - writes) / count:.2f} per application"
-    )
+    reads = len(site.proxy.requests) - writes
+    print(f"  Writes; reads        {writes / count:.2f}; {reads / count:.2f} per application")
     return right
 
 
