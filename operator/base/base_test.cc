@@ -1,3 +1,5 @@
+#include <filesystem>
+#include <fstream>
 #include <set>
 
 #include <gmock/gmock.h>
@@ -5,8 +7,11 @@
 
 #include "operator/base/files.h"
 #include "operator/base/json.h"
+#include "operator/base/label_selector.h"
 #include "operator/base/names.h"
 #include "operator/base/properties.h"
+#include "operator/base/quantity.h"
+#include "operator/base/suggest.h"
 #include "operator/base/yaml.h"
 
 namespace spark_operator {
@@ -42,7 +47,7 @@ TEST(MergePatch, IsEmptyWhenOnlyNullsDiffer) {
 }
 
 TEST(Yaml, TypesScalarsAndMergesKeys) {
-  EXPECT_EQ(Dump(ParseYaml("base: &b {on_: true, n: 1, q: 'true', z: 007}\nuse: {n: 2, <<: *b}").value()["use"]),
+  EXPECT_EQ(Dump(ParseYaml("base: &b {on_: true, n: 1, q: 'true', z: 007}\nuse: {<<: *b, n: 2}").value()["use"]),
             R"({"n":2,"on_":true,"q":"true","z":"007"})");
 }
 
@@ -61,6 +66,52 @@ TEST(Yaml, RefusesAnAliasOfItself) {
 TEST(Files, NamesThePathThatCannotBeRead) {
   EXPECT_THAT(ReadFile("/no/such/file").status().message(), HasSubstr("/no/such/file"));
   EXPECT_THAT(ReadFile("/").status().message(), HasSubstr("directory"));
+}
+
+TEST(Files, StayInsideTheirFolder) {
+  const std::string folder = testing::TempDir() + "/templates";
+  std::filesystem::create_directories(folder + "/..data");
+  std::ofstream(folder + "/..data/pod") << "inside";
+  std::ofstream(folder + "-other") << "outside";
+  std::filesystem::create_symlink("..data/pod", folder + "/pod");
+  std::filesystem::create_symlink("../templates-other", folder + "/escape");
+  EXPECT_EQ(ReadFileInside(folder, folder + "/pod").value(), "inside");
+  EXPECT_EQ(ReadFileInside(folder + "/", "pod").value(), "inside");
+  for (const std::string& path :
+       {folder + "-other", folder + "/../templates-other", folder + "/escape", folder + "/..data"}) {
+    EXPECT_FALSE(ReadFileInside(folder, path).ok()) << path;
+  }
+  EXPECT_EQ(ReadFileInside(folder, folder + "-other").status(), ReadFileInside(folder, folder + "-absent").status());
+}
+
+TEST(Quantity, ReadsEveryUnitAndNothingElse) {
+  EXPECT_EQ(ParseQuantity("500m"), 0.5);
+  EXPECT_EQ(ParseQuantity("1.5Ki"), 1536);
+  EXPECT_EQ(ParseQuantity("2E"), 2e18);
+  EXPECT_EQ(ParseQuantity("2E3"), 2000);
+  for (const char* text : {"", "m", "1g", "1 Gi", "1.2.3", "1e"}) EXPECT_EQ(ParseQuantity(text), std::nullopt) << text;
+}
+
+TEST(Suggest, FindsSlipsAndNothingFarFetched) {
+  const std::vector<std::string> names = {"mainClass", "jars", "podTemplateSpec"};
+  EXPECT_EQ(Nearest("mianclass", names), "mainClass");
+  EXPECT_EQ(Nearest("jar", names), "jars");
+  EXPECT_EQ(DidYouMean("podTemplate", names), "; did you mean \"podTemplateSpec\"?");
+  EXPECT_EQ(DidYouMean("image", names), "");
+}
+
+TEST(LabelSelector, MatchesAsTheServerDoes) {
+  const Json labels = Parsed(R"({"team": "data", "x.io/tier": "b", "empty": ""})");
+  for (const char* text : {"", "team", "!other", "team=data", "team == data, x.io/tier in (a, b)", "other!=a",
+                           "empty=", "other notin (a)"}) {
+    EXPECT_TRUE(LabelSelector::Parse(text)->Matches(labels)) << text;
+  }
+  for (const char* text : {"other", "!team", "team!=data", "team=data,x.io/tier notin(a,b)", "other="}) {
+    EXPECT_FALSE(LabelSelector::Parse(text)->Matches(labels)) << text;
+  }
+  for (const char* text : {",", "a=b,", "a=b c", "a in b", "a in (b", "!a=b", "a>1", "a=b&watch=1"}) {
+    EXPECT_FALSE(LabelSelector::Parse(text).ok()) << text;
+  }
 }
 
 TEST(Properties, WritesUsersTextAsText) {

@@ -1,4 +1,4 @@
-// Reading the administrator's files: configuration and credentials.
+// Reading files: the administrator's configuration, credentials and templates, and manifests.
 #pragma once
 
 #include <string>
@@ -9,5 +9,9 @@ namespace spark_operator {
 
 // Fails with the path and the system's reason, and on files over 16 MiB.
 absl::StatusOr<std::string> ReadFile(const std::string& path);
+absl::StatusOr<std::string> ReadStandardInput();
+
+// Only a regular file inside `folder`, also once links are followed. Errors reveal nothing of what lies outside.
+absl::StatusOr<std::string> ReadFileInside(const std::string& folder, const std::string& path);
 
 }  // namespace spark_operator

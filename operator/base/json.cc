@@ -68,6 +68,13 @@ absl::StatusOr<Json> ParseJson(std::string_view text) {
 
 std::string Dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
+void DropNulls(Json& value) {
+  if (value.is_object())
+    std::erase_if(value.get_ref<Json::object_t&>(), [](const auto& entry) { return entry.second.is_null(); });
+  if (!value.is_structured()) return;
+  for (Json& item : value) DropNulls(item);
+}
+
 Json MergePatchBetween(const Json& from, const Json& to) {
   Json patch = Json::object();
   if (from.is_object()) {

@@ -41,6 +41,9 @@ absl::StatusOr<Json> ParseJson(std::string_view text);
 // Compact JSON. Bytes that are not UTF-8 become U+FFFD.
 std::string Dump(const Json& value);
 
+// Removes the keys whose value is null, at every depth, as the API server does.
+void DropNulls(Json& value);
+
 // The RFC 7386 patch that turns the object `from` into the object `to`. Empty if they are the same.
 Json MergePatchBetween(const Json& from, const Json& to);
 

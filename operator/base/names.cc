@@ -24,11 +24,11 @@ bool IsDnsWord(std::string_view word) {
 }
 
 // The result obeys the strictest rule, that of Services, and so all the others.
-std::string Derive(std::string_view stem, std::string_view suffix) {
+std::string Derive(std::string_view stem, std::string_view suffix, size_t length = kLabelLength) {
   std::string readable = absl::AsciiStrToLower(stem);
   std::ranges::replace_if(readable, [](char c) { return !IsLowerAlnum(c); }, '-');
   if (readable.empty() || !absl::ascii_islower(readable[0])) readable.insert(0, "x");
-  readable.resize(std::min(readable.size(), kLabelLength - suffix.size() - kHashLength - 1));
+  readable.resize(std::min(readable.size(), length - suffix.size() - kHashLength - 1));
   const std::string digest = Base36Digest(stem);
   return absl::StrCat(readable, "-", digest.substr(digest.size() - kHashLength), suffix);
 }
@@ -48,6 +48,15 @@ bool IsLabelValue(std::string_view value) {
          std::ranges::all_of(value, [](char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.'; });
 }
 
+bool IsLabelKey(std::string_view key) {
+  const size_t slash = key.find('/');
+  const std::string_view name = key.substr(slash + 1);
+  return !name.empty() && IsLabelValue(name) &&
+         (slash == std::string_view::npos || IsDnsSubdomain(key.substr(0, slash)));
+}
+
+bool IsServiceName(std::string_view name) { return IsDnsLabel(name) && absl::ascii_islower(name[0]); }
+
 std::string AsLabelValue(std::string_view value) {
   return IsLabelValue(value) ? std::string(value) : Derive(value, "");
 }
@@ -59,7 +68,13 @@ std::string AsObjectName(std::string_view stem, std::string_view suffix) {
 
 std::string AsServiceName(std::string_view stem, std::string_view suffix) {
   const std::string usual = absl::StrCat(stem, suffix);
-  return IsDnsLabel(usual) && absl::ascii_islower(usual[0]) ? usual : Derive(stem, suffix);
+  return IsServiceName(usual) ? usual : Derive(stem, suffix);
+}
+
+std::string AsStatefulSetName(std::string_view stem, std::string_view suffix) {
+  constexpr size_t kLength = 52;
+  const std::string usual = absl::StrCat(stem, suffix);
+  return IsDnsLabel(usual) && usual.size() <= kLength ? usual : Derive(stem, suffix, kLength);
 }
 
 std::string Base36Digest(std::string_view text) {

@@ -1,67 +1,136 @@
 #include "operator/base/yaml.h"
 
-#include <nlohmann/json.hpp>
-#include <yaml-cpp/yaml.h>
+#include <cmath>
+#include <sstream>
 
-#include "absl/strings/numbers.h"
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+#include "operator/base/document.h"
 #include "operator/base/status.h"
+#include "operator/base/yaml_scalar.h"
 
 namespace spark_operator {
 namespace {
 
-constexpr int kMaxDepth = 100;
-constexpr int kMaxValues = 1'000'000;
+using YAML::anchor_t;
+using YAML::Mark;
 
-Json Scalar(const YAML::Node& node) {
-  const bool unquoted = node.Tag() == "?";
-  if (bool flag = false; unquoted && YAML::convert<bool>::decode(node, flag)) return flag;
-  if (int64_t number = 0;
-      unquoted && absl::SimpleAtoi(node.Scalar(), &number) && absl::StrCat(number) == node.Scalar()) {
-    return number;
+// yaml-cpp scans to the end of a bracket before it reports anything inside, at a hundred bytes for each one.
+void RefuseRunawayBrackets(std::string_view text, int line) {
+  constexpr int kBeyondAnyText = 10'000;
+  int open = 0;
+  for (const char c : text) {
+    line += c == '\n';
+    open = std::max(0, open + (c == '[' || c == '{') - (c == ']' || c == '}'));
+    if (open > kBeyondAnyText) throw DocumentBuilder::TooDeep(line);
   }
-  return node.Scalar();
 }
 
-void AddMissingKeys(const Json& source, Json& target) {
-  if (source.is_object()) target.insert(source.begin(), source.end());
-  for (const Json& item : Items(source)) AddMissingKeys(item, target);
-}
+class Reader : public YAML::EventHandler {
+ public:
+  Reader(int first_line, bool keeps_spelling) : first_line_(first_line), keeps_spelling_(keeps_spelling) {}
 
-absl::StatusOr<Json> Convert(const YAML::Node& node, int depth, int& values) {
-  if (depth > kMaxDepth || ++values > kMaxValues) {
-    return Invalid("line ", node.Mark().line + 1, ": too deeply nested, or too large once aliases are expanded");
-  }
-  if (node.IsScalar()) return Scalar(node);
-  if (node.IsSequence()) {
-    Json list = Json::array();
-    for (const auto& item : node) {
-      ASSIGN_OR_RETURN(list.emplace_back(), Convert(item, depth + 1, values));
+  Document Read(const std::string& text) && {
+    RefuseRunawayBrackets(text, first_line_);
+    // yaml-cpp misses a quote that is never closed, unless the last line has something on it.
+    std::istringstream stream(text.ends_with('\n') ? text + "#" : text);
+    try {
+      YAML::Parser parser(stream);
+      // A second round finds what the first left unread, such as a line that is indented too little.
+      if (parser.HandleNextDocument(*this) && !keeps_spelling_) parser.HandleNextDocument(*this);
+    } catch (const YAML::Exception& error) {
+      throw DocumentError(Line(error.mark), "not valid YAML: " + error.msg);
     }
-    return list;
+    return std::move(builder_).Finish();
   }
-  if (!node.IsMap()) return Json();
-  Json map = Json::object();
-  for (const auto& entry : node) {
-    ASSIGN_OR_RETURN(Json value, Convert(entry.second, depth + 1, values));
-    if (entry.first.Scalar() == "<<") {
-      AddMissingKeys(value, map);
-    } else {
-      map[entry.first.Scalar()] = std::move(value);
+
+ private:
+  void OnDocumentStart(const Mark& mark) override {
+    if (std::exchange(started_, true)) throw DocumentError(Line(mark), "not valid YAML: check the indentation");
+  }
+  void OnDocumentEnd() override {}
+
+  void OnNull(const Mark& mark, anchor_t anchor) override { Add(nullptr, Line(mark), anchor); }
+
+  void OnScalar(const Mark& mark, const std::string& tag, anchor_t anchor, const std::string& text) override {
+    if (builder_.expects_key() && text == "<<" && tag == "?") return builder_.Key(text, Line(mark), /*merges=*/true);
+    Add(Typed(tag, text, Line(mark)), Line(mark), anchor);
+  }
+
+  void OnAlias(const Mark& mark, anchor_t anchor) override {
+    const auto found = anchors_.find(anchor);
+    if (found == anchors_.end()) throw DocumentError(Line(mark), "too deeply nested: an alias holds itself");
+    const DocumentBuilder::Piece& piece = found->second;
+    piece.value.is_structured() ? builder_.Repeat(piece, Line(mark)) : Add(piece.value, Line(mark), YAML::NullAnchor);
+  }
+
+  void OnSequenceStart(const Mark& mark, const std::string&, anchor_t anchor, YAML::EmitterStyle::value) override {
+    Open(Json::array(), Line(mark), anchor);
+  }
+  void OnMapStart(const Mark& mark, const std::string&, anchor_t anchor, YAML::EmitterStyle::value) override {
+    Open(Json::object(), Line(mark), anchor);
+  }
+  void OnSequenceEnd() override { Close(); }
+  void OnMapEnd() override { Close(); }
+
+  int Line(const Mark& mark) const { return first_line_ + std::max(mark.line, 0); }
+
+  Json Typed(std::string_view tag, const std::string& text, int line) const {
+    absl::ConsumePrefix(&tag, "tag:yaml.org,2002:");
+    if (std::string bytes; tag == "binary" && absl::Base64Unescape(text, &bytes)) return bytes;
+    if (tag != "?" && tag != "int" && tag != "float" && tag != "bool" && tag != "null") return text;
+    Json value = ResolvePlainScalar(text);
+    if (keeps_spelling_ &&
+        (builder_.expects_key() || value.is_number_float() || (value.is_number() && Dump(value) != text))) {
+      return text;
     }
+    if (value.is_number_float() && !std::isfinite(value.get<double>())) {
+      throw DocumentError(line, text + " is not a number that Kubernetes can hold; quote it");
+    }
+    return value;
   }
-  return map;
-}
+
+  void Add(Json value, int line, anchor_t anchor) {
+    if (anchor != YAML::NullAnchor) anchors_[anchor].value = value;
+    if (!builder_.expects_key()) return builder_.Scalar(std::move(value), line);
+    if (value.is_null()) throw DocumentError(line, "a key must not be empty or null");
+    builder_.Key(value.is_string() ? Text(value) : Dump(value), line);
+  }
+
+  void Open(Json empty, int line, anchor_t anchor) {
+    builder_.Open(std::move(empty), line);
+    open_anchors_.push_back(anchor);
+  }
+
+  void Close() {
+    const anchor_t anchor = open_anchors_.back();
+    open_anchors_.pop_back();
+    builder_.Close(anchor == YAML::NullAnchor ? nullptr : &anchors_[anchor]);
+  }
+
+  const int first_line_;
+  const bool keeps_spelling_;
+  bool started_ = false;
+  DocumentBuilder builder_;
+  std::map<anchor_t, DocumentBuilder::Piece> anchors_;
+  std::vector<anchor_t> open_anchors_;
+};
 
 }  // namespace
 
+Document ReadYamlDocument(const std::string& text, int first_line) { return Reader(first_line, false).Read(text); }
+
 absl::StatusOr<Json> ParseYaml(const std::string& text) {
   try {
-    int values = 0;
     // YAML allows lines that end in a lone CR, which yaml-cpp does not know.
-    return Convert(YAML::Load(text.contains('\n') ? text : absl::StrReplaceAll(text, {{"\r", "\n"}})), 0, values);
-  } catch (const YAML::Exception& error) {
-    return Invalid("line ", error.mark.line + 1, ": not valid YAML: ", error.msg);
+    return Reader(1, true).Read(text.contains('\n') ? text : absl::StrReplaceAll(text, {{"\r", "\n"}})).value;
+  } catch (const DocumentError& error) {
+    return Invalid("line ", error.line, ": ", error.what());
   }
 }
 

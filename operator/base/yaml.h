@@ -1,4 +1,4 @@
-// Reading YAML.
+// Reading and writing one YAML document.
 #pragma once
 
 #include <string>
@@ -8,8 +8,16 @@
 
 namespace spark_operator {
 
-// Parses one document, with anchors and merge keys. Unquoted booleans and whole numbers get their type,
-// and other scalars are text. Fails with the line number, and on more than 100 levels or a million values.
+struct Document;
+
+// As kubectl reads it, within DocumentBuilder's limits. Throws DocumentError.
+Document ReadYamlDocument(const std::string& text, int first_line);
+
+// For settings, where 007 or 1.10 is a name: keys and numbers that would lose their spelling stay text.
+// Fails with the line number.
 absl::StatusOr<Json> ParseYaml(const std::string& text);
+
+// Text is quoted wherever a reader might take it for something else.
+std::string WriteYaml(const Json& value);
 
 }  // namespace spark_operator
