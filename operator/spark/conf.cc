@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
+#include "operator/base/names.h"
 #include "operator/base/status.h"
 
 namespace spark_operator::spark {
@@ -44,6 +45,23 @@ std::vector<std::string> Conf::List(std::string_view key) const {
   std::vector<std::string> items = absl::StrSplit(Lookup(values_, key), ',', absl::SkipWhitespace());
   for (std::string& item : items) absl::StripAsciiWhitespace(&item);
   return items;
+}
+
+absl::StatusOr<StringMap> Conf::Annotations(std::string_view prefix) const {
+  StringMap found = Under(prefix);
+  for (const auto& [key, value] : found) {
+    if (!IsLabelKey(absl::AsciiStrToLower(key))) return Error(absl::StrCat(prefix, key), "does not end in a valid key");
+  }
+  return found;
+}
+
+absl::StatusOr<StringMap> Conf::Labels(std::string_view prefix) const {
+  StringMap found = Under(prefix);
+  for (const auto& [key, value] : found) {
+    if (!IsLabelKey(key)) return Error(absl::StrCat(prefix, key), "does not end in a valid label key");
+    if (!IsLabelValue(value)) return Error(absl::StrCat(prefix, key), "is not a valid label value");
+  }
+  return found;
 }
 
 absl::StatusOr<bool> Conf::Flag(std::string_view key, bool otherwise) const {
@@ -86,9 +104,12 @@ void Conf::SetIfAbsent(const std::string& key, std::string value, const std::str
   if (!Has(key)) Set(key, std::move(value), field);
 }
 
+std::string Conf::FieldOf(std::string_view key) const {
+  return origins_.contains(key) ? Lookup(origins_, key) : absl::StrCat(field_, "[", key, "]");
+}
+
 absl::Status Conf::Error(std::string_view key, std::string_view problem) const {
-  if (origins_.contains(key)) return Invalid(Lookup(origins_, key), ": ", problem);
-  return Invalid(field_, "[", key, "]: ", problem);
+  return Invalid(FieldOf(key), ": ", problem);
 }
 
 absl::Status Conf::NotA(std::string_view key, std::string_view kind) const {

@@ -26,6 +26,11 @@ class Conf {
   // Comma-separated, trimmed, without empty items.
   std::vector<std::string> List(std::string_view key) const;
 
+  // Like Under, for prefixes whose keys must be valid for labels and annotations.
+  absl::StatusOr<StringMap> Annotations(std::string_view prefix) const;
+  // The values must be valid too.
+  absl::StatusOr<StringMap> Labels(std::string_view prefix) const;
+
   absl::StatusOr<bool> Flag(std::string_view key, bool otherwise) const;
   absl::StatusOr<int64_t> Number(std::string_view key, int64_t otherwise, int64_t lowest, int64_t highest) const;
   absl::StatusOr<double> Factor(std::string_view key, double otherwise) const;
@@ -36,6 +41,8 @@ class Conf {
   void Set(const std::string& key, std::string value, const std::string& field = "");
   void SetIfAbsent(const std::string& key, std::string value, const std::string& field = "");
 
+  // Where the manifest has, or would have, this property.
+  std::string FieldOf(std::string_view key) const;
   absl::Status Error(std::string_view key, std::string_view problem) const;
 
  private:

@@ -1,7 +1,7 @@
 #include "operator/spark/driver.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "absl/strings/str_cat.h"
 #include "operator/base/status.h"
@@ -17,11 +17,15 @@ struct Feature {
 
 // Later features see what earlier ones did: local directories come after volumes, and the properties last.
 constexpr Feature kFeatures[] = {
-    {RefuseSubmitterFeatures},
+    {CheckKeys},
+    {RefuseSubmitterFiles},
     {StartFromTemplate},
     {AddIdentity},
-    {AddContainerBasics},
-    {AddResources},
+    {AddImage},
+    {AddEnvironment},
+    {AddMemory},
+    {AddCores},
+    {AddCustomResources},
     {AddPlacement},
     {AddServiceAccount, "DriverKubernetesCredentialsFeatureStep"},
     {AddContainerPorts},
@@ -34,50 +38,57 @@ constexpr Feature kFeatures[] = {
     {AddKerberos, "KerberosConfDriverFeatureStep"},
     {AddExecutorTemplate, "PodTemplateConfigMapStep"},
     {AddLocalDirectories, "LocalDirsFeatureStep"},
+    {AddPodGroup, "VolcanoFeatureStep"},
     {AddSparkProperties},
 };
 
-void ForbidPrivilegeEscalation(Json& spec) {
-  for (const char* list : {"containers", "initContainers"}) {
-    if (!spec.contains(list)) continue;
-    for (Json& container : spec[list]) {
-      const Json& context = At(container, "securityContext");
-      // The API server rejects the setting beside either of these.
-      const bool needs_it = IsTrue(At(context, "privileged")) ||
-                            std::ranges::contains(TextList(At(context, "capabilities", "add")), "CAP_SYS_ADMIN");
-      if (At(context, "allowPrivilegeEscalation").is_null() && !needs_it) {
-        container["securityContext"]["allowPrivilegeEscalation"] = false;
-      }
+// Entries that share a Service each ask for it, so equal objects are one.
+absl::StatusOr<std::vector<Json>> FinishCompanions(Draft& draft) {
+  const Json& labels = At(draft.metadata, "labels");
+  std::vector<Json> companions;
+  std::map<std::string, size_t> places;
+  for (Json& companion : draft.companions) {
+    companion["metadata"]["namespace"] = draft.in.ns;
+    companion["metadata"]["labels"].update(labels);
+    if (At(companion, "kind") == "Service" && At(companion, "spec", "selector").empty()) {
+      companion["spec"]["selector"] = labels;
     }
+    const std::string name = absl::StrCat(Text(At(companion, "kind")), " ", Text(At(companion, "metadata", "name")));
+    const auto [place, is_new] = places.emplace(name, companions.size());
+    if (!is_new && companions[place->second] != companion) return Invalid("spec: asks twice for the ", name);
+    if (is_new) companions.push_back(std::move(companion));
   }
+  return companions;
 }
 
 }  // namespace
 
-absl::StatusOr<DriverObjects> BuildDriver(const Submission& submission) {
+absl::StatusOr<DriverObjects> BuildDriver(const Submission& submission, const TemplateReader& read_template) {
   constexpr std::string_view kExcluded = "spark.kubernetes.driver.pod.excludedFeatureSteps";
-  constexpr std::string_view kPackage = "org.apache.spark.deploy.k8s.features.";
-  Draft draft{.in = submission, .conf = submission.conf, .companions = submission.extra_objects};
+  Draft draft{.in = submission,
+              .read_template = read_template,
+              .release = ReleaseOf(submission.spark_version),
+              .conf = submission.conf,
+              .companions = submission.extra_objects};
+  if (draft.release == Release::kBefore3) {
+    draft.warnings.push_back(
+        absl::StrCat(submission.spark_version_field, ": Spark before 3.0 gets the objects of 3.5, which is untested"));
+  }
   const std::vector<std::string> excluded = draft.conf.List(kExcluded);
-  if (std::ranges::contains(excluded, absl::StrCat(kPackage, "BasicDriverFeatureStep"))) {
+  if (std::ranges::contains(excluded, absl::StrCat(kFeaturePackage, "BasicDriverFeatureStep"))) {
     return draft.conf.Error(kExcluded, "there is no driver without BasicDriverFeatureStep");
   }
   for (const Feature& feature : kFeatures) {
-    if (feature.spark_class.empty() || !std::ranges::contains(excluded, absl::StrCat(kPackage, feature.spark_class))) {
+    if (feature.spark_class.empty() ||
+        !std::ranges::contains(excluded, absl::StrCat(kFeaturePackage, feature.spark_class))) {
       RETURN_IF_ERROR(feature.apply(draft));
     }
   }
 
-  DriverObjects objects{.companions = std::move(draft.companions), .container = Text(At(draft.container, "name"))};
+  DriverObjects objects{.container = Text(At(draft.container, "name")), .warnings = std::move(draft.warnings)};
+  ASSIGN_OR_RETURN(objects.companions, FinishCompanions(draft));
   draft.spec["containers"].push_back(std::move(draft.container));
   ForbidPrivilegeEscalation(draft.spec);
-  std::set<std::string> names;
-  for (Json& companion : objects.companions) {
-    const std::string name = absl::StrCat(Text(At(companion, "kind")), " ", Text(At(companion, "metadata", "name")));
-    if (!names.insert(name).second) return Invalid("spec: asks twice for the ", name);
-    companion["metadata"]["namespace"] = submission.ns;
-    companion["metadata"]["labels"].update(At(draft.metadata, "labels"));
-  }
   objects.pod = NewObject("Pod", "");
   objects.pod["metadata"] = std::move(draft.metadata);
   objects.pod["spec"] = std::move(draft.spec);

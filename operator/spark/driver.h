@@ -1,6 +1,7 @@
 // What spark-submit would create in Kubernetes, built here without a JVM. No I/O.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,7 @@ struct Submission {
   std::string app_id;  // Also the stem of every object's name.
   std::string owner_uid;
   std::string spark_version;
+  std::string spark_version_field;
   Conf conf;
 
   Language language = Language::kJvm;
@@ -35,17 +37,22 @@ struct Submission {
 
   PodTemplate driver_template;
   PodTemplate executor_template;
-  std::vector<Json> extra_objects;  // Validly named. Created with the driver, and given its labels.
+  // Validly named. Created with the driver and given its labels, by which a Service without a selector selects.
+  std::vector<Json> extra_objects;
 };
 
+// Reads from the one folder that the administrator has opened to manifests. Unset if there is none.
+using TemplateReader = std::function<absl::StatusOr<std::string>(const std::string& path)>;
+
 struct DriverObjects {
-  std::vector<Json> companions;  // To be created first: ConfigMaps, claims and the Service.
+  std::vector<Json> companions;  // To be created first: ConfigMaps, claims, Services and the like.
   Json pod;
-  std::string container;  // The name of Spark's container in the pod.
+  std::string container;              // The name of Spark's container in the pod.
+  std::vector<std::string> warnings;  // Each as "FIELD: problem".
 };
 
 // The same submission always gives the same objects. Errors name the field at fault.
 // All names are valid, which matters because the API server reads an escaped slash in a path as a slash.
-absl::StatusOr<DriverObjects> BuildDriver(const Submission& submission);
+absl::StatusOr<DriverObjects> BuildDriver(const Submission& submission, const TemplateReader& read_template = {});
 
 }  // namespace spark_operator::spark

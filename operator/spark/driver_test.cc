@@ -111,6 +111,18 @@ TEST(Driver, NamesThePropertyThatIsWrongOrRefused) {
       {kDriver + "label.spark-role", "executor"},
       {kDriver + "label.team", "a b"},
       {kDriver + "secretKeyRef.A", "no-key"},
+      {kDriver + "label.a b", "c"},
+      {kDriver + "annotation.a/b/c", "d"},
+      {kDriver + "limit.cores", "500m"},
+      {kDriver + "service.label.team", "a b"},
+      {kDriver + "service.ipFamilies", "IPv5"},
+      {kDriver + "service.ipFamilyPolicy", "Dual"},
+      {kDriver + "podTemplateFile", "/etc/passwd"},
+      {kDriver + "volumes.bucket.a.mount.path", "/a"},
+      {"spark.kubernetes.node.selector.zone", "a b"},
+      {"spark.kubernetes.kerberos.krb5.path", "/etc/krb5.conf"},
+      {"spark.kubernetes.authenticate.driver.oauthToken", "secret"},
+      {"spark.large", std::string(1 << 20, 'x')},
   };
   for (const auto& [key, value] : cases) {
     EXPECT_THAT(BuildDriver(Job({{key, value}})).status().message(), HasSubstr("conf[" + key + "]: ")) << value;
@@ -120,7 +132,7 @@ TEST(Driver, NamesThePropertyThatIsWrongOrRefused) {
 TEST(Driver, NamesThePartOfATemplateThatHasTheWrongShape) {
   const std::pair<const char*, const char*> cases[] = {
       {"spec: []", "template.spec: must be an object"},
-      {"metadata: {labels: {version: 3}}", "template.metadata.labels: must be a map"},
+      {"metadata: {labels: {version: 3}}", "template.metadata.labels[version]: must be text"},
       {"metadata: {namespace: other}", "template.metadata.namespace"},
       {"spec: {containers: {name: a}}", "template.spec.containers: must be a list"},
       {"spec: {containers: [{}, {env: {A: b}}]}", "template.spec.containers[1].env"},
@@ -171,6 +183,8 @@ TEST(Driver, RefusesCompanionsWhoseNamesAreInvalidOrClash) {
       HasSubstr("options.claimName]: is not a valid name"));
   Submission job = Job();
   job.extra_objects = {BuildDriver(job)->companions.back()};
+  EXPECT_EQ(BuildDriver(job)->companions.size(), 2) << "equal ones are one";
+  job.extra_objects[0]["data"]["other"] = "";
   EXPECT_THAT(BuildDriver(job).status().message(), HasSubstr("twice for the ConfigMap pi-0-spark-drv-conf-map"));
 }
 
@@ -193,6 +207,76 @@ TEST(Driver, CarriesSecretsPlacementAndCustomResources) {
   EXPECT_EQ(Named(container["env"], "USER")["valueFrom"]["secretKeyRef"]["key"], "user");
   EXPECT_EQ(Named(container["env"], "HADOOP_CONF_DIR")["value"], "/opt/hadoop/conf");
   EXPECT_EQ(container["resources"]["limits"]["nvidia.com/gpu"], "2");
+}
+
+TEST(Driver, FollowsTheReleaseOfSpark) {
+  const std::string volume = kDriver + "volumes.hostPath.a.";
+  Submission job = Job({{"spark.driver.minMemoryOverhead", "1g"},
+                        {volume + "mount.path", "/a"},
+                        {volume + "options.path", "/b"},
+                        {volume + "options.type", "Directory"}});
+  for (const char* version : {"4.0.1", "4.1.2", "v4_2_0", "17.0", "dummy", "", "30"}) {
+    job.spark_version = version;
+    EXPECT_EQ(Container(job)["ports"].size(), 4) << version;
+    EXPECT_EQ(Container(job)["resources"]["limits"]["memory"], "2048Mi") << version;
+    EXPECT_THAT(BuildDriver(job)->warnings, ElementsAre()) << version;
+  }
+  for (const char* version : {"3.5.5", "v3_5_0", "3.1.1-vendor", "3", "2.4.4"}) {
+    job.spark_version = version;
+    DriverObjects objects = BuildDriver(job).value();
+    EXPECT_EQ(Container(job)["ports"].size(), 3) << version;
+    EXPECT_EQ(Container(job)["resources"]["limits"]["memory"], "1408Mi") << version;
+    EXPECT_EQ(Dump(objects.pod["spec"]["volumes"][0]["hostPath"]), R"({"path":"/b"})");
+    EXPECT_THAT(objects.warnings, Contains("conf[" + volume + "options.type]: has no effect before Spark 4.0"));
+    EXPECT_EQ(objects.warnings.size(), version[0] == '2' ? 3 : 2) << version;
+  }
+}
+
+TEST(Driver, WarnsOfWhatItCannotHonour) {
+  const std::string volume = kDriver + "volumes.emptyDir.a.";
+  Submission job = Job({{"spark.kubernetes.file.upload.path", "s3a://b"},
+                        {kDriver + "podTemplateContainerName", "mian"},
+                        {volume + "mount.path", "/a"},
+                        {volume + "options.sizelimit", "1Gi"}},
+                       Language::kJvm, "spec: {containers: [{name: main}]}");
+  job.executor_template = {ParseYaml("spec: {nodeSelecter: {}, containers: [{env: [{name: A, value: 1}]}]}").value(),
+                           "executor"};
+  EXPECT_THAT(BuildDriver(job)->warnings,
+              ElementsAre(HasSubstr("upload.path]: has no effect"), HasSubstr("names no container"),
+                          HasSubstr("did you mean \"options.sizeLimit\""),
+                          HasSubstr("executor.spec.containers[0].env[0].value: must be text"),
+                          HasSubstr("executor.spec.nodeSelecter: unknown field")));
+}
+
+TEST(Driver, TakesFilesFromTheTemplateReaderOnly) {
+  const StringMap files = {{"/t/pod.yaml", "kind: Pod\nspec: {priorityClassName: high}"},
+                           {"/t/krb5", "[libdefaults]"},
+                           {"/t/bad", "a: [\n"}};
+  const TemplateReader reader = [&](const std::string& path) -> absl::StatusOr<std::string> {
+    if (!files.contains(path)) return absl::NotFoundError("no such file");
+    return Lookup(files, path);
+  };
+  const std::string key = kDriver + "podTemplateFile";
+  DriverObjects objects = BuildDriver(Job({{key, "file:/t/pod.yaml"},
+                                           {"spark.kubernetes.executor.podTemplateFile", "/t/pod.yaml"},
+                                           {"spark.kubernetes.kerberos.krb5.path", "/t/krb5"}}),
+                                      reader)
+                              .value();
+  EXPECT_EQ(objects.pod["spec"]["priorityClassName"], "high");
+  EXPECT_EQ(Named(objects.companions, "pi-0-krb5-file")["data"]["krb5.conf"], "[libdefaults]");
+  EXPECT_THAT(Dump(Named(objects.companions, "pi-0-driver-podspec-conf-map")), HasSubstr("priorityClassName"));
+  EXPECT_THAT(objects.warnings, ElementsAre());
+  EXPECT_THAT(BuildDriver(Job({{key, "/t/bad"}}), reader).status().message(), HasSubstr("podTemplateFile]: line "));
+  EXPECT_THAT(BuildDriver(Job({{key, "s3a://t/pod.yaml"}}), reader).status().message(), HasSubstr("would be fetched"));
+}
+
+TEST(Driver, GetsVolcanosPodGroupOnlyWithItsStep) {
+  StringMap conf = {{"spark.kubernetes.scheduler.volcano.podGroupTemplateJson", R"({"spec": {"queue": "etl"}})"}};
+  EXPECT_THAT(BuildDriver(Job(conf))->warnings, ElementsAre(HasSubstr("has no effect unless")));
+  conf[kDriver + "pod.featureSteps"] = "org.apache.spark.deploy.k8s.features.VolcanoFeatureStep";
+  DriverObjects objects = BuildDriver(Job(conf)).value();
+  EXPECT_EQ(Named(objects.companions, "pi-0-podgroup")["spec"]["queue"], "etl");
+  EXPECT_EQ(objects.pod["metadata"]["annotations"]["scheduling.k8s.io/group-name"], "pi-0-podgroup");
 }
 
 TEST(Driver, HonoursExcludedFeatureSteps) {

@@ -1,44 +1,63 @@
 // The features of Spark's driver builder. Each reads some properties and adds to a draft.
 #pragma once
 
-#include <initializer_list>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "operator/base/status.h"
 #include "operator/spark/driver.h"
+#include "operator/spark/objects.h"
+#include "operator/spark/release.h"
 
 namespace spark_operator::spark {
 
 inline constexpr std::string_view kPropertiesFolder = "/opt/spark/conf";
 inline constexpr std::string_view kPropertiesFile = "spark.properties";
+inline constexpr std::string_view kFeaturePackage = "org.apache.spark.deploy.k8s.features.";
+inline constexpr std::string_view kNeedsSpark4 = "has no effect before Spark 4.0";
 
 struct Draft {
   const Submission& in;
+  const TemplateReader& read_template;
+  const Release release;
   Conf conf;  // Becomes the driver's spark.properties.
   Json metadata;
   Json spec;       // Without Spark's container.
   Json container;  // Spark's.
   std::vector<Json> companions;
   StringMap selector;  // The labels that Spark itself gives the driver.
+  std::vector<std::string> warnings;
 
+  void Warn(std::string_view key, std::string_view problem);
   void AddVariable(std::string_view name, std::string_view value);
   // Adds a volume of a `type` such as "configMap", and returns its mount in Spark's container.
   Json& Mount(std::string_view name, std::string_view path, const char* type, Json source);
 };
 
-// An object of text values, without those that are empty.
-Json Fields(std::initializer_list<std::pair<const char*, std::string_view>> fields);
-Json NewObject(std::string_view kind, std::string_view name);
-Json NewConfigMap(std::string_view name, std::string_view key, std::string_view content);
+// The file that a property names, if it is in the administrator's folder. `instead` is what else would do.
+absl::StatusOr<std::string> ReadNamedFile(const Draft& draft, std::string_view key, std::string_view instead);
+// The same for a file that holds one object, or for a property that does.
+absl::StatusOr<Json> ParseNamedObject(const Draft& draft, std::string_view key, const std::string& text);
+// The spec's own template of the "driver" or "executor", or else that of the role's podTemplateFile, or null.
+absl::StatusOr<PodTemplate> ChooseTemplate(Draft& draft, std::string_view role, const PodTemplate& own);
 
-absl::Status RefuseSubmitterFeatures(Draft& draft);
+struct Port {
+  const char* name;
+  const char* key;
+  int64_t number;
+};
+absl::StatusOr<std::vector<Port>> DeclaredPorts(const Draft& draft);
+
+absl::Status CheckKeys(Draft& draft);
+absl::Status RefuseSubmitterFiles(Draft& draft);
 absl::Status StartFromTemplate(Draft& draft);
 absl::Status AddExecutorTemplate(Draft& draft);
 absl::Status AddIdentity(Draft& draft);
-absl::Status AddContainerBasics(Draft& draft);
-absl::Status AddResources(Draft& draft);
+absl::Status AddImage(Draft& draft);
+absl::Status AddEnvironment(Draft& draft);
+absl::Status AddMemory(Draft& draft);
+absl::Status AddCores(Draft& draft);
+absl::Status AddCustomResources(Draft& draft);
 absl::Status AddPlacement(Draft& draft);
 absl::Status AddServiceAccount(Draft& draft);
 absl::Status AddContainerPorts(Draft& draft);
@@ -50,6 +69,7 @@ absl::Status AddCommand(Draft& draft);
 absl::Status AddHadoopConf(Draft& draft);
 absl::Status AddKerberos(Draft& draft);
 absl::Status AddLocalDirectories(Draft& draft);
+absl::Status AddPodGroup(Draft& draft);
 absl::Status AddSparkProperties(Draft& draft);
 
 }  // namespace spark_operator::spark

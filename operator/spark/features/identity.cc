@@ -42,15 +42,15 @@ absl::Status AddIdentity(Draft& draft) {
                     {"spark-role", "driver"},
                     {"spark-version", AsLabelValue(draft.in.spark_version)}};
   for (const auto& [key, value] : conf.Under(kLabel)) {
+    if (!IsLabelKey(key)) return conf.Error(kLabel + key, "does not end in a valid label key");
     if (!IsLabelValue(fill_in(value))) return conf.Error(kLabel + key, "is not a valid label value");
     if (!draft.selector.emplace(key, fill_in(value)).second) return conf.Error(kLabel + key, "is reserved by Spark");
   }
   draft.metadata["name"] = conf.Get(kPodName);
   draft.metadata["namespace"] = draft.in.ns;
   for (const auto& [key, value] : draft.selector) draft.metadata["labels"][key] = value;
-  for (const auto& [key, value] : conf.Under("spark.kubernetes.driver.annotation.")) {
-    draft.metadata["annotations"][key] = fill_in(value);
-  }
+  ASSIGN_OR_RETURN(const StringMap annotations, conf.Annotations("spark.kubernetes.driver.annotation."));
+  for (const auto& [key, value] : annotations) draft.metadata["annotations"][key] = fill_in(value);
   return absl::OkStatus();
 }
 

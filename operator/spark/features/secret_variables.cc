@@ -1,19 +1,9 @@
-// Existing Secrets as files and as environment variables. The operator never reads them.
+// Keys of existing Secrets as environment variables. The operator never reads them.
 
 #include "absl/strings/str_split.h"
-#include "operator/base/names.h"
 #include "operator/spark/features/features.h"
 
 namespace spark_operator::spark {
-
-absl::Status AddSecretMounts(Draft& draft) {
-  for (const auto& [secret, path] : draft.conf.Under("spark.kubernetes.driver.secrets.")) {
-    const std::string usual = secret + "-volume";
-    draft.Mount(IsDnsLabel(usual) ? usual : AsServiceName(secret, "-volume"), path, "secret",
-                Fields({{"secretName", secret}}));
-  }
-  return absl::OkStatus();
-}
 
 absl::Status AddSecretVariables(Draft& draft) {
   constexpr const char* kPrefix = "spark.kubernetes.driver.secretKeyRef.";

@@ -1,0 +1,16 @@
+// The variables of Spark's container.
+
+#include "operator/spark/features/features.h"
+
+namespace spark_operator::spark {
+
+absl::Status AddEnvironment(Draft& draft) {
+  draft.AddVariable("SPARK_USER", "spark");
+  draft.AddVariable("SPARK_APPLICATION_ID", draft.in.app_id);
+  for (const auto& [name, value] : draft.conf.Under("spark.kubernetes.driverEnv.")) draft.AddVariable(name, value);
+  draft.container["env"].emplace_back(Fields({{"name", "SPARK_DRIVER_BIND_ADDRESS"}}))["valueFrom"]["fieldRef"] =
+      Fields({{"apiVersion", "v1"}, {"fieldPath", "status.podIP"}});
+  return absl::OkStatus();
+}
+
+}  // namespace spark_operator::spark

@@ -1,0 +1,36 @@
+// The executors' pod template, which the driver reads from a ConfigMap.
+
+#include "operator/base/names.h"
+#include "operator/schema/check.h"
+#include "operator/schema/kubernetes_types.h"
+#include "operator/spark/features/features.h"
+
+namespace spark_operator::spark {
+
+absl::Status AddExecutorTemplate(Draft& draft) {
+  constexpr std::string_view kKey = "podspec-configmap-key";
+  constexpr std::string_view kFolder = "/opt/spark/pod-template";
+  constexpr std::string_view kFile = "pod-spec-template.yml";
+  ASSIGN_OR_RETURN(const PodTemplate chosen, ChooseTemplate(draft, "executor", draft.in.executor_template));
+  const Json& content = chosen.content;
+  if (content.is_null()) return absl::OkStatus();
+  // The API server never sees this template. Spark's reader passes over unknown fields and converts scalars.
+  for (schema::Finding& finding : schema::Check(content, schema::KubernetesType("PodTemplateSpec"), chosen.field)) {
+    if (finding.kind == schema::Finding::Kind::kInvalid) return Invalid(finding.text);
+    draft.warnings.push_back(std::move(finding.text));
+  }
+  Json pod = NewObject("Pod", "");
+  pod["spec"] = Json::object();
+  for (const char* key : {"metadata", "spec"}) {
+    if (At(content, key).is_object()) pod[key] = At(content, key);
+  }
+  const std::string name = AsObjectName(draft.in.app_id, "-driver-podspec-conf-map");
+  draft.companions.push_back(NewConfigMap(name, kKey, Dump(pod)));
+  Json source = Fields({{"name", name}});
+  source["items"].push_back(Fields({{"key", kKey}, {"path", kFile}}));
+  draft.Mount("pod-template-volume", kFolder, "configMap", std::move(source));
+  draft.conf.Set("spark.kubernetes.executor.podTemplateFile", absl::StrCat(kFolder, "/", kFile));
+  return absl::OkStatus();
+}
+
+}  // namespace spark_operator::spark

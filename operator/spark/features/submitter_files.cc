@@ -1,0 +1,59 @@
+// What spark-submit would take from its own machine. An operator must not do that for a manifest.
+
+#include "absl/strings/match.h"
+#include "absl/strings/strip.h"
+#include "operator/base/manifest_file.h"
+#include "operator/spark/features/features.h"
+
+namespace spark_operator::spark {
+namespace {
+
+bool IsOnSubmitter(std::string_view uri) {
+  const size_t end = uri.find_first_of(":/");
+  return end == std::string_view::npos || uri[end] == '/' || absl::StartsWithIgnoreCase(uri, "file:");
+}
+
+std::string NotUploaded(std::string_view uri) {
+  return absl::StrCat("\"", uri, "\" would be a file of the operator's; use local:// for a path in the image, or a ",
+                      "remote address such as s3a://");
+}
+
+}  // namespace
+
+absl::Status RefuseSubmitterFiles(Draft& draft) {
+  for (const char* key :
+       {"spark.jars", "spark.files", "spark.archives", "spark.submit.pyFiles", "spark.kerberos.keytab"}) {
+    for (const std::string& uri : draft.conf.List(key)) {
+      if (IsOnSubmitter(uri)) return draft.conf.Error(key, NotUploaded(uri));
+    }
+  }
+  const std::string& main = draft.in.main_resource;
+  if (draft.in.language == Language::kJvm && !main.empty() && IsOnSubmitter(main)) {
+    return Invalid(draft.in.main_resource_field, ": ", NotUploaded(main));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string> ReadNamedFile(const Draft& draft, std::string_view key, std::string_view instead) {
+  const std::string uri = draft.conf.Get(key);
+  if (!IsOnSubmitter(uri)) return draft.conf.Error(key, absl::StrCat("would be fetched by the operator; ", instead));
+  if (!draft.read_template) return draft.conf.Error(key, absl::StrCat("would be read by the operator; ", instead));
+  absl::StatusOr<std::string> text = draft.read_template(std::string(absl::StripPrefix(uri, "file:")));
+  if (!text.ok()) return draft.conf.Error(key, absl::StrCat(text.status().message(), "; or ", instead));
+  return text;
+}
+
+absl::StatusOr<Json> ParseNamedObject(const Draft& draft, std::string_view key, const std::string& text) {
+  std::vector<ParsedDocument> documents = ReadDocuments(text);
+  for (const ParsedDocument& document : documents) {
+    if (const auto* error = std::get_if<DocumentError>(&document)) {
+      return draft.conf.Error(key, absl::StrCat("line ", error->line, ": ", error->what()));
+    }
+  }
+  if (documents.size() != 1 || !std::get<Document>(documents[0]).value.is_object()) {
+    return draft.conf.Error(key, "must hold one object");
+  }
+  return std::get<Document>(std::move(documents[0])).value;
+}
+
+}  // namespace spark_operator::spark
