@@ -6,10 +6,12 @@ namespace spark_operator::observers {
 
 bool DriverHasStarted(const Pod& pod) { return pod.spark() != nullptr && pod.spark()->ready; }
 
-std::optional<Cause> DriverObstacle(const Pod& pod) {
+std::optional<Cause> DriverObstacle(const Pod& pod) { return Obstacle(pod, "The driver"); }
+
+std::optional<Cause> Obstacle(const Pod& pod, std::string_view who) {
   if (pod.unscheduled) {
-    return Cause{pod.unscheduled->reason, absl::StrCat("The driver is not scheduled (", pod.unscheduled->reason,
-                                                       "): ", pod.unscheduled->message)};
+    return Cause{pod.unscheduled->reason,
+                 absl::StrCat(who, " is not scheduled (", pod.unscheduled->reason, "): ", pod.unscheduled->message)};
   }
   for (const Container& container : pod.containers) {
     if (!container.waiting) continue;

@@ -11,5 +11,7 @@ bool DriverHasStarted(const Pod& pod);
 
 // The scheduler's or the kubelet's complaint. Nothing while the pod is merely on its way.
 std::optional<Cause> DriverObstacle(const Pod& pod);
+// The same for any pod. `who` begins the sentence.
+std::optional<Cause> Obstacle(const Pod& pod, std::string_view who);
 
 }  // namespace spark_operator::observers

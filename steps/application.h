@@ -63,6 +63,7 @@ struct Application {
   };
   std::optional<Problem> problem;
 
+  bool suspended = false;  // Holds back the next launch, and leaves a live attempt alone.
   bool has_finalizer = false;
   bool deleting = false;
   bool orphaning = false;  // Deleted with the request to leave its dependents alone.

@@ -18,7 +18,7 @@ StepResult FirstResult(const Snapshot& in) {
 
 std::span<const Step> StepsFor(State state, bool deleting) {
   static constexpr std::array kDeleting = {StrayStep, DeletionStep};
-  static constexpr std::array kInitializing = {StrayStep, ValidateStep, InitStep};
+  static constexpr std::array kInitializing = {StrayStep, SuspendStep, ValidateStep, InitStep};
   static constexpr std::array kLive = {ObserveStep, StrayStep, RunningStep, TimeoutStep};
   static constexpr std::array kStopping = {StrayStep, CleanupStep};
   static constexpr std::array kTerminated = {StrayStep, TerminatedStep};

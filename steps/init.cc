@@ -12,11 +12,13 @@ absl::Duration RetryDelay(int failures) {
   return std::min(absl::Milliseconds(250) * (1 << std::clamp(failures - 1, 0, 8)), absl::Seconds(10));
 }
 
-// Status knows of failures that came before this process did.
+// Status knows of failures that came before this process did. Time spent suspended does not count.
 absl::Time FirstTry(const Snapshot& in) {
   const absl::Time remembered = in.launch_failure->first_at;
-  if (in.status.current().state == State::kSubmitted) return std::min(remembered, in.status.current().at);
-  return in.status.waiting ? std::min(remembered, in.status.waiting->since) : remembered;
+  const Entry& current = in.status.current();
+  if (!in.status.waiting) return current.state == State::kSubmitted ? std::min(remembered, current.at) : remembered;
+  if (in.status.waiting->cause.reason == kSuspended) return remembered;
+  return std::min(remembered, std::max(in.status.waiting->since, current.at));
 }
 
 StepResult AfterFailedLaunch(const Snapshot& in) {
@@ -38,9 +40,8 @@ StepResult AfterFailedLaunch(const Snapshot& in) {
 
 StepResult InitStep(const Snapshot& in) {
   if (in.driver) {
-    const std::string warnings = in.launch_warnings.empty() ? "" : " Warnings: " + in.launch_warnings;
     return MoveTo{State::kDriverRequested,
-                  {"", absl::StrCat("Created the driver pod ", in.driver->pod.name, ".", warnings)}};
+                  {"", WithWarnings("Created the driver pod " + in.driver->pod.name + ".", in.launch_warnings)}};
   }
   if (in.driver_may_exist) return Action{Action::Kind::kReadDriver};
   // A finalizer cannot be added once deletion has begun, so it comes before any child.

@@ -20,7 +20,8 @@ StepResult ObserveStep(const Snapshot& in) {
   const observers::Pod& pod = in.driver->pod;
   if (const auto ending = observers::DriverEnding(pod)) return RecordEnding(*ending);
   if (pod.deletion) {
-    return Wait{.cause = Cause{"DriverTerminating", "The driver pod was deleted, and its node has yet to stop it."}};
+    return Wait{.cause = Cause{std::string(kDriverTerminating),
+                               "The driver pod was deleted, and its node has yet to stop it."}};
   }
   const State state = in.status.current().state;
   if (state == State::kDriverRequested && observers::DriverHasStarted(pod)) {

@@ -12,7 +12,7 @@ StepResult StopPod(const Snapshot& in, const observers::Pod& pod) {
   const absl::Time force_at = (pod.deletion ? pod.deletion->began : in.now) + in.app.timeouts.force_deletion;
   if (in.now >= force_at) return Action{Kind::kForceDeletePod, pod.name};
   if (!pod.deletion) return Action{Kind::kDeletePod, pod.name};
-  return Wait{force_at, Cause{"DriverTerminating", "Waiting for the driver pod " + pod.name + " to stop."}};
+  return Wait{force_at, Cause{std::string(kDriverTerminating), "Waiting for the driver pod " + pod.name + " to stop."}};
 }
 
 // The finalizer comes off first, because a finished pod without one is deleted in a single step.

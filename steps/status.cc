@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "absl/strings/str_cat.h"
+
 namespace spark_operator::steps {
 namespace {
 
@@ -14,9 +16,12 @@ constexpr size_t kMaxHistoryBytes = 20 << 10;
 constexpr size_t kMaxEntries = 48;
 constexpr size_t kEntryOverheadBytes = 170;
 
+constexpr std::string_view kWarningsMark = " Warnings: ";
+
 // The API server writes some characters as six-byte escapes.
 size_t StoredBytes(char c) {
   if (c == '"' || c == '\\') return 2;
+  if (c == '\xE2') return 4;  // It may begin a line or paragraph separator.
   return static_cast<unsigned char>(c) < 0x20 || c == '<' || c == '>' || c == '&' ? 6 : 1;
 }
 
@@ -40,11 +45,12 @@ Cause Shorten(const Cause& cause) {
 
 bool TooLarge(const std::vector<Entry>& history) {
   size_t total = 0;
+  if (history.size() > kMaxEntries) return true;
   for (const Entry& entry : history) {
     total += kEntryOverheadBytes + StoredBytes(entry.cause.reason) + StoredBytes(entry.cause.message) +
              StoredBytes(entry.driver_status);
   }
-  return history.size() > kMaxEntries || total > kMaxHistoryBytes;
+  return total > kMaxHistoryBytes;
 }
 
 bool BeginsAttempt(const Entry& entry) { return PhaseOf(entry.state) == Phase::kInitializing; }
@@ -52,6 +58,11 @@ bool EndsAttempt(const Entry& entry) { return PhaseOf(entry.state) == Phase::kSt
 
 // Earlier attempts go first, and then the comings and goings of this one's executors.
 void Bound(std::vector<Entry>& history) {
+  // All of them, since another operator may have written the earlier ones.
+  for (Entry& entry : history) {
+    entry.cause = Shorten(entry.cause);
+    if (StoredBytes(entry.driver_status) > kMaxDriverStatusBytes) entry.driver_status.clear();
+  }
   while (TooLarge(history)) {
     const auto attempt = std::ranges::find_last_if(history, BeginsAttempt).begin();
     // The entry before the attempt's first is the ending that its back-off depends on.
@@ -72,13 +83,10 @@ void Bound(std::vector<Entry>& history) {
 void Append(Status& status, State state, absl::Time at, const Cause& cause, const std::string& driver_status) {
   const std::vector<Entry>& last = status.history.empty() ? status.previous_history : status.history;
   const int64_t key = last.empty() ? 0 : last.back().key + 1;
-  status.history.push_back({.key = key,
-                            .state = state,
-                            .at = at,
-                            .cause = Shorten(cause),
-                            .driver_status = StoredBytes(driver_status) <= kMaxDriverStatusBytes ? driver_status : ""});
+  status.history.push_back({.key = key, .state = state, .at = at, .cause = cause, .driver_status = driver_status});
   status.waiting.reset();
   Bound(status.history);
+  Bound(status.previous_history);
 }
 
 void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Cause& cause, bool trim) {
@@ -89,12 +97,30 @@ void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Caus
 
 void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now) {
   if (!cause && !status.waiting) return;
-  Entry& current = status.history.back();
   // Until the driver runs, the state's message says it too: not every schema has room for anything else.
-  if (current.state <= State::kDriverStarted)
-    current.cause = Shorten(cause.value_or(Cause{"", "Nothing is in the way any more."}));
-  const absl::Time since = status.waiting ? status.waiting->since : now;
+  if (status.current().state <= State::kDriverStarted) {
+    Reword(status, cause.value_or(Cause{"", "Nothing is in the way any more."}));
+  }
+  const bool goes_on =
+      status.waiting && cause && (status.waiting->cause.reason == kSuspended) == (cause->reason == kSuspended);
+  const absl::Time since = goes_on ? status.waiting->since : now;
   status.waiting = cause ? std::optional(Waiting{Shorten(*cause), since}) : std::nullopt;
+}
+
+void Reword(Status& status, const Cause& cause) { status.history.back().cause = Shorten(cause); }
+
+std::span<const Entry> EntriesSince(const Status& before, const Status& after) {
+  if (before.history.empty()) return after.history;
+  return {std::ranges::upper_bound(after.history, before.current().key, {}, &Entry::key), after.history.end()};
+}
+
+std::string WithWarnings(const std::string& message, std::string_view warnings) {
+  return warnings.empty() ? message : absl::StrCat(message, kWarningsMark, warnings);
+}
+
+std::string_view WarningsOf(const Entry& entry) {
+  const size_t mark = entry.cause.message.find(kWarningsMark);
+  return mark == std::string::npos ? "" : std::string_view(entry.cause.message).substr(mark + kWarningsMark.size());
 }
 
 const Entry* PreviousEnding(const Status& status) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,10 @@ struct Attempt {
   bool operator==(const Attempt&) const = default;
 };
 
+// Reasons for waiting that are no fault.
+inline constexpr std::string_view kSuspended = "Suspended";
+inline constexpr std::string_view kDriverTerminating = "DriverTerminating";
+
 struct Waiting {
   Cause cause;
   absl::Time since;
@@ -59,6 +64,16 @@ void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Caus
 
 // Sets or clears what the application is waiting for.
 void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now);
+
+// Gives the current entry another cause.
+void Reword(Status& status, const Cause& cause);
+
+// The entries that `after` has gained.
+std::span<const Entry> EntriesSince(const Status& before, const Status& after);
+
+// Warnings about the spec travel at the end of a message, because every schema keeps that.
+std::string WithWarnings(const std::string& message, std::string_view warnings);
+std::string_view WarningsOf(const Entry& entry);
 
 // How the attempt before the current one ended, or null.
 const Entry* PreviousEnding(const Status& status);

@@ -16,6 +16,8 @@ std::span<const Step> StepsFor(State state, bool deleting);
 
 // Stops a driver that an earlier attempt left behind, so that two never run together.
 StepResult StrayStep(const Snapshot& in);
+// Holds back the launch of a suspended application.
+StepResult SuspendStep(const Snapshot& in);
 // Ends an attempt whose spec cannot be launched.
 StepResult ValidateStep(const Snapshot& in);
 // Waits out the back-off, then asks for the driver until it exists or cannot.

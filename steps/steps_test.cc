@@ -117,6 +117,22 @@ TEST(Steps, RetryALaunchUntilTheStartTimeout) {
   });
 }
 
+TEST(Steps, HoldBackASuspendedApplication) {
+  const auto suspend = [](Snapshot& s) { s.app.suspended = true; };
+  const Given resumed =
+      Given{kSubmitted}.And([](auto& s) { s.status.waiting = Waiting{{"Suspended"}, kNow}; }).After(999);
+  Check({
+      {"before launch", Given{}.And(suspend), "Submitted wait inf for Suspended"},
+      {"even if invalid, so that it can be mended", Given{}.And(suspend).And(Invalid),
+       "Submitted wait inf for Suspended"},
+      {"between attempts", Given{kFailed, kScheduledToRestart}.And(suspend).After(999), "wait inf for Suspended"},
+      {"not once launched", Given{kSubmitted}.And(suspend).Pod(Pending()), "DriverRequested wait 5m"},
+      {"not while running", Given{kRunningHealthy}.And(suspend).Pod(Running()), "wait inf"},
+      {"the start timeout counts from the resumption", resumed.Refused(), "wait 1s for Quota"},
+  });
+  EXPECT_EQ(Decide(resumed.Refused()).status.waiting->since, resumed.now);
+}
+
 TEST(Steps, FollowTheDriver) {
   const Given requested{kSubmitted, kDriverRequested};
   observers::Pod unready = Running();

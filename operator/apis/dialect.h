@@ -35,7 +35,7 @@ class Dialect {
   virtual const ApiNames& names() const = 0;
 
   virtual steps::Application DecodePolicy(const Json& spec) const = 0;
-  // Errors name the field. kUnimplemented is for a mode or feature that is not offered.
+  // Errors name the field. kInvalidArgument ends the attempt as SchedulingFailure, and any other code as Failed.
   virtual absl::StatusOr<spark::Submission> DecodeSubmission(const AttemptIdentity& who, const Json& spec) const = 0;
 
   virtual steps::Status DecodeStatus(const Json& stored) const = 0;

@@ -13,6 +13,11 @@ absl::StatusOr<Arguments> Arguments::Parse(std::span<const Flag> flags, std::spa
     const std::string name = words[i].substr(0, equals);
     const auto flag =
         std::ranges::find_if(flags, [&](const Flag& f) { return f.name == name || f.short_name == name; });
+    if (const auto many = std::ranges::find_if(flags, &Flag::takes_many);
+        many != flags.end() && (!name.starts_with('-') || words[i] == "-")) {
+      arguments.values_[std::string(many->name)].push_back(words[i]);
+      continue;
+    }
     if (!name.starts_with('-')) return Invalid("unexpected argument \"", name, "\"");
     if (flag == flags.end()) return Invalid("unknown flag ", name);
     std::string value;

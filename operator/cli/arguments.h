@@ -16,6 +16,7 @@ struct Flag {
   std::string_view short_name;  // -n, or empty.
   std::string_view value;       // The placeholder in the help, or empty for a switch.
   std::string_view help;
+  bool takes_many = false;  // Words with no flag are its values too, as a shell's *.yaml gives them.
 };
 
 class Arguments {

@@ -25,6 +25,12 @@ TEST(Arguments, TakesEverySpelling) {
   EXPECT_TRUE(arguments.Has("--all"));
 }
 
+TEST(Arguments, GivesBareWordsToTheFlagThatTakesMany) {
+  constexpr Flag kFlags[] = {{"--filename", "-f", "PATH", "", true}};
+  const std::vector<std::string> words = {"-f", "a", "b=c", "-", "-f", "-"};
+  EXPECT_THAT(Arguments::Parse(kFlags, words)->All("--filename"), ElementsAre("a", "b=c", "-", "-"));
+}
+
 TEST(Arguments, NamesTheWrongWord) {
   EXPECT_EQ(Parse({"--cnof=secret"}).status().message(), "unknown flag --cnof");
   EXPECT_EQ(Parse({"--conf"}).status().message(), "--conf needs a value: --conf K=V");
@@ -50,9 +56,10 @@ TEST(Config, AStarMeansAllNamespaces) {
 }
 
 TEST(Config, NamesTheWrongValue) {
-  for (const std::string setting : {"health.probePort=65536", "reconciler.parallelism=many", "watchedNamespaces=a/b",
-                                    "watchedNamespaces=,", "name=a,b", "log.level=loud", "leaderElection.enabled=true",
-                                    "reconciler.trimStateTransitionHistoryEnabled=yes"}) {
+  for (const std::string setting :
+       {"health.probePort=65536", "reconciler.parallelism=many", "watchedNamespaces=a/b", "watchedNamespaces=,",
+        "name=a,b", "reconciler.labelSelector=a b", "templateDirectory=relative", "log.level=loud",
+        "leaderElection.enabled=true", "reconciler.trimStateTransitionHistoryEnabled=yes"}) {
     EXPECT_THAT(LoadConfig("", {kPrefix + setting}).status().message(),
                 HasSubstr(setting.substr(0, setting.find('=')) + " is \""));
   }

@@ -9,5 +9,7 @@ namespace spark_operator::cli {
 absl::Status RunOperator(const Arguments& arguments);
 absl::Status PrintCrds(const Arguments& arguments);
 absl::Status Release(const Arguments& arguments);
+absl::Status Render(const Arguments& arguments);
+absl::Status Validate(const Arguments& arguments);
 
 }  // namespace spark_operator::cli

@@ -68,6 +68,16 @@ absl::Status ParseNamespaces(const std::string& text, Config& config) {
   return absl::OkStatus();
 }
 
+absl::Status ParseSelector(const std::string& text, Config& config) {
+  ASSIGN_OR_RETURN(config.selector, LabelSelector::Parse(text));
+  return absl::OkStatus();
+}
+
+absl::Status ParseTemplateFolder(const std::string& text, Config& config) {
+  config.template_folder = text;
+  return text.empty() || text.starts_with('/') ? absl::OkStatus() : Invalid("an absolute path");
+}
+
 absl::Status ParseLogLevel(const std::string& text, Config& config) {
   constexpr std::string_view kLevels[] = {"debug", "info", "warn", "error"};
   const auto* found = std::ranges::find(kLevels, absl::AsciiStrToLower(text));
@@ -84,6 +94,8 @@ std::vector<Setting> Settings() {
       {"watchedNamespaces", "default", ParseNamespaces, "Namespaces between commas, or `*` for all"},
       {"apis", "apache", Only("apache", "apache, the only API that is served"),
        "The API to serve. There is no other value"},
+      {"templateDirectory", "", ParseTemplateFolder,
+       "The one folder whose [files](submission.md#files) manifests may name. Without it, none"},
       {"reconciler.parallelism", "50", Number(&Config::parallelism, -1, kMany),
        "Applications reconciled at once. 0 or -1 means no limit"},
       {"reconciler.terminationTimeoutSeconds", "10", Number(&Config::termination_timeout_seconds, 0, kMany),
@@ -92,8 +104,8 @@ std::vector<Setting> Settings() {
        "At a restart, move the history into `previousAttemptSummary`"},
       {"reconciler.sidecarGraceSeconds", "30", Number(&Config::sidecar_grace_seconds, 0, kMany),
        "How long the sidecars of a retained driver may run after its outcome"},
-      {"reconciler.labelSelector", "", Only("", "empty: selecting applications by label is not supported"),
-       "Not supported. Any value is an error"},
+      {"reconciler.labelSelector", "", ParseSelector,
+       "Serve only the applications and clusters that it [selects](#selecting-by-label)"},
       {"leaderElection.enabled", "false", Only("false", "false: leader election is not supported, so run one replica"),
        "Not supported. `true` is an error"},
       {"api.maxRequestsInFlight", "32", Number(&Config::max_requests_in_flight, 1, kMany),

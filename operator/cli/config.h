@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "operator/base/json.h"
+#include "operator/base/label_selector.h"
 #include "operator/telemetry/log.h"
 
 namespace spark_operator::cli {
@@ -13,10 +14,12 @@ namespace spark_operator::cli {
 struct Config {
   std::string name;
   std::vector<std::string> namespaces;  // One empty name means all.
+  LabelSelector selector;
   int parallelism = 0;
   int termination_timeout_seconds = 0;
   bool trim_history = false;
   int sidecar_grace_seconds = 0;
+  std::string template_folder;  // Empty if manifests may name no file.
   int max_requests_in_flight = 0;
   int requests_per_second = 0;
   int request_burst = 0;

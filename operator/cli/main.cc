@@ -24,14 +24,26 @@ std::vector<Command> Commands() {
   constexpr Flag kKubeconfig = {"--kubeconfig", "", "FILE",
                                 "Instead of KUBECONFIG, the pod's account or ~/.kube/config"};
   constexpr Flag kContext = {"--context", "", "NAME", "Instead of the kubeconfig's current context"};
+  constexpr Flag kConfig = {"--config", "", "FILE", "Read the operator's settings from a Java properties file"};
+  constexpr Flag kConf = {"--conf", "", "KEY=VALUE", "Set one, such as spark.kubernetes.operator.watchedNamespaces=*"};
+  constexpr Flag kFiles = {"--filename", "-f", "PATH", "Manifests, folders of them, or - for standard input", true};
+  constexpr Flag kNamespace = {"--namespace", "-n", "NAME", "For resources that name none, instead of default"};
+  constexpr Flag kStrict = {"--strict", "", "", "Fail on warnings too"};
   return {
-      {"run",
-       "Run the operator",
-       RunOperator,
-       {{"--config", "", "FILE", "Read settings from a Java properties file"},
-        {"--conf", "", "KEY=VALUE", "Set one, such as spark.kubernetes.operator.watchedNamespaces=*"},
-        kKubeconfig,
-        kContext,
+      {"run", "Run the operator", RunOperator, {kConfig, kConf, kKubeconfig, kContext, kHelp}},
+      {"validate",
+       "Report the errors and warnings of manifests, with no cluster",
+       Validate,
+       {kFiles, kNamespace, kStrict, kConfig, kConf, kHelp}},
+      {"render",
+       "Print the objects that manifests would get, with no cluster",
+       Render,
+       {kFiles,
+        {"--output", "-o", "FORMAT", "yaml, the default, or json"},
+        kNamespace,
+        kStrict,
+        kConfig,
+        kConf,
         kHelp}},
       {"crds",
        "Print the CRDs, for kubectl apply -f -",

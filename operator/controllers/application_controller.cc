@@ -7,7 +7,7 @@ namespace spark_operator::controllers {
 ApplicationController::ApplicationController(const Executor& executor, const apis::Dialect* dialect,
                                              kube::Client* client, const ControllerOptions& options)
     : executor_(executor),
-      context_(dialect, client, options.settings),
+      context_(dialect, client, options),
       dispatcher_(executor, options.parallelism, std::bind_front(Reconcile, &context_)),
       synced_(executor) {
   for (kube::Store* store : {&context_.applications, &context_.pods}) {
@@ -44,7 +44,9 @@ absl::Status ApplicationController::Readiness() const {
 }
 
 void ApplicationController::OnApplication(const kube::Object* before, const kube::Object* after) {
-  const auto& application = static_cast<const ApplicationView&>(after != nullptr ? *after : *before);
+  const auto& application = static_cast<const ResourceView&>(after != nullptr ? *after : *before);
+  if (after == nullptr && !context_.options.selector.text().empty())
+    context_.departed[before->meta.key()] = before->meta.uid;
   const bool awaits_launch = application.status.empty() && !application.meta.deletion_time;
   dispatcher_.Add(application.meta.key(), awaits_launch ? kube::Lane::kBulk : kube::Lane::kUrgent);
 }

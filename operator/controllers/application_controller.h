@@ -11,12 +11,6 @@
 
 namespace spark_operator::controllers {
 
-struct ControllerOptions {
-  std::vector<std::string> namespaces;  // One empty name means all.
-  int parallelism = 50;
-  steps::Settings settings;
-};
-
 class ApplicationController {
  public:
   ApplicationController(const Executor& executor, const apis::Dialect* dialect, kube::Client* client,

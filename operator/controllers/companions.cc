@@ -14,6 +14,15 @@ bool BuiltAlike(const Json& a, const Json& b) {
   });
 }
 
+// A cluster may lack the kind, or the operator the rights to it, and run everything else.
+bool IsOptional(const Companion& companion) { return companion.resource->api_version != "v1"; }
+
+// What cannot even be read was never created, and must not hold up the end of its application.
+bool IsOutOfReach(const Companion& companion, const absl::Status& error) {
+  return kube::IsMissing(error) ||
+         (IsOptional(companion) && (kube::IsNotServed(error) || kube::HttpCode(error) == 403));
+}
+
 }  // namespace
 
 Companion CompanionFor(const Json& object) {
@@ -23,7 +32,7 @@ Companion CompanionFor(const Json& object) {
 
 absl::Status NameTaken(std::string_view kind, std::string_view name) {
   return absl::AlreadyExistsError(
-      absl::StrCat(kind, " ", name, " already exists and does not belong to this attempt; waiting for it to go"));
+      absl::StrCat(kind, " ", name, " already exists and belongs to something else; waiting for it to go"));
 }
 
 Task<absl::StatusOr<Companion>> EnsureCompanion(kube::Client* client, std::string owner_uid, Json object,
@@ -32,6 +41,7 @@ Task<absl::StatusOr<Companion>> EnsureCompanion(kube::Client* client, std::strin
   const kube::Resource& resource = *companion.resource;
   const std::string ns = Text(At(object, "metadata", "namespace"));
   absl::StatusOr<Json> stored = co_await client->Create(resource.Path(ns), object, warnings);
+  if (kube::IsNotServed(stored.status())) co_return kube::NotServed(resource);
   // Admission comes before the check of the name, so a full quota also refuses what we already have.
   if (kube::IsNameTaken(stored.status()) || kube::IsQuotaShortage(stored.status())) {
     const absl::StatusOr<Json> existing = co_await client->Get(resource.Path(ns, companion.name));
@@ -54,12 +64,14 @@ Task<absl::Status> DeleteCompanion(kube::Client* client, kube::ObjectMeta owner,
   const std::string path = companion.resource->Path(owner.ns, companion.name);
   if (companion.uid.empty()) {
     const absl::StatusOr<Json> existing = co_await client->Get(path);
-    if (!existing.ok()) co_return kube::IsMissing(existing.status()) ? absl::OkStatus() : existing.status();
+    if (!existing.ok()) co_return IsOutOfReach(companion, existing.status()) ? absl::OkStatus() : existing.status();
     if (!kube::IsOwnedBy(*existing, owner.uid)) co_return absl::OkStatus();
     companion.uid = Text(At(*existing, "metadata", "uid"));
   }
   const absl::Status deleted = (co_await client->Delete(path, companion.uid)).status();
-  co_return kube::IsMissing(deleted) || kube::IsConflict(deleted) ? absl::OkStatus() : deleted;
+  const bool gone =
+      kube::IsMissing(deleted) || kube::IsConflict(deleted) || (IsOptional(companion) && kube::IsNotServed(deleted));
+  co_return gone ? absl::OkStatus() : deleted;
 }
 
 }  // namespace spark_operator::controllers

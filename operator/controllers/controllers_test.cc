@@ -79,7 +79,7 @@ class ControllerTest : public testing::Test {
     recorder_.AddListener([this](const kube::ObjectMeta&, const steps::Status& before, const steps::Status& after) {
       told_.push_back(absl::StrCat(before.history.size(), ">", after.history.size()));
     });
-    store_.cache().Put(DecodeApplication(Application("1", nullptr), nullptr));
+    store_.cache().Put(DecodeResource(Application("1", nullptr), nullptr));
   }
 
   static Json Application(const std::string& version, const Json& status) {
@@ -90,14 +90,16 @@ class ControllerTest : public testing::Test {
   }
   std::string Written() { return Dump(Application("2", kApache.EncodeStatus({}, status_, 1, nullptr))); }
   Task<absl::StatusOr<bool>> Record() {
-    return recorder_.Record(std::static_pointer_cast<const ApplicationView>(store_.cache().Get("ns/pi")), {}, status_);
+    return recorder_.Record(
+        std::static_pointer_cast<const ResourceView>(store_.cache().Get("ns/pi")), status_,
+        [](const steps::Status& status, const Json& stored) { return kApache.EncodeStatus({}, status, 1, stored); });
   }
 
   EventLoop loop_;
   kube::ScriptedTransport server_{loop_.executor()};
   kube::Client client_{&server_, {}};
-  kube::Store store_{&client_, ResourceOf(kApache.names()), DecodeApplication};
-  StatusRecorder recorder_{&kApache, &store_, absl::ZeroDuration()};
+  kube::Store store_{&client_, ResourceOf(kApache.names()), DecodeResource};
+  StatusRecorder recorder_{std::bind_front(&apis::Apache::DecodeStatus, &kApache), &store_, absl::ZeroDuration()};
   steps::Status status_;
   std::vector<std::string> told_;
 };
@@ -143,9 +145,9 @@ TEST_F(ControllerTest, NothingIsReconciledUntilEveryCacheIsFilled) {
   for (const kube::Request& request : server_.requests) EXPECT_EQ(request.method, "GET");
 }
 
-TEST(ApplicationView, KeepsNoManagedFields) {
-  const auto view = std::static_pointer_cast<const ApplicationView>(
-      DecodeApplication(Yaml("{metadata: {name: pi, managedFields: [{manager: kubectl}]}, spec: {jars: j}}"), nullptr));
+TEST(ResourceView, KeepsNoManagedFields) {
+  const auto view = std::static_pointer_cast<const ResourceView>(
+      DecodeResource(Yaml("{metadata: {name: pi, managedFields: [{manager: kubectl}]}, spec: {jars: j}}"), nullptr));
   EXPECT_EQ(view->spec + view->status, R"({"jars":"j"})");
 }
 

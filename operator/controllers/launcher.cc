@@ -7,17 +7,6 @@
 #include "operator/kube/api_error.h"
 
 namespace spark_operator::controllers {
-namespace {
-
-std::string ReasonFor(const absl::Status& error) {
-  if (absl::IsAlreadyExists(error) || kube::IsNameTaken(error)) return "NameTaken";
-  if (kube::IsQuotaShortage(error)) return "ExceededQuota";
-  if (kube::HasCause(error, "NamespaceTerminating")) return "NamespaceTerminating";
-  if (kube::HttpCode(error) == 0) return "ApiServerUnreachable";
-  return kube::Reason(error).empty() ? "ApiServerError" : kube::Reason(error);
-}
-
-}  // namespace
 
 kube::Resource ResourceOf(const apis::ApiNames& names) { return {names.api_version, names.kind, names.plural}; }
 
@@ -29,11 +18,12 @@ Task<void> Launcher::Launch(kube::ObjectMeta application, spark::DriverObjects o
   }
   const absl::Time now = absl::Now();
   const steps::LaunchFailure earlier = memory->failure.value_or(steps::LaunchFailure{.first_at = now});
-  memory->failure = {.cause = {ReasonFor(error), absl::StrCat("The driver cannot be created: ", error.message())},
-                     .permanent = kube::IsPermanent(error),
-                     .count = earlier.count + 1,
-                     .first_at = earlier.first_at,
-                     .at = now};
+  memory->failure = {
+      .cause = {kube::ReasonForStatus(error), absl::StrCat("The driver cannot be created: ", error.message())},
+      .permanent = kube::IsPermanent(error),
+      .count = earlier.count + 1,
+      .first_at = earlier.first_at,
+      .at = now};
 }
 
 Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::DriverObjects objects,
@@ -41,9 +31,10 @@ Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::Driv
   if (memory->generation != application.generation) {
     CO_RETURN_IF_ERROR(co_await DeleteCompanions(application, memory->unlisted));
     memory->unlisted.clear();
+    memory->failure.reset();
     memory->generation = application.generation;
   }
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings = std::move(objects.warnings);
   // One generation always gives the same list, so a retry goes on where the last try stopped.
   for (size_t i = 0; i < objects.companions.size(); ++i) {
     Json& object = objects.companions[i];

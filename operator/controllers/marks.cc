@@ -8,7 +8,8 @@
 namespace spark_operator::controllers {
 
 const kube::Resource* CompanionResource(std::string_view kind) {
-  for (const kube::Resource* resource : {&kube::kConfigMaps, &kube::kServices, &kube::kClaims}) {
+  for (const kube::Resource* resource : {&kube::kConfigMaps, &kube::kServices, &kube::kClaims, &kube::kIngresses,
+                                         &kube::kHttpRoutes, &kube::kGrpcRoutes, &kube::kPodGroups}) {
     if (resource->kind == kind) return resource;
   }
   return nullptr;

@@ -20,6 +20,10 @@ inline constexpr const char* kGenerationAnnotation = "spark.operator/generation"
 inline constexpr const char* kContainerAnnotation = "spark.operator/container";
 inline constexpr const char* kCompanionsAnnotation = "spark.operator/companions";
 
+// On a cluster's objects: a digest of what was asked for, and the keys of the labels and annotations in it.
+inline constexpr const char* kDigestAnnotation = "spark.operator/digest";
+inline constexpr const char* kKeysAnnotation = "spark.operator/keys";
+
 struct Companion {
   const kube::Resource* resource;
   std::string name;

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "operator/apis/dialect.h"
-#include "operator/kube/object.h"
+#include "operator/kube/cache.h"
 #include "steps/snapshot.h"
 
 namespace spark_operator::controllers {
@@ -30,9 +30,11 @@ struct PodView : kube::Object {
 using PodPtr = std::shared_ptr<const PodView>;
 
 // Keys for Cache::Find.
-std::string DriversOfApplication(std::string_view application_key);
 std::string DriversOfRun(std::string_view run);
 std::string ReadyExecutorsOfRun(std::string_view run);
+
+// Whichever application of that name owns them, or once did.
+std::vector<PodPtr> DriversOf(const kube::Cache& pods, std::string_view application_key);
 
 kube::ObjectPtr DecodePod(const apis::ApiNames& names, const Json& object, const kube::Object* previous);
 

@@ -1,8 +1,8 @@
 #include "operator/controllers/reconcile.h"
 
 #include "absl/strings/str_split.h"
-#include "absl/time/clock.h"
 #include "operator/base/status.h"
+#include "operator/controllers/abandoned.h"
 #include "operator/controllers/companions.h"
 #include "operator/kube/api_error.h"
 #include "steps/release.h"
@@ -15,9 +15,6 @@ using Kind = steps::Action::Kind;
 
 // A whole life takes about a dozen rounds. More means that someone keeps changing what we read.
 constexpr int kMaxRounds = 40;
-
-// Status keeps microseconds, and a time must compare equal after being stored.
-absl::Time Now() { return absl::FromUnixMicros(absl::ToUnixMicros(absl::Now())); }
 
 class Pass {
  public:
@@ -40,7 +37,7 @@ class Pass {
     if (context_.applications.cache().InDoubt(key_)) {
       co_return Again((co_await context_.applications.Read(ns_, name_)).status());
     }
-    if (const PodPtr orphan = FindOrphan()) co_return Again(co_await ReleaseOrphan(orphan));
+    CO_RETURN_IF_ERROR(co_await ReleaseAbandoned(&context_, ns_, name_));
     if (!Load()) {
       context_.memories.erase(key_);
       co_return absl::InfiniteFuture();
@@ -48,8 +45,7 @@ class Pass {
     Observe();
     const steps::Decision decision = steps::Decide(snapshot_);
     if (decision.status != snapshot_.status || !decision.action) {
-      CO_ASSIGN_OR_RETURN(const bool wrote,
-                          co_await context_.recorder.Record(application_, snapshot_.app, decision.status));
+      CO_ASSIGN_OR_RETURN(const bool wrote, co_await Record(decision.status));
       if (wrote && !decision.wake_at) co_return std::nullopt;
     }
     if (decision.action) {
@@ -66,38 +62,16 @@ class Pass {
     return std::nullopt;
   }
 
-  std::vector<PodPtr> Drivers() const {
-    std::vector<PodPtr> drivers;
-    for (const kube::ObjectPtr& pod : context_.pods.cache().Find(DriversOfApplication(key_))) {
-      drivers.push_back(std::static_pointer_cast<const PodView>(pod));
-    }
-    return drivers;
-  }
-
-  bool IsOwned(const PodView& pod) const {
-    const kube::ObjectPtr owner = context_.applications.cache().Get(key_);
-    return owner && owner->meta.uid == pod.driver->application_uid;
-  }
-
-  // A pod whose application went without us would keep our finalizer for ever.
-  PodPtr FindOrphan() const {
-    for (const PodPtr& pod : Drivers()) {
-      if (pod->driver->observed.has_finalizer && !IsOwned(*pod)) return pod;
-    }
-    return nullptr;
-  }
-
-  Task<absl::Status> ReleaseOrphan(PodPtr pod) {
-    if (!pod->driver->application_uid.empty()) {
-      CO_RETURN_IF_ERROR((co_await context_.applications.Read(ns_, name_)).status());
-      if (IsOwned(*pod)) co_return absl::OkStatus();
-    }
-    co_return co_await ChangePod(Kind::kReleasePod, pod);
+  Task<absl::StatusOr<bool>> Record(steps::Status status) {
+    return context_.recorder.Record(
+        application_, std::move(status), [this](const steps::Status& wanted, const Json& stored) {
+          return context_.dialect->EncodeStatus(snapshot_.app, wanted, application_->meta.generation, stored);
+        });
   }
 
   // Decodes the cached application if it has changed. False if there is none to work on.
   bool Load() {
-    const auto latest = std::static_pointer_cast<const ApplicationView>(context_.applications.cache().Get(key_));
+    const auto latest = std::static_pointer_cast<const ResourceView>(context_.applications.cache().Get(key_));
     // The label means nothing on an application that already has a life.
     if (!latest || (latest->is_sentinel && latest->status.empty() && !latest->meta.deletion_time)) return false;
     if (latest == application_) return true;
@@ -105,7 +79,7 @@ class Pass {
     steps::Status status = context_.dialect->DecodeStatus(ParseJson(latest->status).value_or(Json()));
     const bool same_attempt =
         application_ && application_->meta.uid == meta.uid && snapshot_.status.attempt.id == status.attempt.id;
-    if (!same_attempt) snapshot_ = {.settings = context_.settings};
+    if (!same_attempt) snapshot_ = {.settings = context_.options.settings};
     if (!same_attempt || application_->meta.generation != meta.generation) {
       spec_ = ParseJson(latest->spec).value_or(Json());
       objects_.reset();
@@ -118,7 +92,7 @@ class Pass {
     snapshot_.app.orphaning = meta.HasFinalizer("orphan");
     if (SpecMatters() && !Objects().ok()) {
       const absl::Status& error = Objects().status();
-      snapshot_.app.problem = {{"InvalidSpec", std::string(error.message())}, !absl::IsUnimplemented(error)};
+      snapshot_.app.problem = {{"InvalidSpec", std::string(error.message())}, absl::IsInvalidArgument(error)};
     }
     return true;
   }
@@ -134,7 +108,8 @@ class Pass {
     if (!objects_) {
       const auto submission =
           context_.dialect->DecodeSubmission({ns_, name_, application_->meta.uid, snapshot_.status.attempt.id}, spec_);
-      objects_ = submission.ok() ? spark::BuildDriver(*submission) : submission.status();
+      objects_ =
+          submission.ok() ? spark::BuildDriver(*submission, context_.options.read_template) : submission.status();
     }
     return *objects_;
   }
@@ -152,8 +127,8 @@ class Pass {
     AttemptMemory& memory = Memory();
     driver_ = nullptr;
     snapshot_.driver = snapshot_.stray = std::nullopt;
-    for (const PodPtr& pod : Drivers()) {
-      if (!IsOwned(*pod)) continue;
+    for (const PodPtr& pod : DriversOf(context_.pods.cache(), key_)) {
+      if (pod->driver->application_uid != application_->meta.uid) continue;
       const int64_t attempt = pod->driver->attempt.value_or(memory.attempt);
       // A later attempt's pod means that status was put back, and launching beside it would run the job twice.
       if (attempt >= memory.attempt) {
@@ -173,7 +148,7 @@ class Pass {
         if (owner.empty() || owner == driver_->meta.uid) ++snapshot_.ready_executors;
       }
     }
-    snapshot_.now = Now();
+    snapshot_.now = StatusTime();
     snapshot_.driver_may_exist = memory.driver_may_exist;
     snapshot_.launch_warnings = memory.warnings;
     // An edit may have fixed what was refused.
@@ -252,14 +227,14 @@ class Pass {
     steps::Status status = snapshot_.status;
     if (status.history.empty()) co_return;
     steps::SetWaiting(status, steps::Cause{"Forbidden", std::string(refusal.message())}, snapshot_.now);
-    (co_await context_.recorder.Record(application_, snapshot_.app, std::move(status))).IgnoreError();
+    (co_await Record(std::move(status))).IgnoreError();
   }
 
   ReconcileContext& context_;
   const std::string key_;
   std::string ns_;
   std::string name_;
-  ApplicationPtr application_;
+  ResourcePtr application_;
   Json spec_;
   std::optional<absl::StatusOr<spark::DriverObjects>> objects_;
   PodPtr driver_;
@@ -268,13 +243,14 @@ class Pass {
 
 }  // namespace
 
-ReconcileContext::ReconcileContext(const apis::Dialect* dialect, kube::Client* client, const steps::Settings& settings)
+ReconcileContext::ReconcileContext(const apis::Dialect* dialect, kube::Client* client, const ControllerOptions& options)
     : dialect(dialect),
-      settings(settings),
-      applications(client, ResourceOf(dialect->names()), DecodeApplication),
+      options(options),
+      applications(client, ResourceOf(dialect->names()), DecodeResource, options.selector),
       pods(client, kube::kPods, std::bind_front(DecodePod, std::cref(dialect->names())),
-           dialect->names().operator_label),
-      recorder(dialect, &applications),
+           LabelSelector::Parse(dialect->names().operator_label.first + "=" + dialect->names().operator_label.second)
+               .value()),
+      recorder(std::bind_front(&apis::Dialect::DecodeStatus, dialect), &applications),
       launcher(&dialect->names(), client, &pods) {}
 
 Task<absl::StatusOr<absl::Time>> Reconcile(ReconcileContext* context, std::string key) {

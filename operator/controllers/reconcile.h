@@ -5,8 +5,9 @@
 #include <string>
 
 #include "absl/container/node_hash_map.h"
-#include "operator/controllers/application_view.h"
 #include "operator/controllers/launcher.h"
+#include "operator/controllers/options.h"
+#include "operator/controllers/resource_view.h"
 #include "operator/controllers/status_recorder.h"
 #include "steps/decision.h"
 
@@ -14,15 +15,16 @@ namespace spark_operator::controllers {
 
 // What all passes share.
 struct ReconcileContext {
-  ReconcileContext(const apis::Dialect* dialect, kube::Client* client, const steps::Settings& settings);
+  ReconcileContext(const apis::Dialect* dialect, kube::Client* client, const ControllerOptions& options);
 
   const apis::Dialect* const dialect;
-  const steps::Settings settings;
+  const ControllerOptions options;
   kube::Store applications;
   kube::Store pods;
   StatusRecorder recorder;
   Launcher launcher;
   absl::node_hash_map<std::string, AttemptMemory> memories;  // By key, for applications that have not ended.
+  absl::node_hash_map<std::string, std::string> departed;  // By key, the uids of those that may have left the selector.
 };
 
 // Returns when to run again. Only one pass over a key may run at a time.

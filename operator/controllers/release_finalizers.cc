@@ -1,5 +1,6 @@
 #include "operator/controllers/release_finalizers.h"
 
+#include "operator/apis/apache/cluster.h"
 #include "operator/base/status.h"
 #include "operator/controllers/launcher.h"
 #include "operator/kube/api_error.h"
@@ -49,7 +50,11 @@ Task<absl::StatusOr<int>> ReleaseFinalizers(kube::Client* client, apis::ApiNames
   const kube::Collection applications = {ResourceOf(names), ns};
   CO_ASSIGN_OR_RETURN(const int pods, co_await ReleaseAll(client, drivers, kOutcomeFinalizer));
   CO_ASSIGN_OR_RETURN(const int others, co_await ReleaseAll(client, applications, std::string(names.finalizer)));
-  co_return pods + others;
+  // Only Apache's operator puts one on clusters, and rules that give no rights to clusters are in use.
+  const absl::StatusOr<int> clusters =
+      co_await ReleaseAll(client, {ResourceOf(apis::ClusterNames()), ns}, std::string(apis::ClusterNames().finalizer));
+  if (!clusters.ok() && kube::HttpCode(clusters.status()) != 403) co_return clusters;
+  co_return pods + others + clusters.value_or(0);
 }
 
 }  // namespace spark_operator::controllers

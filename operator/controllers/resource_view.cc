@@ -1,4 +1,4 @@
-#include "operator/controllers/application_view.h"
+#include "operator/controllers/resource_view.h"
 
 #include <nlohmann/json.hpp>
 
@@ -6,8 +6,8 @@
 
 namespace spark_operator::controllers {
 
-kube::ObjectPtr DecodeApplication(const Json& object, const kube::Object* /*previous*/) {
-  auto view = std::make_shared<ApplicationView>();
+kube::ObjectPtr DecodeResource(const Json& object, const kube::Object* /*previous*/) {
+  auto view = std::make_shared<ResourceView>();
   view->meta = kube::ReadMeta(object);
   view->spec = Dump(At(object, "spec"));
   if (const Json& status = At(object, "status"); !status.empty()) view->status = Dump(status);

@@ -1,4 +1,4 @@
-// An application as the cache holds it.
+// An application or a cluster as the cache holds it.
 #pragma once
 
 #include <string>
@@ -8,13 +8,13 @@
 namespace spark_operator::controllers {
 
 // Spec and status stay text, a tenth of the size of a JSON tree, until a reconcile needs them.
-struct ApplicationView : kube::Object {
+struct ResourceView : kube::Object {
   std::string spec;
   std::string status;  // Empty until the first write.
   bool is_sentinel = false;
 };
-using ApplicationPtr = std::shared_ptr<const ApplicationView>;
+using ResourcePtr = std::shared_ptr<const ResourceView>;
 
-kube::ObjectPtr DecodeApplication(const Json& object, const kube::Object* previous);
+kube::ObjectPtr DecodeResource(const Json& object, const kube::Object* previous);
 
 }  // namespace spark_operator::controllers

@@ -1,5 +1,8 @@
 #include "operator/controllers/status_recorder.h"
 
+#include <nlohmann/json.hpp>
+
+#include "absl/time/clock.h"
 #include "operator/base/status.h"
 #include "operator/kube/api_error.h"
 #include "operator/telemetry/log.h"
@@ -18,56 +21,54 @@ bool SameEntry(const steps::Entry& a, const steps::Entry& b) { return a.key == b
 
 }  // namespace
 
-Task<absl::StatusOr<bool>> StatusRecorder::Record(ApplicationPtr application, steps::Application policy,
-                                                  steps::Status status) {
-  const Json stored = ParseJson(application->status).value_or(Json());
-  const Json wanted = dialect_->EncodeStatus(policy, status, application->meta.generation, stored);
+Task<absl::StatusOr<bool>> StatusRecorder::Record(ResourcePtr resource, steps::Status status, Encoder encode) {
+  const Json stored = ParseJson(resource->status).value_or(Json());
+  const Json wanted = encode(status, stored);
   if (wanted.is_null()) co_return false;
   Json patch;
   patch["status"] = MergePatchBetween(stored, wanted);
-  const steps::Status before = dialect_->DecodeStatus(stored);
+  const steps::Status before = decode_(stored);
 
-  const absl::StatusOr<kube::ObjectPtr> written = co_await Write(application, std::move(patch));
+  const absl::StatusOr<kube::ObjectPtr> written = co_await Write(resource, std::move(patch));
   if (kube::IsConflict(written.status())) {
     // The conflict may be with our own earlier try, whose reply was lost.
-    CO_ASSIGN_OR_RETURN(const kube::ObjectPtr live,
-                        co_await applications_->Read(application->meta.ns, application->meta.name));
-    if (!live || live->meta.uid != application->meta.uid) co_return written.status();
-    const steps::Status found =
-        dialect_->DecodeStatus(ParseJson(static_cast<const ApplicationView&>(*live).status).value_or(Json()));
+    CO_ASSIGN_OR_RETURN(const kube::ObjectPtr live, co_await resources_->Read(resource->meta.ns, resource->meta.name));
+    if (!live || live->meta.uid != resource->meta.uid) co_return written.status();
+    const steps::Status found = decode_(ParseJson(static_cast<const ResourceView&>(*live).status).value_or(Json()));
     const bool adds_entry = before.history.empty() || !SameEntry(before.current(), status.current());
     if (!adds_entry || found.history.empty() || !SameEntry(found.current(), status.current()))
       co_return written.status();
   } else if (!written.ok()) {
     co_return written.status();
   } else if (!*written) {
-    co_return true;  // The application is gone, so there is nothing to tell.
+    co_return true;  // The resource is gone, so there is nothing to tell.
   }
-  for (const Listener& listener : listeners_) listener(application->meta, before, status);
+  for (const Listener& listener : listeners_) listener(resource->meta, before, status);
   co_return true;
 }
 
 // Sending the patch again is safe, because it applies to one version only.
-Task<absl::StatusOr<kube::ObjectPtr>> StatusRecorder::Write(ApplicationPtr application, Json patch) {
+Task<absl::StatusOr<kube::ObjectPtr>> StatusRecorder::Write(ResourcePtr resource, Json patch) {
   for (int tries = 1;; ++tries) {
-    absl::StatusOr<kube::ObjectPtr> written = co_await applications_->Patch(application, patch, "/status");
+    absl::StatusOr<kube::ObjectPtr> written = co_await resources_->Patch(resource, patch, "/status");
     if (written.ok() || !IsTransient(written.status()) || tries == kMaxTries) co_return written;
     co_await Sleep(first_retry_ * tries);
   }
 }
 
-void LogChanges(const kube::ObjectMeta& application, const steps::Status& before, const steps::Status& after) {
+absl::Time StatusTime() { return absl::FromUnixMicros(absl::ToUnixMicros(absl::Now())); }
+
+void LogChanges(const kube::ObjectMeta& resource, const steps::Status& before, const steps::Status& after) {
   const auto log = [&](LogLevel level, std::string_view what, steps::State state, const steps::Cause& cause) {
     // Only the reason: a message can quote a manifest's values or a driver's output.
     Log(level, what,
-        {{"namespace", application.ns},
-         {"name", application.name},
+        {{"namespace", resource.ns},
+         {"name", resource.name},
          {"attempt", absl::StrCat(after.attempt.id)},
          {"state", steps::NameOf(state)},
          {"reason", cause.reason}});
   };
-  for (const steps::Entry& entry : after.history) {
-    if (!before.history.empty() && entry.key <= before.current().key) continue;
+  for (const steps::Entry& entry : steps::EntriesSince(before, after)) {
     log(steps::IsFailure(entry.state) ? LogLevel::kWarning : LogLevel::kInfo, "new state", entry.state, entry.cause);
   }
   if (after.waiting && after.waiting != before.waiting)

@@ -1,12 +1,12 @@
-// Writes an application's status, and tells listeners what changed.
+// Writes a resource's status, and tells listeners what changed.
 #pragma once
 
 #include <functional>
 #include <vector>
 
-#include "operator/apis/dialect.h"
-#include "operator/controllers/application_view.h"
+#include "operator/controllers/resource_view.h"
 #include "operator/kube/store.h"
+#include "steps/status.h"
 
 namespace spark_operator::controllers {
 
@@ -14,29 +14,35 @@ class StatusRecorder {
  public:
   // Called after a change is stored. It must not block.
   using Listener =
-      std::function<void(const kube::ObjectMeta& application, const steps::Status& before, const steps::Status& after)>;
+      std::function<void(const kube::ObjectMeta& resource, const steps::Status& before, const steps::Status& after)>;
+
+  using Decoder = std::function<steps::Status(const Json& stored)>;
+  // Null if there is nothing to write.
+  using Encoder = std::function<Json(const steps::Status& status, const Json& stored)>;
 
   // The store's cache is where the last written status is kept.
-  StatusRecorder(const apis::Dialect* dialect, kube::Store* applications,
-                 absl::Duration first_retry = absl::Milliseconds(100))
-      : dialect_(dialect), applications_(applications), first_retry_(first_retry) {}
+  StatusRecorder(Decoder decode, kube::Store* resources, absl::Duration first_retry = absl::Milliseconds(100))
+      : decode_(std::move(decode)), resources_(resources), first_retry_(first_retry) {}
 
   void AddListener(Listener listener) { listeners_.push_back(std::move(listener)); }
 
   // Returns false if there was nothing to write. Retries what is transient. A conflict means that someone
-  // else changed the application, whose newer version is then in the cache: decide again.
-  Task<absl::StatusOr<bool>> Record(ApplicationPtr application, steps::Application policy, steps::Status status);
+  // else changed the resource, whose newer version is then in the cache: decide again.
+  Task<absl::StatusOr<bool>> Record(ResourcePtr resource, steps::Status status, Encoder encode);
 
  private:
-  Task<absl::StatusOr<kube::ObjectPtr>> Write(ApplicationPtr application, Json patch);
+  Task<absl::StatusOr<kube::ObjectPtr>> Write(ResourcePtr resource, Json patch);
 
-  const apis::Dialect* const dialect_;
-  kube::Store* const applications_;
+  const Decoder decode_;
+  kube::Store* const resources_;
   const absl::Duration first_retry_;
   std::vector<Listener> listeners_;
 };
 
+// Now, in the microseconds that status keeps, so that a time compares equal after being stored.
+absl::Time StatusTime();
+
 // A listener that logs each new state and each new reason for waiting.
-void LogChanges(const kube::ObjectMeta& application, const steps::Status& before, const steps::Status& after);
+void LogChanges(const kube::ObjectMeta& resource, const steps::Status& before, const steps::Status& after);
 
 }  // namespace spark_operator::controllers

@@ -47,6 +47,8 @@ bool IsMissing(const absl::Status& error) {
   return Reason(error) == "NotFound" && error.GetPayload("names-an-object").has_value();
 }
 
+bool IsNotServed(const absl::Status& error) { return HttpCode(error) == 404 && !IsMissing(error); }
+
 bool IsNameTaken(const absl::Status& error) { return Reason(error) == "AlreadyExists"; }
 
 bool IsConflict(const absl::Status& error) { return Reason(error) == "Conflict"; }
@@ -60,6 +62,20 @@ bool IsQuotaShortage(const absl::Status& error) {
   // Quota errors have no reason of their own.
   return HttpCode(error) == 403 &&
          (error.message().contains("exceeded quota") || error.message().contains("status unknown for quota"));
+}
+
+std::string ReasonForStatus(const absl::Status& error) {
+  if (absl::IsAlreadyExists(error) || IsNameTaken(error)) return "NameTaken";
+  if (IsQuotaShortage(error)) return "ExceededQuota";
+  if (HasCause(error, "NamespaceTerminating")) return "NamespaceTerminating";
+  if (absl::IsNotFound(error)) return "CrdNotInstalled";
+  if (HttpCode(error) == 0) return "ApiServerUnreachable";
+  return Reason(error).empty() ? "ApiServerError" : Reason(error);
+}
+
+absl::Status NotServed(const Resource& resource) {
+  return absl::NotFoundError(
+      absl::StrCat("the cluster does not serve ", resource.api_version, " ", resource.kind, "; is its CRD installed?"));
 }
 
 bool IsPermanent(const absl::Status& error) {

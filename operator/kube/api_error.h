@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "absl/status/status.h"
-#include "operator/base/json.h"
+#include "operator/kube/object.h"
 
 namespace spark_operator::kube {
 
@@ -19,11 +19,16 @@ bool HasCause(const absl::Status& error, std::string_view cause);
 
 // The server itself says that the object is not there. A bare 404 from a proxy proves nothing.
 bool IsMissing(const absl::Status& error);
+// A 404 that names no object: the kind's CRD is not installed, or the server is still starting.
+bool IsNotServed(const absl::Status& error);
+absl::Status NotServed(const Resource& resource);
 bool IsNameTaken(const absl::Status& error);
 bool IsConflict(const absl::Status& error);
 // The server no longer has, or does not yet have, that resourceVersion or continue token.
 bool IsVersionUnusable(const absl::Status& error);
 bool IsQuotaShortage(const absl::Status& error);
+// One CamelCase word for status.
+std::string ReasonForStatus(const absl::Status& error);
 // Sending the same object again cannot succeed.
 bool IsPermanent(const absl::Status& error);
 

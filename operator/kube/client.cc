@@ -32,6 +32,10 @@ std::string Target(const Collection& collection, std::vector<std::pair<const cha
   return target;
 }
 
+std::string WriteTarget(std::string_view path) {
+  return absl::StrCat(path, "?fieldValidation=Warn&fieldManager=", kFieldManager);
+}
+
 // The text of `299 - "text"`.
 std::string WarningText(const std::string& header) {
   const size_t open = header.find('"');
@@ -73,20 +77,22 @@ Client::Client(Transport* transport, const ClientOptions& options)
 
 Task<absl::StatusOr<Json>> Client::Get(std::string path) { return Call({.target = std::move(path)}); }
 
-Task<absl::StatusOr<Json>> Client::Create(std::string path, Json object, std::vector<std::string>* warnings) {
+Task<absl::StatusOr<Json>> Client::Create(std::string_view path, Json object, std::vector<std::string>* warnings) {
   return Call({.method = "POST",
-               .target = std::move(path) + "?fieldValidation=Warn",
+               .target = WriteTarget(path),
                .content_type = "application/json",
                .body = Dump(std::exchange(object, nullptr))},
               warnings);
 }
 
-Task<absl::StatusOr<Json>> Client::Patch(std::string path, std::string version, Json patch) {
+Task<absl::StatusOr<Json>> Client::Patch(std::string_view path, std::string version, Json patch,
+                                         std::vector<std::string>* warnings) {
   patch["metadata"]["resourceVersion"] = std::move(version);
   return Call({.method = "PATCH",
-               .target = std::move(path),
+               .target = WriteTarget(path),
                .content_type = "application/merge-patch+json",
-               .body = Dump(patch)});
+               .body = Dump(patch)},
+              warnings);
 }
 
 Task<absl::StatusOr<Json>> Client::Delete(std::string path, std::string uid, bool without_grace) {

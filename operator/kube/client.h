@@ -43,9 +43,10 @@ class Client {
 
   Task<absl::StatusOr<Json>> Get(std::string path);
   // Unknown fields are dropped by the server, and named in `warnings`.
-  Task<absl::StatusOr<Json>> Create(std::string path, Json object, std::vector<std::string>* warnings);
+  Task<absl::StatusOr<Json>> Create(std::string_view path, Json object, std::vector<std::string>* warnings);
   // A merge patch, which fails with a conflict unless the object still has `version`.
-  Task<absl::StatusOr<Json>> Patch(std::string path, std::string version, Json patch);
+  Task<absl::StatusOr<Json>> Patch(std::string_view path, std::string version, Json patch,
+                                   std::vector<std::string>* warnings = nullptr);
   // Fails with a conflict unless the object has `uid`. Dependents follow in the background.
   Task<absl::StatusOr<Json>> Delete(std::string path, std::string uid, bool without_grace = false);
 

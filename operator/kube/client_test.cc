@@ -36,7 +36,7 @@ class ClientTest : public testing::Test {
   EventLoop loop_;
   ScriptedTransport server_{loop_.executor()};
   Client client_{&server_, {}};
-  Store store_{&client_, kPods, View, {"by", "us"}};
+  Store store_{&client_, kPods, View, LabelSelector::Parse("by=us").value()};
 };
 
 TEST_F(ClientTest, ResendsAnyVerbTenTimesWhenAskedToRetry) {
@@ -65,7 +65,7 @@ TEST_F(ClientTest, PatchesAreConditionalMergePatchesThatEditOnlyOurFinalizer) {
   const ObjectPtr pod = Cached(Pod("7", R"("finalizers":["a","ours","z"],)"));
   server_.ThenOk(Pod("8"));
   ON_LOOP(loop_) { EXPECT_TRUE((co_await store_.SetFinalizer(pod, "ours", false)).ok()); };
-  EXPECT_EQ(server_.requests[0].target, "/api/v1/namespaces/n/pods/a");
+  EXPECT_EQ(server_.requests[0].target, "/api/v1/namespaces/n/pods/a?fieldValidation=Warn&fieldManager=spark-operator");
   EXPECT_EQ(server_.requests[0].content_type, "application/merge-patch+json");
   EXPECT_EQ(server_.requests[0].body, R"({"metadata":{"finalizers":["a","z"],"resourceVersion":"7"}})");
 }

@@ -39,6 +39,15 @@ Json OwnerReference(const Resource& resource, const ObjectMeta& owner) {
           {"blockOwnerDeletion", true}};
 }
 
+const Json& OwnerOfKind(const Json& metadata, std::string_view api_version, std::string_view kind) {
+  const std::string_view group = api_version.substr(0, api_version.find('/'));
+  const Json* found = &At(metadata, "");
+  for (const Json& owner : Items(At(metadata, "ownerReferences"))) {
+    if (Text(At(owner, "kind")) == kind && Text(At(owner, "apiVersion")).starts_with(group)) found = &owner;
+  }
+  return *found;
+}
+
 bool IsOwnedBy(const Json& object, std::string_view uid) {
   return std::ranges::any_of(Items(At(object, "metadata", "ownerReferences")),
                              [uid](const Json& owner) { return Text(At(owner, "uid")) == uid; });

@@ -26,6 +26,20 @@ inline constexpr Resource kPods = {"v1", "Pod", "pods"};
 inline constexpr Resource kConfigMaps = {"v1", "ConfigMap", "configmaps"};
 inline constexpr Resource kServices = {"v1", "Service", "services"};
 inline constexpr Resource kClaims = {"v1", "PersistentVolumeClaim", "persistentvolumeclaims"};
+inline constexpr Resource kEvents = {"v1", "Event", "events"};
+inline constexpr Resource kStatefulSets = {"apps/v1", "StatefulSet", "statefulsets"};
+inline constexpr Resource kAutoscalers = {"autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers"};
+inline constexpr Resource kBudgets = {"policy/v1", "PodDisruptionBudget", "poddisruptionbudgets"};
+inline constexpr Resource kIngresses = {"networking.k8s.io/v1", "Ingress", "ingresses"};
+inline constexpr Resource kNetworkPolicies = {"networking.k8s.io/v1", "NetworkPolicy", "networkpolicies"};
+
+// These exist only where their CRDs are installed.
+inline constexpr Resource kHttpRoutes = {"gateway.networking.k8s.io/v1", "HTTPRoute", "httproutes"};
+inline constexpr Resource kGrpcRoutes = {"gateway.networking.k8s.io/v1", "GRPCRoute", "grpcroutes"};
+inline constexpr Resource kPodGroups = {"scheduling.volcano.sh/v1beta1", "PodGroup", "podgroups"};
+
+// The name under which the API server records our writes.
+inline constexpr std::string_view kFieldManager = "spark-operator";
 
 std::string Key(std::string_view ns, std::string_view name);
 
@@ -59,6 +73,8 @@ using ObjectPtr = std::shared_ptr<const Object>;
 using Decoder = std::function<ObjectPtr(const Json& object, const Object* previous)>;
 
 Json OwnerReference(const Resource& resource, const ObjectMeta& owner);
+// Null if there is none. Of several the last counts: a template may bring owners of its own, and ours comes after them.
+const Json& OwnerOfKind(const Json& metadata, std::string_view api_version, std::string_view kind);
 bool IsOwnedBy(const Json& object, std::string_view uid);
 
 // A merge patch that adds or removes one finalizer. It holds the whole list, so it must be sent conditionally.

@@ -71,10 +71,7 @@ ObjectPtr Reflector::Decode(const Json& object) const {
 void Reflector::Report(const absl::Status& result, absl::Duration pause) {
   problem_ = result;
   if (result.ok()) return;
-  if (HttpCode(result) == 404) {
-    problem_ = absl::NotFoundError(absl::StrCat("the cluster does not serve ", collection_.resource.api_version, " ",
-                                                collection_.resource.kind, "; is its CRD installed?"));
-  }
+  if (HttpCode(result) == 404) problem_ = NotServed(collection_.resource);
   Log(IsVersionUnusable(result) ? LogLevel::kInfo : LogLevel::kWarning, "cannot watch, will retry",
       {{"kind", collection_.resource.kind},
        {"namespace", collection_.ns.empty() ? "*" : collection_.ns},

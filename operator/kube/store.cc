@@ -6,14 +6,10 @@
 
 namespace spark_operator::kube {
 
-Store::Store(Client* client, Resource resource, Decoder decode, Label label)
-    : client_(client), resource_(resource), decode_(std::move(decode)), label_(std::move(label)) {}
+Store::Store(Client* client, Resource resource, Decoder decode, LabelSelector selector)
+    : client_(client), resource_(resource), decode_(std::move(decode)), selector_(std::move(selector)) {}
 
-Collection Store::In(const std::string& ns) const {
-  return {.resource = resource_,
-          .ns = ns,
-          .label_selector = label_.first.empty() ? "" : label_.first + "=" + label_.second};
-}
+Collection Store::In(const std::string& ns) const { return {resource_, ns, selector_.text()}; }
 
 Task<absl::StatusOr<ObjectPtr>> Store::Read(std::string ns, std::string name) {
   co_return co_await Track(Key(ns, name), client_->Get(resource_.Path(ns, name)));
@@ -25,10 +21,11 @@ Task<absl::StatusOr<ObjectPtr>> Store::Create(Json object, std::vector<std::stri
                            /*creates=*/true);
 }
 
-Task<absl::StatusOr<ObjectPtr>> Store::Patch(ObjectPtr object, Json patch, std::string subresource) {
+Task<absl::StatusOr<ObjectPtr>> Store::Patch(ObjectPtr object, Json patch, std::string subresource,
+                                             std::vector<std::string>* warnings) {
   const ObjectMeta& meta = object->meta;
-  co_return co_await Track(
-      meta.key(), client_->Patch(resource_.Path(meta.ns, meta.name) + subresource, meta.version, std::move(patch)));
+  co_return co_await Track(meta.key(), client_->Patch(resource_.Path(meta.ns, meta.name) + subresource, meta.version,
+                                                      std::move(patch), warnings));
 }
 
 Task<absl::StatusOr<ObjectPtr>> Store::SetFinalizer(ObjectPtr object, std::string finalizer, bool present) {
@@ -50,8 +47,8 @@ Task<absl::StatusOr<ObjectPtr>> Store::Track(std::string key, Task<absl::StatusO
     pending.Gone();
     co_return nullptr;
   }
-  // The watch would never deliver an object outside its selector, so the cache must not wait for one.
-  if (Text(At(*reply, "metadata", "labels", label_.first)) == label_.second) pending.Found(object);
+  // To the watch, an object that leaves the selector is deleted.
+  selector_.Matches(At(*reply, "metadata", "labels")) ? pending.Found(object) : pending.Gone();
   co_return object;
 }
 

@@ -4,27 +4,29 @@
 #include <string>
 #include <vector>
 
+#include "operator/base/label_selector.h"
 #include "operator/kube/cache.h"
 #include "operator/kube/client.h"
 
 namespace spark_operator::kube {
 
 // Requests return the object as the server now has it, or null if it no longer exists.
+// The cache holds only what the selector matches.
 class Store {
  public:
-  // `label` is the one label, as key and value, that the watch selects by. Empty means no selector.
-  using Label = std::pair<std::string, std::string>;
-  Store(Client* client, Resource resource, Decoder decode, Label label = {});
+  Store(Client* client, Resource resource, Decoder decode, LabelSelector selector = {});
 
   Cache& cache() { return cache_; }
   const Cache& cache() const { return cache_; }
   const Decoder& decoder() const { return decode_; }
+  const Resource& resource() const { return resource_; }
   Collection In(const std::string& ns) const;
 
   Task<absl::StatusOr<ObjectPtr>> Read(std::string ns, std::string name);
   Task<absl::StatusOr<ObjectPtr>> Create(Json object, std::vector<std::string>* warnings);
   // Conditional on the object's version. `subresource` is empty or "/status".
-  Task<absl::StatusOr<ObjectPtr>> Patch(ObjectPtr object, Json patch, std::string subresource = "");
+  Task<absl::StatusOr<ObjectPtr>> Patch(ObjectPtr object, Json patch, std::string subresource = "",
+                                        std::vector<std::string>* warnings = nullptr);
   Task<absl::StatusOr<ObjectPtr>> SetFinalizer(ObjectPtr object, std::string finalizer, bool present);
   Task<absl::StatusOr<ObjectPtr>> Delete(ObjectPtr object, bool without_grace = false);
 
@@ -34,7 +36,7 @@ class Store {
   Client* const client_;
   const Resource resource_;
   const Decoder decode_;
-  const Label label_;
+  const LabelSelector selector_;
   Cache cache_;
 };
 

@@ -20,6 +20,14 @@ class TokenBucket {
                                              : std::max(full_at_ - now - burst_ * interval_, absl::ZeroDuration());
   }
 
+  // Takes a token only if one is there.
+  bool TryTake(absl::Time now) {
+    TokenBucket trial = *this;
+    if (trial.Reserve(now) > absl::ZeroDuration()) return false;
+    *this = trial;
+    return true;
+  }
+
  private:
   absl::Duration interval_;
   int burst_;

@@ -8,13 +8,12 @@
 
 namespace spark_operator::apis {
 
+inline constexpr const char* kOperatorLabel = "spark.operator/name";
+
 class Apache : public Dialect {
  public:
   // `operator_name` marks the pods that this operator watches.
   explicit Apache(std::string operator_name);
-
-  // The CustomResourceDefinition, as YAML.
-  static std::string_view Crd();
 
   const ApiNames& names() const override { return names_; }
   steps::Application DecodePolicy(const Json& spec) const override;

@@ -3,7 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_cat.h"
-#include "operator/base/names.h"
+#include "absl/strings/str_replace.h"
+#include "operator/apis/apache/crds.h"
 #include "operator/base/yaml.h"
 
 namespace spark_operator::apis {
@@ -41,15 +42,6 @@ std::string TrueConditions(const Json& status) {
 TEST(Submission, HashesLongNamesAsApachesOperatorDoes) {
   EXPECT_EQ(Decode("", std::string(44, 'a'))->app_id, std::string(44, 'a') + "-0");
   EXPECT_EQ(Decode("", std::string(45, 'a'))->app_id, "aaaaaaaaa-4go7lblaa75v7xxia86rc6xamrx7dicd7z19");
-}
-
-TEST(Submission, EveryLegalNameBuilds) {
-  for (const std::string& name : {std::string("1st"), std::string("a.b"), "abcdefgh." + std::string(244, 'z')}) {
-    const spark::DriverObjects objects =
-        spark::BuildDriver(Decode("sparkConf: {spark.kubernetes.container.image: i}", name).value()).value();
-    EXPECT_TRUE(IsDnsSubdomain(Text(At(objects.pod, "metadata", "name")))) << name;
-    EXPECT_TRUE(IsDnsLabel(Text(At(objects.companions[0], "metadata", "name")))) << name;
-  }
 }
 
 TEST(Submission, PicksTheEntryPoint) {
@@ -92,6 +84,41 @@ TEST(Submission, ErrorsNameTheSpecsOwnField) {
   EXPECT_THAT(Decode("deploymentMode: ClientMode").status().message(), HasSubstr("spec.deploymentMode"));
   EXPECT_THAT(Decode("driverHttpRouteList: [{}]").status().message(), HasSubstr("spec.driverHttpRouteList"));
   EXPECT_THAT(spark::BuildDriver(Decode("jars: /etc/passwd").value()).status().message(), HasSubstr("spec.jars: "));
+}
+
+TEST(Submission, GivesAnIngressOrRouteWithoutRulesOneForTheFirstPort) {
+  const std::string service = "serviceMetadata: {name: ui}, serviceSpec: {ports: [{port: 80}, {port: 81}]}";
+  const std::vector<Json> objects =
+      Decode(absl::StrCat(
+                 "driverServiceIngressList: [{", service,
+                 ", ingressMetadata: {name: a}, ingressSpec: {ingressClassName: c, tls: [{secretName: s}]}}]\n",
+                 "driverHttpRouteList: [{", service,
+                 ", httpRouteMetadata: {name: b}, httpRouteSpec: {parentRefs: [{name: g}]}}]\n",
+                 "driverGrpcRouteList: [{", service,
+                 ", grpcRouteMetadata: {name: c}, grpcRouteSpec: {parentRefs: [{name: g}], rules: [{name: own}]}}]"))
+          ->extra_objects;
+  ASSERT_EQ(objects.size(), 6);
+  EXPECT_EQ(objects[1]["spec"], Yaml(R"({ingressClassName: c, tls: [{secretName: s}], rules: [{http: {paths: [
+      {path: /, pathType: ImplementationSpecific, backend: {service: {name: ui, port: {number: 80}}}}]}}]})"));
+  EXPECT_EQ(objects[3]["spec"]["rules"], Yaml(R"([{matches: [{path: {type: PathPrefix, value: /}}],
+      backendRefs: [{group: '', kind: Service, name: ui, port: 80}]}])"));
+  EXPECT_EQ(objects[5]["spec"]["rules"], Yaml("[{name: own}]"));
+}
+
+TEST(Submission, NamesThePartOfARouteThatIsWrong) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"httpRouteSpec: {parentRefs: []}", "[0].httpRouteSpec.parentRefs: is required"},
+      {"httpRouteMetadata: {name: ../x}", "[0].httpRouteMetadata.name: is not"},
+      {"httpRouteMetadata: {namespace: other}", "[0].httpRouteMetadata.namespace: must be"},
+      {"serviceMetadata: {name: a.b}", "[0].serviceMetadata.name: is not"},
+      {"serviceSpec: {ports: 80}", "[0].serviceSpec.ports: must be a list"},
+  };
+  for (const auto& [change, want] : cases) {
+    Json entry = Yaml(R"({serviceMetadata: {name: ui}, serviceSpec: {ports: [{port: 80}]}, httpRouteMetadata: {name: r},
+        httpRouteSpec: {parentRefs: [{name: g}]}})");
+    entry.merge_patch(Yaml(change));
+    EXPECT_THAT(Decode("driverHttpRouteList: [" + Dump(entry) + "]").status().message(), HasSubstr(want));
+  }
 }
 
 TEST(Policy, HasApachesDefaultsAndReadsNegativeAsOff) {
@@ -143,18 +170,39 @@ TEST(Status, ConditionsAreFinalAndOutliveTheRelease) {
   EXPECT_EQ(conditions({}, {kRunningHealthy, kResourceReleased}), "");
 }
 
+// As the API server writes it.
+size_t StoredSize(const Json& status) {
+  return absl::StrReplaceAll(Dump(status), {{"<", "\\u003c"}, {"\u2028", "\\u2028"}}).size();
+}
+
 TEST(Status, StaysUnder64KiB) {
-  const steps::Cause huge = {std::string(9999, 'R'), std::string(99999, '"')};
   const std::string driver_status = R"({"message":")" + std::string(8000, 'x') + "\"}";
-  for (const bool trim : {true, false}) {
-    steps::Status status;
-    for (int i = 0; i < 200; ++i) {
-      steps::Append(status, i % 2 ? kRunningHealthy : kFailed, kNow, huge, driver_status);
-      if (i % 50 == 25) steps::BeginAttempt(status, {}, kNow, huge, trim);
-      steps::SetWaiting(status, huge, kNow);
-      ASSERT_LT(Dump(kApache.EncodeStatus({}, status, 1, nullptr)).size(), 64 << 10);
+  for (const char* character : {"\"", "<", "\u2028", "\x01"}) {
+    steps::Cause huge = {std::string(9999, 'R')};
+    for (int i = 0; i < 2000; ++i) huge.message += character;
+    for (const bool trim : {true, false}) {
+      steps::Status status;
+      for (int i = 0; i < 60; ++i) {
+        steps::Append(status, i % 2 ? kRunningHealthy : kFailed, kNow, huge, i > 40 ? driver_status : "");
+        if (i % 25 == 20) steps::BeginAttempt(status, {}, kNow, huge, trim);
+        steps::SetWaiting(status, huge, kNow);
+        ASSERT_LT(StoredSize(kApache.EncodeStatus({}, status, 1, nullptr)), 64 << 10);
+      }
     }
   }
+}
+
+TEST(Status, ThatAnotherOperatorLetGrowShrinksAtTheNextState) {
+  Json stored;
+  for (int key = 0; key < 300; ++key) {
+    Json& parent = key < 150 ? stored["previousAttemptSummary"] : stored;
+    parent["stateTransitionHistory"][absl::StrCat(key)] = {
+        {"currentStateSummary", "RunningHealthy"}, {"message", std::string(70000 >> (key % 150 != 149 ? 6 : 0), 'x')}};
+  }
+  steps::Status status = kApache.DecodeStatus(stored);
+  steps::Append(status, kSucceeded, kNow, {});
+  EXPECT_LT(StoredSize(kApache.EncodeStatus({}, status, 1, stored)), 64 << 10);
+  EXPECT_EQ(status.current().key, 300);
 }
 
 void ExpectDescribed(const Json& schema, const std::string& path) {
@@ -165,8 +213,11 @@ void ExpectDescribed(const Json& schema, const std::string& path) {
 }
 
 TEST(Crd, DescribesEveryFieldAndListsEveryState) {
-  const Json schema = Yaml(std::string(Apache::Crd()))["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
-  ExpectDescribed(schema, "");
+  const auto schema_of = [](std::string_view crd) {
+    return Yaml(std::string(crd))["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+  };
+  for (const std::string_view crd : ApacheCrds()) ExpectDescribed(schema_of(crd), "");
+  const Json schema = schema_of(ApacheCrds()[0]);
   const std::vector<std::string> states = TextList(
       At(schema, "properties", "status", "properties", "currentState", "properties", "currentStateSummary", "enum"));
   ASSERT_EQ(states.size(), static_cast<size_t>(kTerminatedWithoutReleaseResources) + 1);

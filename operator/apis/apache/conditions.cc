@@ -2,8 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "steps/restart.h"
-
 namespace spark_operator::apis {
 namespace {
 
@@ -13,6 +11,8 @@ const Json* FindCondition(const Json& stored, std::string_view type) {
   }
   return nullptr;
 }
+
+}  // namespace
 
 Json Condition(const Json& stored, std::string_view type, bool holds, const steps::Cause& cause, absl::Time at) {
   Json condition;
@@ -27,28 +27,8 @@ Json Condition(const Json& stored, std::string_view type, bool holds, const step
   return condition;
 }
 
-}  // namespace
-
-void EncodeSummary(const steps::Application& app, const steps::Status& status, const Json& stored, Json& out) {
-  const steps::Entry* outcome = steps::FinalOutcome(app, status);
-  const steps::Entry& decisive = outcome != nullptr ? *outcome : status.current();
-  const std::string state(steps::NameOf(decisive.state));
-  const steps::Cause cause = {decisive.cause.reason.empty() ? state : decisive.cause.reason, decisive.cause.message};
-
-  Json& conditions = out["conditions"];
-  const bool failed = outcome != nullptr && steps::IsFailure(outcome->state);
-  conditions.push_back(Condition(stored, "Succeeded", outcome != nullptr && !failed, cause, decisive.at));
-  conditions.push_back(Condition(stored, "Failed", failed, cause, decisive.at));
-  conditions.push_back(
-      Condition(stored, "Running", steps::PhaseOf(decisive.state) == steps::Phase::kRunning, cause, decisive.at));
-  if (status.waiting)
-    conditions.push_back(Condition(stored, "Waiting", true, status.waiting->cause, status.waiting->since));
-
-  out["attempts"] = status.attempt.id + 1;
-  if (outcome != nullptr) out["outcome"] = state;
-  const std::string& reason =
-      status.waiting && outcome == nullptr ? status.waiting->cause.reason : decisive.cause.reason;
-  if (!reason.empty()) out["reason"] = reason;
+Json WaitingCondition(const steps::Waiting& waiting) {
+  return Condition(nullptr, "Waiting", true, waiting.cause, waiting.since);
 }
 
 std::optional<steps::Waiting> DecodeWaiting(const Json& stored) {

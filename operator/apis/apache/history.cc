@@ -1,11 +1,11 @@
-// .status in both directions. Apache's own CRD prunes what we add (reasons, conditions, the summary
-// fields), so no decision may depend on those, and their absence must cause no write.
+#include "operator/apis/apache/history.h"
 
 #include <algorithm>
 
+#include <nlohmann/json.hpp>
+
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "operator/apis/apache/apache.h"
 #include "operator/apis/apache/conditions.h"
 
 namespace spark_operator::apis {
@@ -84,7 +84,7 @@ steps::Status WithoutAdditions(steps::Status status) {
 
 }  // namespace
 
-steps::Status Apache::DecodeStatus(const Json& stored) const {
+steps::Status DecodeRecord(const Json& stored) {
   steps::Status status{.history = DecodeHistory(stored),
                        .attempt = DecodeAttempt(At(stored, "currentAttemptSummary")),
                        .waiting = DecodeWaiting(stored)};
@@ -99,13 +99,13 @@ steps::Status Apache::DecodeStatus(const Json& stored) const {
   return status;
 }
 
-Json Apache::EncodeStatus(const steps::Application& app, const steps::Status& status, int64_t generation,
-                          const Json& stored) const {
+bool NeedsNoWrite(const steps::Status& status, const Json& stored) {
   const bool holds_additions = !At(stored, "observedGeneration").is_null();
-  if (status.history.empty() ||
-      (!holds_additions && WithoutAdditions(DecodeStatus(stored)) == WithoutAdditions(status))) {
-    return nullptr;
-  }
+  return status.history.empty() ||
+         (!holds_additions && WithoutAdditions(DecodeRecord(stored)) == WithoutAdditions(status));
+}
+
+Json EncodeRecord(const steps::Status& status, int64_t generation) {
   Json json;
   json["currentState"] = EncodeEntry(status.current());
   EncodeHistory(status.history, json);
@@ -115,8 +115,7 @@ Json Apache::EncodeStatus(const steps::Application& app, const steps::Status& st
     EncodeHistory(status.previous_history, json["previousAttemptSummary"]);
   }
   json["observedGeneration"] = generation;
-  EncodeSummary(app, status, stored, json);
-  return MergePatchBetween(stored, json).empty() ? Json() : json;
+  return json;
 }
 
 }  // namespace spark_operator::apis

@@ -57,14 +57,8 @@ Apache::Apache(std::string operator_name)
              .kind = "SparkApplication",
              .plural = "sparkapplications",
              .finalizer = "sparkapplications.spark.apache.org/finalizer",
-             .operator_label = {"spark.operator/name", std::move(operator_name)},
+             .operator_label = {kOperatorLabel, std::move(operator_name)},
              .application_label = "spark.operator/spark-app-name"} {}
-
-std::string_view Apache::Crd() {
-  return
-#include "operator/apis/apache/sparkapplication.crd.inc"
-      ;
-}
 
 steps::Application Apache::DecodePolicy(const Json& spec) const {
   const Json& tolerations = At(spec, "applicationTolerations");
@@ -75,7 +69,8 @@ steps::Application Apache::DecodePolicy(const Json& spec) const {
           .timeouts = DecodeTimeouts(At(tolerations, "applicationTimeoutConfig")),
           .executors = {executors("initExecutors"), executors("minExecutors"),
                         AllocatesDynamically(spec) ? 0 : executors("maxExecutors")},
-          .retention = DecodeRetention(tolerations)};
+          .retention = DecodeRetention(tolerations),
+          .suspended = IsTrue(At(spec, "suspend"))};
 }
 
 bool Apache::AllocatesDynamically(const Json& spec) {

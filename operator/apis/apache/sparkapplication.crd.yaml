@@ -40,12 +40,17 @@ spec:
                   required: [sparkVersion]
                   properties:
                     sparkVersion:
-                      description: Any text. It replaces the SPARK_VERSION placeholder in image names, and labels the driver.
+                      description: >-
+                        Any text. It selects the release of Spark whose objects the driver gets, replaces the
+                        SPARK_VERSION placeholder in image names, and labels the driver.
                       type: string
                     scalaVersion: &no-effect
                       description: Accepted, and has no effect.
                       type: string
                     jdkVersion: *no-effect
+                suspend:
+                  description: While true, no attempt is launched. One that is under way goes on.
+                  type: boolean
                 mainClass:
                   description: The class whose main method the driver calls.
                   type: string
@@ -102,7 +107,7 @@ spec:
                       annotations: {description: Its annotations., type: object, additionalProperties: {type: string}}
                       data: {description: Its files., type: object, additionalProperties: {type: string}}
                 driverServiceIngressList:
-                  description: Services with Ingresses for the driver. Not supported, so an application with any fails.
+                  description: Services for the driver, each with an Ingress. An Ingress without rules gets one for the first port.
                   type: array
                   items:
                     type: object
@@ -119,7 +124,7 @@ spec:
                       ingressMetadata: *metadata
                       ingressSpec: *spec
                 driverHttpRouteList:
-                  description: Services with HTTPRoutes for the driver. Not supported, so an application with any fails.
+                  description: Services for the driver, each with an HTTPRoute, which needs parentRefs and the Gateway API.
                   type: array
                   items:
                     type: object
@@ -130,7 +135,7 @@ spec:
                       httpRouteMetadata: *metadata
                       httpRouteSpec: *spec
                 driverGrpcRouteList:
-                  description: Services with GRPCRoutes for the driver. Not supported, so an application with any fails.
+                  description: Services for the driver, each with a GRPCRoute, which needs parentRefs and the Gateway API.
                   type: array
                   items:
                     type: object

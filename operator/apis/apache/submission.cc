@@ -4,6 +4,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "operator/apis/apache/apache.h"
+#include "operator/apis/apache/extra_objects.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 
@@ -16,18 +17,6 @@ std::string GeneratedId(const AttemptIdentity& who) {
   if (id.size() <= 46) return id;
   return absl::StrCat(id.substr(0, 9), "-",
                       Base36Digest(absl::StrCat(who.ns, "/", who.name, "/", who.attempt)).substr(0, 36));
-}
-
-absl::Status RefuseWhatIsNotOffered(const Json& spec) {
-  if (At(spec, "deploymentMode") == "ClientMode") {
-    return absl::UnimplementedError("spec.deploymentMode: ClientMode is not supported; use ClusterMode");
-  }
-  for (const char* field : {"driverServiceIngressList", "driverHttpRouteList", "driverGrpcRouteList"}) {
-    if (!At(spec, field).empty()) {
-      return absl::UnimplementedError(absl::StrCat("spec.", field, ": not supported; create these objects yourself"));
-    }
-  }
-  return absl::OkStatus();
 }
 
 absl::Status SetEntryPoint(const Json& spec, spark::Submission& out) {
@@ -73,22 +62,18 @@ spark::Conf UsersConf(const Json& spec, const std::string& spark_version) {
   return conf;
 }
 
-Json ExtraConfigMap(const Json& entry) {
-  Json map = {{"apiVersion", "v1"}, {"kind", "ConfigMap"}, {"data", TextMap(At(entry, "data"))}};
-  map["metadata"]["name"] = Text(At(entry, "name"));
-  for (const char* key : {"labels", "annotations"}) map["metadata"][key] = TextMap(At(entry, key));
-  return map;
-}
-
 }  // namespace
 
 absl::StatusOr<spark::Submission> Apache::DecodeSubmission(const AttemptIdentity& who, const Json& spec) const {
-  RETURN_IF_ERROR(RefuseWhatIsNotOffered(spec));
+  if (At(spec, "deploymentMode") == "ClientMode") {
+    return absl::UnimplementedError("spec.deploymentMode: ClientMode is not supported; use ClusterMode");
+  }
   const std::string& version = Text(At(spec, "runtimeVersions", "sparkVersion"));
   spark::Submission out{
       .ns = who.ns,
       .owner_uid = who.uid,
       .spark_version = version,
+      .spark_version_field = "spec.runtimeVersions.sparkVersion",
       .conf = UsersConf(spec, version),
       .main_class = Text(At(spec, "mainClass")),
       .arguments = TextList(At(spec, "driverArgs")),
@@ -96,12 +81,7 @@ absl::StatusOr<spark::Submission> Apache::DecodeSubmission(const AttemptIdentity
       .driver_template = {At(spec, "driverSpec", "podTemplateSpec"), "spec.driverSpec.podTemplateSpec"},
       .executor_template = {At(spec, "executorSpec", "podTemplateSpec"), "spec.executorSpec.podTemplateSpec"}};
   RETURN_IF_ERROR(SetEntryPoint(spec, out));
-  for (const Json& entry : Items(At(spec, "configMapSpecs"))) {
-    if (!IsDnsSubdomain(Text(At(entry, "name")))) {
-      return Invalid("spec.configMapSpecs[", out.extra_objects.size(), "].name: is not a valid name");
-    }
-    out.extra_objects.push_back(ExtraConfigMap(entry));
-  }
+  ASSIGN_OR_RETURN(out.extra_objects, ExtraObjects(spec, who.ns));
 
   spark::Conf& conf = out.conf;
   out.app_id = conf.Get("spark.app.id", GeneratedId(who));

@@ -1,0 +1,37 @@
+// SparkCluster in spark.apache.org/v1: a standalone master and its workers. No I/O, and any JSON is safe to pass.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "operator/apis/dialect.h"
+#include "steps/cluster.h"
+
+namespace spark_operator::apis {
+
+inline constexpr const char* kClusterLabel = "spark.operator/spark-cluster-name";
+inline constexpr const char* kRoleLabel = "spark-role";
+
+const ApiNames& ClusterNames();
+
+struct ClusterIdentity {
+  std::string ns;
+  std::string name;
+  std::string operator_name;
+};
+
+struct ClusterObjects {
+  std::vector<Json> objects;   // In the order of creation, so that workers never run without their policy.
+  std::string autoscaled_set;  // The StatefulSet whose replicas are an autoscaler's to change, if any.
+  std::vector<std::string> warnings;
+};
+
+// Errors name the field.
+absl::StatusOr<ClusterObjects> BuildCluster(const ClusterIdentity& who, const Json& spec);
+
+int64_t MinimumWorkers(const Json& spec);
+
+// Null if there is nothing to write.
+Json EncodeClusterStatus(const steps::Status& status, int64_t ready_workers, int64_t generation, const Json& stored);
+
+}  // namespace spark_operator::apis

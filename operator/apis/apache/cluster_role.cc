@@ -1,0 +1,141 @@
+#include "operator/apis/apache/cluster_role.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "operator/apis/apache/users_object.h"
+#include "operator/base/names.h"
+#include "operator/base/status.h"
+#include "operator/spark/objects.h"
+
+namespace spark_operator::apis {
+namespace {
+
+using spark::Fields;
+
+constexpr int kMasterPort = 7077;
+constexpr int kWorkerUiPort = 8081;
+constexpr const char* kWorkFolder = "/opt/spark/work";
+
+std::vector<std::pair<const char*, int>> PortsOf(const ClusterRole& role) {
+  if (role.is_master()) return {{"web", 8080}, {"spark", kMasterPort}, {"rest", 6066}};
+  return {{"web", kWorkerUiPort}};
+}
+
+UsersParts PartsOf(const ClusterRole& role, const char* prefix) {
+  return {At(role.spec, role.name + "Spec"), absl::StrCat("spec.", role.name, "Spec"), prefix};
+}
+
+bool HasItem(const Json& list, const char* key, const Json& value) {
+  return std::ranges::any_of(Items(list), [&](const Json& item) { return At(item, key) == value; });
+}
+
+// The item of that name, which is added if there is none.
+Json& Named(Json& list, const std::string& name) {
+  for (Json& item : list) {
+    if (At(item, "name") == name) return item;
+  }
+  return list.emplace_back(Fields({{"name", name}}));
+}
+
+std::string Quoted(std::string_view text) {
+  return absl::StrCat("\"", absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"$", "$$"}}), "\"");
+}
+
+absl::Status SetProcess(const ClusterRole& role, const spark::Conf& conf, Json& container) {
+  // In the foreground, so that the log is the container's and its end the container's end.
+  const std::string program =
+      role.is_master() ? "master.Master"
+                       : absl::StrCat("worker.Worker spark://",
+                                      ClusterRole{role.who, role.spec, "master"}.ServiceName(), ":", kMasterPort);
+  container["command"].push_back("bash");
+  container["args"].push_back("-c");
+  container["args"].push_back("exec /opt/spark/bin/spark-class org.apache.spark.deploy." + program);
+  if (!role.is_master())
+    container["env"].push_back(Fields({{"name", "SPARK_LOG_DIR"}, {"value", absl::StrCat(kWorkFolder, "/logs")}}));
+  Json& options = Named(container["env"], absl::StrCat("SPARK_", absl::AsciiStrToUpper(role.name), "_OPTS"));
+  if (options.contains("valueFrom")) {
+    return Invalid(PartsOf(role, "statefulSet").SpecField(), ".template: ", Text(At(options, "name")),
+                   " carries sparkConf, so it cannot have valueFrom");
+  }
+  const std::string own = Text(At(options, "value"));
+  options["value"] = absl::StrCat(own, own.empty() ? "" : " ", JavaOptions(conf.values()));
+
+  for (const auto& [name, number] : PortsOf(role)) Named(container["ports"], name).emplace("containerPort", number);
+  if (!container.contains("readinessProbe")) {
+    Json& probe = container["readinessProbe"];
+    probe["periodSeconds"] = 2;
+    probe["tcpSocket"]["port"] = role.is_master() ? "spark" : "web";
+    if (constexpr const char* kUiPort = "spark.worker.ui.port"; !role.is_master() && conf.Has(kUiPort)) {
+      ASSIGN_OR_RETURN(probe["tcpSocket"]["port"], conf.Number(kUiPort, kWorkerUiPort, 1, UINT16_MAX));
+    }
+  }
+  return absl::OkStatus();
+}
+
+void AddWorkerSettings(const ClusterRole& role, Json& pod, Json& container) {
+  pod["dnsConfig"] = {
+      {"searches", Json::array({absl::StrCat(role.ServiceName(), ".", role.who.ns, ".svc.cluster.local")})}};
+  // A worker writes its executors' files there, and the image's own folder may be read-only.
+  if (HasItem(At(container, "volumeMounts"), "mountPath", kWorkFolder)) return;
+  container["volumeMounts"].push_back(Fields({{"name", "spark-worker-dir"}, {"mountPath", kWorkFolder}}));
+  pod["volumes"].emplace_back(Fields({{"name", "spark-worker-dir"}}))["emptyDir"] = Json::object();
+}
+
+}  // namespace
+
+std::string ClusterRole::ServiceName() const { return AsServiceName(who.name, "-" + name + "-svc"); }
+std::string ClusterRole::SetName() const { return AsStatefulSetName(who.name, "-" + name); }
+Json ClusterRole::Selector() const { return Fields({{kClusterLabel, AsLabelValue(who.name)}, {kRoleLabel, name}}); }
+
+absl::StatusOr<Json> BuildService(const ClusterRole& role) {
+  ASSIGN_OR_RETURN(Json service, UsersObject("v1", "Service", PartsOf(role, "service"), role.who.ns));
+  service["metadata"]["name"] = role.ServiceName();
+  service["metadata"]["labels"][kRoleLabel] = role.name;
+  Json& spec = service["spec"];
+  spec["clusterIP"] = "None";
+  spec["selector"].update(role.Selector());
+  for (const auto& [name, number] : PortsOf(role)) {
+    Json& port = Named(spec["ports"], name);
+    port.emplace("port", number);
+    port.emplace("targetPort", name);
+  }
+  return service;
+}
+
+absl::StatusOr<Json> BuildStatefulSet(const ClusterRole& role, const spark::Conf& conf, int64_t replicas) {
+  ASSIGN_OR_RETURN(Json set, UsersObject("apps/v1", "StatefulSet", PartsOf(role, "statefulSet"), role.who.ns));
+  set["metadata"]["name"] = role.SetName();
+  set["metadata"]["labels"][kRoleLabel] = role.name;
+  Json& spec = set["spec"];
+  spec["replicas"] = replicas;
+  spec["podManagementPolicy"] = "Parallel";
+  if (!role.is_master()) spec["serviceName"] = role.ServiceName();
+  spec["selector"]["matchLabels"].update(role.Selector());
+  Json& labels = spec["template"]["metadata"]["labels"];
+  labels.update(role.Selector());
+  labels["spark-version"] = AsLabelValue(Text(At(role.spec, "runtimeVersions", "sparkVersion")));
+
+  Json& pod = spec["template"]["spec"];
+  pod["schedulerName"] = conf.Get("spark.kubernetes.scheduler.name", "default-scheduler");
+  pod["terminationGracePeriodSeconds"] = 0;
+  Json& container = Named(pod["containers"], role.name);
+  container["image"] = conf.Get("spark.kubernetes.container.image", "apache/spark:4.2.0");
+  RETURN_IF_ERROR(SetProcess(role, conf, container));
+  if (!role.is_master()) AddWorkerSettings(role, pod, container);
+  spark::ForbidPrivilegeEscalation(pod);
+  return set;
+}
+
+std::string JavaOptions(const StringMap& properties) {
+  return absl::StrJoin(properties, " ", [](std::string* out, const auto& property) {
+    const auto& [key, value] = property;
+    const bool plain =
+        std::ranges::all_of(key, [](char c) { return absl::ascii_isalnum(c) || c == '.' || c == '_' || c == '-'; });
+    absl::StrAppend(out, "-D", plain ? key : Quoted(key), "=", Quoted(value));
+  });
+}
+
+}  // namespace spark_operator::apis

@@ -1,0 +1,45 @@
+#include "operator/apis/apache/users_object.h"
+
+#include <nlohmann/json.hpp>
+
+#include "operator/base/status.h"
+#include "operator/schema/check.h"
+#include "operator/schema/kubernetes_types.h"
+#include "operator/spark/objects.h"
+
+namespace spark_operator::apis {
+
+std::string_view EmbeddedType(std::string_view field_name) {
+  constexpr std::pair<std::string_view, std::string_view> kByEnding[] = {
+      {"Metadata", "ObjectMeta"},
+      {"podTemplateSpec", "PodTemplateSpec"},
+      {"serviceSpec", "ServiceSpec"},
+      {"ingressSpec", "IngressSpec"},
+      {"RouteSpec", "RouteSpec"},
+      {"statefulSetSpec", "StatefulSetSpec"},
+      {"horizontalPodAutoscalerSpec", "HorizontalPodAutoscalerSpec"},
+  };
+  for (const auto& [ending, type] : kByEnding) {
+    if (field_name.ends_with(ending)) return type;
+  }
+  return "";
+}
+
+absl::StatusOr<Json> UsersObject(std::string_view api_version, std::string_view kind, const UsersParts& parts,
+                                 const std::string& ns) {
+  const Json& metadata = At(parts.parent, parts.prefix + "Metadata");
+  const Json& spec = At(parts.parent, parts.prefix + "Spec");
+  for (const auto& [part, field] : {std::pair(&metadata, parts.MetadataField()), std::pair(&spec, parts.SpecField())}) {
+    RETURN_IF_ERROR(schema::RequireShape(*part, schema::KubernetesType(EmbeddedType(field)), field));
+  }
+  if (const std::string& other = Text(At(metadata, "namespace")); !other.empty() && other != ns) {
+    return Invalid(parts.MetadataField(), ".namespace: must be the resource's own namespace, ", ns);
+  }
+  Json object = spark::NewObject(kind, Text(At(metadata, "name")), api_version);
+  for (const char* key : {"labels", "annotations", "finalizers"}) object["metadata"][key] = At(metadata, key);
+  object["spec"] = spec.is_null() ? Json::object() : spec;
+  DropNulls(object);
+  return object;
+}
+
+}  // namespace spark_operator::apis

@@ -1,0 +1,27 @@
+// What several subcommands need.
+#pragma once
+
+#include <memory>
+
+#include "operator/cli/arguments.h"
+#include "operator/cli/config.h"
+#include "operator/kube/http/pooled_transport.h"
+#include "operator/spark/driver.h"
+
+namespace spark_operator::cli {
+
+struct Cluster {
+  kube::ClusterConfig config;
+  std::unique_ptr<kube::Transport> transport;
+};
+
+// From --kubeconfig, --context and the environment.
+absl::StatusOr<Cluster> FindCluster(const Arguments& arguments, const Executor& executor,
+                                    const kube::PoolOptions& pool);
+
+// From --config and --conf. Unknown keys are logged.
+absl::StatusOr<Config> LoadSettings(const Arguments& arguments);
+spark::TemplateReader TemplateReaderFor(const Config& config);
+absl::Status Print(std::string_view text);
+
+}  // namespace spark_operator::cli

@@ -1,0 +1,22 @@
+// The operator's settings, as far as the controllers need them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "operator/base/label_selector.h"
+#include "operator/spark/driver.h"
+#include "steps/snapshot.h"
+
+namespace spark_operator::controllers {
+
+struct ControllerOptions {
+  std::string operator_name;
+  std::vector<std::string> namespaces;  // One empty name means all.
+  LabelSelector selector;               // Of applications and clusters, and never of their pods.
+  int parallelism = 50;
+  steps::Settings settings;
+  spark::TemplateReader read_template;
+};
+
+}  // namespace spark_operator::controllers
