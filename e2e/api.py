@@ -15,10 +15,23 @@ type Object = dict[str, Any]
 
 PATIENCE_SECONDS = 120
 APPLICATIONS = "sparkapplications"
+CLUSTERS = "sparkclusters"
+GROUPS = {
+    APPLICATIONS: "spark.apache.org/v1",
+    CLUSTERS: "spark.apache.org/v1",
+    "statefulsets": "apps/v1",
+    "horizontalpodautoscalers": "autoscaling/v2",
+    "poddisruptionbudgets": "policy/v1",
+    "ingresses": "networking.k8s.io/v1",
+    "networkpolicies": "networking.k8s.io/v1",
+    "httproutes": "gateway.networking.k8s.io/v1",
+    "grpcroutes": "gateway.networking.k8s.io/v1",
+    "podgroups": "scheduling.volcano.sh/v1beta1",
+}
 
 
 def path(kind: str, namespace: str = "", name: str = "") -> str:
-    group = "/apis/spark.apache.org/v1" if kind == APPLICATIONS else "/api/v1"
+    group = f"/apis/{GROUPS[kind]}" if kind in GROUPS else "/api/v1"
     return group + (f"/namespaces/{namespace}" if namespace else "") + f"/{kind}" + (f"/{name}" if name else "")
 
 

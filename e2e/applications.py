@@ -1,4 +1,4 @@
-"""Making SparkApplications, and reading their status."""
+"""Making SparkApplications and SparkClusters, and reading their status."""
 
 from typing import Any
 
@@ -30,6 +30,31 @@ def application(name: str, conf: dict[str, str] | None = None, **spec: Any) -> O
             **spec,
         },
     }
+
+
+def spark_cluster(
+    name: str, workers: tuple[int, int, int] = (1, 1, 1), conf: dict[str, str] | None = None, **spec: Any
+) -> Object:
+    """`workers` is the initial, least and greatest number. Its pods are simulated as an application's are."""
+    return {
+        "apiVersion": "spark.apache.org/v1",
+        "kind": "SparkCluster",
+        "metadata": {"name": name},
+        "spec": {
+            "runtimeVersions": {"sparkVersion": "4.1.2"},
+            "clusterTolerations": sized(*workers),
+            "sparkConf": {
+                "spark.kubernetes.container.image": image.SPARK,
+                "spark.kubernetes.scheduler.name": SIMULATED,
+                **(conf or {}),
+            },
+            **spec,
+        },
+    }
+
+
+def sized(initial: int, least: int, most: int) -> Object:
+    return {"instanceConfig": {"initWorkers": initial, "minWorkers": least, "maxWorkers": most}}
 
 
 def entries(status: Object) -> list[tuple[int, Object]]:

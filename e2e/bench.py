@@ -58,6 +58,7 @@ def count_requests(cluster: Cluster, count: int) -> bool:
     writes = len(site.proxy.writes())
     reads = len(site.proxy.requests) - writes
     print(f"  Writes; reads        {writes / count:.2f}; {reads / count:.2f} per application")
+    print(f"  Events               {len(site.proxy.event_requests) / count:.2f} per application")
     return right
 
 

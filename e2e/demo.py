@@ -20,7 +20,7 @@ from e2e.cluster import image
 from e2e.cluster.processes import ClusterError, run, tied_to_us, unwind_on_signal
 from e2e.demo_manifest import Manifest
 from e2e.instant_jobs import InstantJobs
-from e2e.operator_process import CRD, ROOT, Operator, install_crd
+from e2e.operator_process import CRD, ROOT, Operator, install_crds, our_crds
 
 KIND = "sparkapplications.spark.apache.org"
 # Spark's own log, as text or as JSON, and the JVM's notices.
@@ -120,7 +120,7 @@ def demonstrate(arguments: argparse.Namespace, cleanup: ExitStack) -> bool:
     demo = Demo(kubeconfig)
     if not demo.kubectl("get", CRD, "--ignore-not-found"):
         print("Installing the SparkApplication CRD" + ("" if arguments.embedded else ", which will stay"))
-        install_crd(*demo.flags)
+        install_crds(*demo.flags, definitions=our_crds()[0])
     manifest = Manifest(arguments.manifest, kubeconfig, demo.namespace)
     if arguments.image or arguments.embedded:  # The private cluster can pull nothing.
         manifest.replace_image(replacement := arguments.image or image.SPARK)

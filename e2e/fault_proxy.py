@@ -17,6 +17,10 @@ class Request:
     method: str
     target: str
 
+    @property
+    def is_about_events(self) -> bool:
+        return self.target.partition("?")[0].split("/")[5:6] == ["events"]
+
 
 class FaultProxy(ThreadingHTTPServer):
     """The operator speaks plain HTTP to it, and it adds `token`."""
@@ -26,8 +30,9 @@ class FaultProxy(ThreadingHTTPServer):
     def __init__(self, api: Api, token: str, port: int = 0) -> None:
         super().__init__(("127.0.0.1", port), _Relay)
         self.api, self.token = api, token
-        self.requests: list[Request] = []  # All but watches.
-        self.landed = 0  # Writes that the server accepted.
+        self.requests: list[Request] = []  # All but watches, and those about Events.
+        self.event_requests: list[Request] = []
+        self.landed = 0  # Writes among the first that the server accepted.
         self.lock = threading.Lock()
         # Called with a write's number once it has landed. True loses its reply.
         self.after_write: Callable[[int], bool] = lambda _: False
@@ -63,17 +68,17 @@ class _Relay(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         is_watch = "watch=true" in self.path
         if not is_watch:
-            proxy.requests.append(request)
+            (proxy.event_requests if request.is_about_events else proxy.requests).append(request)
         if code := proxy.refuse(request):
             self.answer(code, b'{"kind": "Status", "message": "injected"}', [])
             return
-        if self.command == "GET":
-            self.forward(body, is_watch)
+        if self.command == "GET" or request.is_about_events:
+            self.forward(body, is_watch=is_watch)
             return
         with proxy.lock:  # Whoever has seen a write's effect can take the lock to be sure that its fault is over.
-            self.forward(body, is_watch)
+            self.forward(body, is_counted=True)
 
-    def forward(self, body: bytes, is_watch: bool) -> None:
+    def forward(self, body: bytes, is_watch: bool = False, is_counted: bool = False) -> None:
         proxy = self.server
         headers = {"Authorization": f"Bearer {proxy.token}", "Content-Type": self.headers.get("Content-Type", "")}
         self.upstream.request(self.command, self.path, body or None, headers)
@@ -82,7 +87,7 @@ class _Relay(BaseHTTPRequestHandler):
             self.stream(reply)
             return
         content = reply.read()
-        if self.command != "GET" and reply.status < 300:
+        if is_counted and reply.status < 300:
             proxy.landed += 1
             if proxy.after_write(proxy.landed):
                 self.close_connection = True

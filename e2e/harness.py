@@ -7,13 +7,13 @@ from typing import Any, Self
 
 import yaml
 
-from e2e.api import APPLICATIONS, Api, Mirror, Object, path, until
+from e2e.api import APPLICATIONS, CLUSTERS, Api, Mirror, Object, path, until
 from e2e.applications import application, has_ended, history
 from e2e.cluster.control_plane import write_kubeconfig
 from e2e.cluster.processes import run
 from e2e.fault_proxy import FaultProxy
 from e2e.kubelet import Kubelet
-from e2e.operator_process import ROOT, Operator, install_crd
+from e2e.operator_process import ROOT, Operator, install_crds
 
 WORKLOAD_RBAC = list(yaml.safe_load_all((ROOT / "helm/workload-rbac.yaml").read_text()))
 
@@ -33,13 +33,13 @@ class Cluster:
         self.operator_token = run("kubectl", "create", "token", "operator", "--duration=12h").strip()
         self.kubeconfig = write_kubeconfig(self.folder / "operator", self.api.cluster, {"token": self.operator_token})
         self.pods = Mirror(self.api, "pods")
-        self.use_crd()
+        self.use_crds()
 
-    def use_crd(self, definition: str | None = None) -> None:
-        """Installs ours, or the one given."""
-        install_crd(definition=definition)
-        until(lambda: self.api.find(path(APPLICATIONS)), "applications to be listed")
-        self.applications = Mirror(self.api, APPLICATIONS)
+    def use_crds(self, definitions: str | None = None) -> None:
+        """Installs ours, or those given."""
+        install_crds(definitions=definitions)
+        until(lambda: self.api.find(path(APPLICATIONS)) and self.api.find(path(CLUSTERS)), "both kinds to be listed")
+        self.applications, self.clusters = Mirror(self.api, APPLICATIONS), Mirror(self.api, CLUSTERS)
 
     def new_namespace(self) -> str:
         name = f"test-{next(self._numbers)}"
@@ -118,9 +118,17 @@ class Site:
 
     def objects(self) -> set[str]:
         """The pods and companions that exist now, as KIND/NAME."""
-        kinds = ("pods", "configmaps", "services", "persistentvolumeclaims")
+        kinds = ("pods", "configmaps", "services", "persistentvolumeclaims", "ingresses")
         items = ((kind, item) for kind in kinds for item in self.api.call("GET", self.path(kind, ""))["items"])
         return {f"{kind}/{item['metadata']['name']}" for kind, item in items} - {"configmaps/kube-root-ca.crt"}
+
+    def events(self, name: str = "job") -> list[Object]:
+        """Oldest first, to the second."""
+        items = self.api.call("GET", self.path("events", "") + f"?fieldSelector=involvedObject.name={name}")["items"]
+        return sorted(items, key=lambda event: event["firstTimestamp"])
+
+    def event(self, reason: str, name: str = "job") -> Object:
+        return until(lambda: next((each for each in self.events(name) if each["reason"] == reason), None), reason)
 
     def requests_when_settled(self) -> list[str]:
         """What a fresh operator asks for, beyond its lists, while it goes over the namespace. It stays stopped."""

@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from functools import partial
 from pathlib import Path
 
 from e2e.api import until
@@ -16,12 +17,23 @@ def binary() -> str:
     return os.environ["SPARK_OPERATOR_BINARY"]
 
 
-def install_crd(*kubectl_flags: str, definition: str | None = None) -> None:
-    run("kubectl", *kubectl_flags, "apply", "-f", "-", stdin=definition or run(binary(), "crds"))
+def install_crds(*kubectl_flags: str, definitions: str | None = None) -> None:
+    """Ours, or those given. One that exists is replaced."""
+    text = definitions or run(binary(), "crds")
     # Asked for by hand, because `kubectl wait` fails on a CRD that has no conditions yet.
     established = "jsonpath={.status.conditions[?(@.type=='Established')].status}"
-    listed = ["kubectl", *kubectl_flags, "get", CRD, "-o", established]
-    until(lambda: subprocess.run(listed, capture_output=True, text=True).stdout == "True", "the CRD to be served")
+
+    def is_served(name: str) -> bool:
+        command = ["kubectl", *kubectl_flags, "get", name, "-o", established]
+        return subprocess.run(command, capture_output=True, text=True).stdout == "True"
+
+    for name in run("kubectl", *kubectl_flags, "apply", "-o", "name", "-f", "-", stdin=text).split():
+        until(partial(is_served, name), f"{name} to be served")
+
+
+def our_crds() -> list[str]:
+    """The application's comes first."""
+    return run(binary(), "crds").split("\n---\n")
 
 
 class Operator:

@@ -91,6 +91,20 @@ def retention_and_time_to_live(site):
     site.disappears()
 
 
+@scenario(Expected([*LAUNCHED, "Succeeded", "ResourceReleased"]))
+def suspended_with_an_ingress(site):
+    entry = {
+        "serviceMetadata": {"name": "ui"},
+        "serviceSpec": {"ports": [{"port": 80}]},
+        "ingressMetadata": {"name": "ui"},
+    }
+    site.submit(suspend=True, driverServiceIngressList=[entry])
+    site.waits_for("Suspended")
+    site.api.call("PATCH", site.path(), {"spec": {"suspend": False}})
+    site.kubelet.finish(site.driver())
+    site.ends()
+
+
 @scenario(Expected(["Submitted", "SchedulingFailure", "ResourceReleased"], drivers=0))
 def refused_pod(site):
     site.submit(driverSpec={"podTemplateSpec": {"spec": {"dnsPolicy": "Nonsense"}}})

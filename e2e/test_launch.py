@@ -1,13 +1,10 @@
 """Creating the driver, and all that can get in the way."""
 
-import json
-
 import pytest
 
 from e2e.api import ApiError, until
 from e2e.applications import SUCCESS, application, history
-from e2e.cluster.processes import run
-from e2e.operator_process import binary
+from e2e.harness import Site
 
 REFUSED = ["Submitted", "SchedulingFailure", "ResourceReleased"]
 
@@ -49,6 +46,13 @@ def test_every_legal_name_runs(site, name):
         ({"driverSpec": {"podTemplateSpec": {"spec": {"volumes": "x"}}}}, "podTemplateSpec.spec.volumes"),
         ({"driverSpec": {"podTemplateSpec": {"metadata": {"namespace": "kube-system"}}}}, "metadata.namespace"),
         ({"driverSpec": {"podTemplateSpec": {"spec": {"hostPID": "yes"}}}}, "spec.hostPID"),
+        ({"conf": {"spark.kubernetes.namespace": "kube-system"}}, "[spark.kubernetes.namespace]"),
+        ({"conf": {"spark.kubernetes.driver.podTemplateFile": "/etc/passwd"}}, "put the template in spec.driverSpec"),
+        (
+            {"conf": {"spark.kubernetes.executor.podTemplateFile": "s3a://b/t.yaml"}},
+            "podTemplateFile]: would be fetched",
+        ),
+        ({"conf": {"spark.kubernetes.driver.pod.featureSteps": "my.Step"}}, "featureSteps]: my.Step needs JVM code"),
         ({"configMapSpecs": [{"name": "../Bad"}]}, "spec.configMapSpecs[0].name"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -72,6 +76,8 @@ def test_client_mode_fails_beside_a_healthy_application(site):
 def test_a_typo_in_a_template_shows_in_status(site):
     site.submit(driverSpec={"podTemplateSpec": {"spec": {"nodeSelecter": {"a": "b"}}}})
     assert 'unknown field "spec.nodeSelecter"' in ending(site.reaches("DriverRequested"))
+    site.submit("other", executorSpec={"podTemplateSpec": {"spec": {"nodeSelecter": {"a": "b"}}}})
+    assert 'did you mean "nodeSelector"' in ending(site.reaches("DriverRequested", "other"))
 
 
 @pytest.mark.parametrize(
@@ -159,33 +165,28 @@ def test_a_sentinel_gets_no_status_and_no_children(site):
     assert "status" not in site.api.find(site.path())
 
 
-def test_a_schema_that_prunes_our_additions_causes_no_extra_writes(site):
-    definition = json.loads(
-        run("kubectl", "create", "--dry-run=client", "-o", "json", "-f", "-", stdin=run(binary(), "crds"))
+def test_remote_files_and_packages_are_left_to_the_driver(site):
+    conf = {"spark.jars.packages": "org.example:none:1", "spark.files": "s3a://none/a"}
+    site.running(conf, jars="s3a://none/app.jar", files="s3a://none/b")
+    lines = site.api.find(site.path("configmaps", "job-0-spark-drv-conf-map"))["data"]["spark.properties"].splitlines()
+    assert {r"spark.files=s3a\://none/a,s3a\://none/b", r"spark.jars.packages=org.example\:none\:1"} <= set(lines)
+
+
+def test_an_excluded_feature_step_is_left_out(site):
+    site.running(
+        {
+            "spark.kubernetes.driver.pod.excludedFeatureSteps": "org.apache.spark.deploy.k8s.features.DriverServiceFeatureStep"
+        }
     )
-    for version in definition["spec"]["versions"]:
-        fields = version["schema"]["openAPIV3Schema"]["properties"]["status"]["properties"]
-        for name in ("conditions", "observedGeneration", "outcome", "reason", "attempts"):
-            del fields[name]
-        del fields["currentState"]["properties"]["reason"]
-        del fields["stateTransitionHistory"]["additionalProperties"]["properties"]["reason"]
+    assert site.objects() == {"pods/job-0-driver", "configmaps/job-0-spark-drv-conf-map"}
 
-    def schema_prunes():
-        trial = site.api.call("PATCH", site.path(name="probe/status?dryRun=All"), {"status": {"attempts": 1}})
-        return "attempts" not in trial.get("status", {})
 
-    labels = {"spark.operator/sentinel": "true"}
-    site.create("sparkapplications", application("probe") | {"metadata": {"name": "probe", "labels": labels}})
-    try:
-        site.cluster.use_crd(json.dumps(definition))
-        until(schema_prunes, "the new schema")
-        site.operator.stop()
-        site.operator.start()
-        site.kubelet.finish(site.running())
-        assert history(site.ends()) == SUCCESS
-        assert len(site.proxy.writes()) == 12
-        assert 'unknown field \\"status.conditions\\"' in site.operator.log()
-        assert site.requests_when_settled() == []
-    finally:
-        site.cluster.use_crd()
-        until(lambda: not schema_prunes(), "our own schema")
+def test_only_files_in_the_template_folder_are_read(cluster, tmp_path):
+    (tmp_path / "open").mkdir()
+    for name in ("open/pod.yaml", "closed.yaml"):
+        (tmp_path / name).write_text("kind: Pod\nspec: {hostname: from-file}\n")
+    key = "spark.kubernetes.driver.podTemplateFile"
+    with Site(cluster, {"templateDirectory": str(tmp_path / "open")}) as site:
+        assert site.running({key: f"file://{tmp_path}/open/pod.yaml"})["spec"]["hostname"] == "from-file"
+        site.submit("other", {key: f"{tmp_path}/open/../closed.yaml"})
+        assert f"podTemplateFile]: must be a file in {tmp_path}/open" in ending(site.ends("other"))

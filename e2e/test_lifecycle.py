@@ -203,3 +203,47 @@ def test_release_lets_everything_be_deleted_without_the_operator(site):
     output = run(binary(), "release", "-n", site.namespace, "--kubeconfig", site.cluster.kubeconfig)
     assert output == f"Objects released in namespace {site.namespace}: 2\n"
     site.kubectl("delete", "sparkapp/job", "pod/job-0-driver", "--force", "--ignore-not-found")
+
+
+def test_executors_that_come_and_go_leave_status_bounded(site):
+    site.submit(applicationTolerations={"instanceConfig": {"initExecutors": 1, "minExecutors": 1}})
+    site.kubelet.start(driver := site.driver())
+    executor = site.kubelet.add_executor(driver, "one")
+    for key in range(4, 64):
+        site.kubelet.report(executor, "Running", {}, ready=key % 2 == 0)
+        app = site.cluster.applications.wait(
+            site.namespace,
+            "job",
+            lambda app, key=key: str(key) in app.get("status", {}).get("stateTransitionHistory", ""),
+            key,
+        )
+    assert len(history(app)) == 48
+    assert history(app)[:4] == STARTED[:4]
+
+
+def test_a_driver_that_the_watch_has_yet_to_show_is_read_live(site):
+    driver = site.running()
+    site.operator.stop()
+    # Hides it from the list and from the watch, as a cache that lags would.
+    site.kubectl("label", "pod", "job-0-driver", "spark.operator/name-")
+    site.kubelet.finish(driver)
+    site.operator.start()
+    assert history(site.ends()) == SUCCESS
+
+
+def test_a_newer_status_is_read_and_never_overwritten(site):
+    driver = site.running()
+
+    def write_first(request):
+        if "/status" in request.target:
+            site.proxy.refuse = lambda request: None
+            entry = {"currentStateSummary": "Failed", "lastTransitionTime": timestamp()}
+            site.api.call(
+                "PATCH",
+                site.path(name="job/status"),
+                {"status": {"currentState": entry, "stateTransitionHistory": {"5": entry}}},
+            )
+
+    site.proxy.refuse = write_first
+    site.kubelet.finish(driver)
+    assert history(site.ends()) == [*STARTED, "Failed", "ResourceReleased"]

@@ -177,3 +177,11 @@ def test_it_finds_the_cluster_from_a_pods_account(cluster, tmp_path):
     script = 'mount --bind "$1" /var/run && exec "$2" release'
     command = ["unshare", "--mount", "sh", "-c", script, "sh", tmp_path, binary()]
     assert subprocess.check_output(command, env=environment, text=True) == "Objects released in namespace default: 0\n"
+
+
+def test_deleting_a_sentinel_does_not_fail_liveness(site):
+    labels = {"spark.operator/sentinel": "true"}
+    site.create(APPLICATIONS, application("") | {"metadata": {"name": "sentinel", "labels": labels}})
+    site.kubectl("delete", "sparkapp/sentinel")
+    site.running()
+    assert probe(site.operator, "/healthz") == (200, "healthy")

@@ -10,6 +10,8 @@ declare -A PINS=(
   [lint]="clang-tools=22.1.0 clang-22=22.1.0 buildifier=8.5.1 shellcheck=0.11.0 ruff=0.16.9"
   [python]="python=3.13 pytest=9.1.1 pyyaml=6.0.3 mypy=1.20.0 types-pyyaml=6.0.12.20260815 openssl=3.5"
   [kubernetes]="kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 coredns=1.8.4"
+  # An older spark-submit, for the tests that compare its objects with ours.
+  [spark-3]="--no-deps pyspark=3.5.5 python=3.12"
   # These two are the contents of the local Spark image.
   [spark]="--no-deps pyspark=4.1.2 python=3.12" # conda unpacks pyspark only beside a Python.
   [spark-base]="openjdk=17.0.18 python=3.12 bash=5.2.37 coreutils=9.11 grep=3.12 sed=4.10 tini=0.19.0
