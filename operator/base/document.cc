@@ -22,23 +22,23 @@ int Place::LineOf(std::string_view text) const {
 }
 
 void DocumentBuilder::Key(std::string key, int line, bool merges) {
-  Count(0, key.size(), 0, line);
+  Count(built_, {.bytes = key.size()}, 0, line);
   Frame& map = open_.back();
-  map.piece.bytes += key.size();
+  map.piece.size.bytes += key.size();
   map.key = {.key = std::move(key), .line = line};
   map.has_key = true;
   map.merges = merges;
 }
 
 void DocumentBuilder::Scalar(Json value, int line) {
-  const size_t bytes = Text(value).size();
-  Count(1, bytes, 0, line);
-  Attach({.value = std::move(value), .place = {.line = line}, .bytes = bytes});
+  const Size size = {1, Text(value).size()};
+  Count(built_, size, 0, line);
+  Attach({.value = std::move(value), .place = {.line = line}, .size = size});
 }
 
 void DocumentBuilder::Open(Json empty, int line) {
   if (expects_key()) throw DocumentError(line, "a key must be plain text; quote a value that begins with { or [");
-  Count(1, 0, 1, line);
+  Count(built_, {.values = 1}, 1, line);
   open_.push_back({.piece = {.value = std::move(empty), .place = {.line = line}, .depth = 1}});
 }
 
@@ -46,10 +46,7 @@ void DocumentBuilder::Close(Piece* copy) {
   Piece piece = std::move(open_.back().piece);
   open_.pop_back();
   if (copy != nullptr) {
-    // Anchors within anchors are each kept whole.
-    kept_values_ += piece.values;
-    kept_bytes_ += piece.bytes;
-    if (kept_values_ > kMaxValues || kept_bytes_ > kMaxBytes) throw TooLarge(piece.place.line);
+    Count(anchored_, piece.size, 0, piece.place.line);
     *copy = piece;
   }
   Attach(std::move(piece));
@@ -57,15 +54,15 @@ void DocumentBuilder::Close(Piece* copy) {
 
 void DocumentBuilder::Repeat(const Piece& piece, int line) {
   if (expects_key()) throw DocumentError(line, "a key must be plain text");
-  Count(piece.values, piece.bytes, piece.depth, line);
+  Count(built_, piece.size, piece.depth, line);
   Attach(piece);
 }
 
-void DocumentBuilder::Count(size_t values, size_t bytes, size_t depth, int line) {
-  values_ += values;
-  bytes_ += bytes;
+void DocumentBuilder::Count(Size& total, Size more, size_t depth, int line) {
+  total += more;
+  *file_ += more;
   if (open_.size() + depth > kMaxDepth) throw TooDeep(line);
-  if (values_ > kMaxValues || bytes_ > kMaxBytes) throw TooLarge(line);
+  if (total.values > kMaxValues || total.bytes > kMaxBytes || IsFull(*file_)) throw TooLarge(line);
 }
 
 DocumentError DocumentBuilder::TooDeep(int line) {
@@ -74,7 +71,7 @@ DocumentError DocumentBuilder::TooDeep(int line) {
 
 DocumentError DocumentBuilder::TooLarge(int line) {
   return {line, absl::StrCat("too large: the limit is ", kMaxValues, " values and ", kMaxBytes >> 20,
-                             " MiB, with aliases expanded")};
+                             " MiB for a document, with aliases expanded, and ten times that for a file")};
 }
 
 void DocumentBuilder::Attach(Piece piece) {
@@ -85,8 +82,7 @@ void DocumentBuilder::Attach(Piece piece) {
   }
   Frame& frame = open_.back();
   Piece& parent = frame.piece;
-  parent.values += piece.values;
-  parent.bytes += piece.bytes;
+  parent.size += piece.size;
   parent.depth = std::max(parent.depth, piece.depth + 1);
   frame.has_key = false;
   if (parent.value.is_array()) {

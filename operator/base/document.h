@@ -35,18 +35,32 @@ struct DocumentError : std::runtime_error {
   int line;
 };
 
+// What has been built so far, with aliases expanded.
+struct Size {
+  size_t values = 0;
+  size_t bytes = 0;
+
+  void operator+=(const Size& other) {
+    values += other.values;
+    bytes += other.bytes;
+  }
+};
+
 class DocumentBuilder {
  public:
   static constexpr size_t kMaxDepth = 100;
   static constexpr size_t kMaxValues = 200'000;
   static constexpr size_t kMaxBytes = 3 << 20;  // The API server's limit on a request.
+  // A file may hold ten times as much, so that many small documents cannot expand without end either.
+  static bool IsFull(const Size& file) { return file.values > 10 * kMaxValues || file.bytes > 10 * kMaxBytes; }
+
+  explicit DocumentBuilder(Size* file) : file_(file) {}
 
   // A finished value, with what it takes to repeat it.
   struct Piece {
     Json value;
     Place place;
-    size_t values = 1;
-    size_t bytes = 0;
+    Size size = {.values = 1};
     size_t depth = 0;
   };
 
@@ -74,16 +88,15 @@ class DocumentBuilder {
     std::set<std::string> merged_keys;
   };
 
-  void Count(size_t values, size_t bytes, size_t depth, int line);
+  void Count(Size& total, Size more, size_t depth, int line);
   void Attach(Piece piece);
   static void Merge(const Json& map, const Place& place, Frame& into);
 
   std::vector<Frame> open_;
   Document document_;
-  size_t values_ = 0;
-  size_t bytes_ = 0;
-  size_t kept_values_ = 0;
-  size_t kept_bytes_ = 0;
+  Size* file_;
+  Size built_;
+  Size anchored_;  // Anchors within anchors are each kept whole.
 };
 
 }  // namespace spark_operator

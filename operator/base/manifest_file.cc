@@ -45,7 +45,7 @@ class JsonReader : public nlohmann::json_sax<Json> {
   // Null at the end.
   std::optional<Document> Next() {
     if ((stream_ >> std::ws).eof()) return std::nullopt;
-    builder_ = {};
+    builder_ = DocumentBuilder(&file_);
     Json::sax_parse(stream_, this, Json::input_format_t::json, /*strict=*/false);
     return std::move(builder_).Finish();
   }
@@ -81,7 +81,8 @@ class JsonReader : public nlohmann::json_sax<Json> {
 
   const std::string& text_;
   std::istringstream stream_;
-  DocumentBuilder builder_;
+  Size file_;
+  DocumentBuilder builder_{&file_};
   std::streamoff counted_ = 0;
   int line_ = 1;
 };
@@ -97,11 +98,12 @@ std::vector<ParsedDocument> ReadJsonStream(const std::string& text) {
   return documents;
 }
 
-void AddYaml(std::string_view text, int first_line, std::vector<ParsedDocument>& documents) {
+void AddYaml(std::string_view text, int first_line, Size& file, std::vector<ParsedDocument>& documents) {
+  if (DocumentBuilder::IsFull(file)) return;
   try {
     if (text.size() > DocumentBuilder::kMaxBytes) throw DocumentBuilder::TooLarge(first_line);
     CheckCharacters(text, first_line);
-    Document document = ReadYamlDocument(std::string(text), first_line);
+    Document document = ReadYamlDocument(std::string(text), first_line, &file);
     if (!document.value.is_null()) documents.emplace_back(std::move(document));
   } catch (const DocumentError& error) {
     documents.emplace_back(error);
@@ -113,16 +115,17 @@ std::vector<ParsedDocument> ReadYamlStream(std::string_view text) {
   const char* start = text.begin();
   int first_line = 1;
   int number = 0;
+  Size file;
   for (const std::string_view line : absl::StrSplit(text, '\n')) {
     ++number;
     if (!line.starts_with("---")) continue;
-    AddYaml({start, line.begin()}, first_line, documents);
+    AddYaml({start, line.begin()}, first_line, file, documents);
     const std::string_view rest = absl::StripAsciiWhitespace(line.substr(3));
     if (!rest.empty() && rest[0] != '#') documents.emplace_back(DocumentError(number, "only a comment may follow ---"));
     start = line.end();
     first_line = number;
   }
-  AddYaml({start, text.end()}, first_line, documents);
+  AddYaml({start, text.end()}, first_line, file, documents);
   return documents;
 }
 

@@ -65,6 +65,13 @@ TEST(ManifestFile, RefusesWhatIsPastALimit) {
   for (const std::string& text : {laughs, long_laughs, "a: " + std::string(3 << 20, 'x')}) {
     EXPECT_THAT(Read(text), ElementsAre(HasSubstr("too large")));
   }
+  std::string many;
+  for (int i = 0; i < 1000; ++i)
+    absl::StrAppend(&many, "---\na: &a ", std::string(1000, 'x'),
+                    "\nb: &b [*a, *a, *a, *a, *a, *a, *a]\nc: [*b, *b, *b, *b, *b, *b, *b]\n");
+  const std::vector<ParsedDocument> documents = ReadDocuments(many);
+  EXPECT_LT(documents.size(), 1000);
+  EXPECT_THAT(std::get<DocumentError>(documents.back()).what(), HasSubstr("too large"));
   for (const char* start : {"a: ", R"({"a": )"}) {
     EXPECT_THAT(Read(start + std::string(3'000'000, '[')), ElementsAre(HasSubstr("too deeply nested")));
   }

@@ -33,7 +33,8 @@ void RefuseRunawayBrackets(std::string_view text, int line) {
 
 class Reader : public YAML::EventHandler {
  public:
-  Reader(int first_line, bool keeps_spelling) : first_line_(first_line), keeps_spelling_(keeps_spelling) {}
+  Reader(int first_line, bool keeps_spelling, Size* file)
+      : first_line_(first_line), keeps_spelling_(keeps_spelling), builder_(file) {}
 
   Document Read(const std::string& text) && {
     RefuseRunawayBrackets(text, first_line_);
@@ -123,12 +124,15 @@ class Reader : public YAML::EventHandler {
 
 }  // namespace
 
-Document ReadYamlDocument(const std::string& text, int first_line) { return Reader(first_line, false).Read(text); }
+Document ReadYamlDocument(const std::string& text, int first_line, Size* file) {
+  return Reader(first_line, false, file).Read(text);
+}
 
 absl::StatusOr<Json> ParseYaml(const std::string& text) {
   try {
+    Size file;
     // YAML allows lines that end in a lone CR, which yaml-cpp does not know.
-    return Reader(1, true).Read(text.contains('\n') ? text : absl::StrReplaceAll(text, {{"\r", "\n"}})).value;
+    return Reader(1, true, &file).Read(text.contains('\n') ? text : absl::StrReplaceAll(text, {{"\r", "\n"}})).value;
   } catch (const DocumentError& error) {
     return Invalid("line ", error.line, ": ", error.what());
   }

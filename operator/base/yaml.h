@@ -9,9 +9,10 @@
 namespace spark_operator {
 
 struct Document;
+struct Size;
 
 // As kubectl reads it, within DocumentBuilder's limits. Throws DocumentError.
-Document ReadYamlDocument(const std::string& text, int first_line);
+Document ReadYamlDocument(const std::string& text, int first_line, Size* file);
 
 // For settings, where 007 or 1.10 is a name: keys and numbers that would lose their spelling stay text.
 // Fails with the line number.

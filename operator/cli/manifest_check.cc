@@ -9,6 +9,7 @@
 #include "operator/base/status.h"
 #include "operator/base/suggest.h"
 #include "operator/schema/check.h"
+#include "sentinel/health.h"
 
 namespace spark_operator::cli {
 namespace {
@@ -115,6 +116,7 @@ absl::StatusOr<std::vector<Json>> ManifestChecker::Build(const Json& resource,
   const std::string name = given("name", stem.empty() ? "" : stem.substr(0, 58) + kGeneratedEnding);
   const std::string ns = given("namespace", ns_);
   RETURN_IF_ERROR(CheckMetadata(metadata, name, ns));
+  if (sentinel::IsSentinel(Text(At(metadata, "labels", sentinel::kLabel)))) return std::vector<Json>();
 
   if (Text(At(resource, "kind")) == apis::ClusterNames().kind) {
     ASSIGN_OR_RETURN(apis::ClusterObjects cluster,

@@ -60,6 +60,12 @@ TEST(ManifestCheck, GivesLineAndFieldOfEachMistake) {
   for (const auto& [more, want] : cases) EXPECT_THAT(Report(kValid + more), ElementsAre(StartsWith(want)));
 }
 
+TEST(ManifestCheck, ASentinelGetsNoObjectsAndNeedsNoImage) {
+  const Verdict verdict = Check(R"({apiVersion: spark.apache.org/v1, kind: SparkApplication,
+      metadata: {name: s, labels: {spark.operator/sentinel: 'true'}}, spec: {runtimeVersions: {sparkVersion: dummy}}})");
+  EXPECT_EQ(verdict.diagnostics.size() + verdict.objects.size(), 0);
+}
+
 TEST(ManifestCheck, TellsOurKindsFromOthers) {
   EXPECT_EQ(Check("{apiVersion: v1, kind: ConfigMap}").resources, 0);
   EXPECT_THAT(Report("{apiVersion: v1, kind: ConfigMap, a: 1, a: 2}"), ElementsAre());

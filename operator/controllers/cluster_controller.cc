@@ -10,7 +10,7 @@ namespace spark_operator::controllers {
 namespace {
 
 constexpr int kParallelism = 8;
-constexpr absl::Duration kWhileListing = absl::Milliseconds(20);
+constexpr absl::Duration kWhileListing = absl::Seconds(1);  // A list that fails tells nobody.
 
 }  // namespace
 
@@ -51,6 +51,7 @@ Task<absl::StatusOr<absl::Time>> ClusterController::Reconcile(std::string key) {
   absl::Status unwatched;
   for (const kube::Reflector& reflector : WatchMembers(all_namespaces_ ? "" : cluster->meta.ns)) {
     if (reflector.synced()) continue;
+    awaiting_lists_.insert(key);
     // Only missing rights are worth a word. Whatever else fails says nothing of the cluster, which may be healthy.
     if (kube::HttpCode(reflector.problem()) != 403) co_return absl::Now() + kWhileListing;
     unwatched.Update(reflector.problem());
@@ -61,8 +62,11 @@ Task<absl::StatusOr<absl::Time>> ClusterController::Reconcile(std::string key) {
 const std::list<kube::Reflector>& ClusterController::WatchMembers(const std::string& ns) {
   std::list<kube::Reflector>& reflectors = member_reflectors_[ns];
   if (!reflectors.empty()) return reflectors;
+  const auto on_list = [this] {
+    for (const std::string& key : std::exchange(awaiting_lists_, {})) dispatcher_.Add(key, kube::Lane::kUrgent);
+  };
   const auto watch = [&](kube::Store& store) {
-    Spawn(executor_, reflectors.emplace_back(client_, store.In(ns), store.decoder(), &store.cache(), [] {}).Run());
+    Spawn(executor_, reflectors.emplace_back(client_, store.In(ns), store.decoder(), &store.cache(), on_list).Run());
   };
   for (kube::Store& store : context_.members) watch(store);
   watch(context_.pods);

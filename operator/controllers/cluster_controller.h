@@ -3,6 +3,7 @@
 
 #include <list>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -38,6 +39,7 @@ class ClusterController {
   kube::Dispatcher dispatcher_;
   std::list<kube::Reflector> reflectors_;
   std::map<std::string, std::list<kube::Reflector>> member_reflectors_;  // By namespace.
+  std::set<std::string> awaiting_lists_;
 };
 
 }  // namespace spark_operator::controllers

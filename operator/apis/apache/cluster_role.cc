@@ -64,15 +64,23 @@ absl::Status SetProcess(const ClusterRole& role, const spark::Conf& conf, Json& 
   options["value"] = absl::StrCat(own, own.empty() ? "" : " ", JavaOptions(conf.values()));
 
   for (const auto& [name, number] : PortsOf(role)) Named(container["ports"], name).emplace("containerPort", number);
-  if (!container.contains("readinessProbe")) {
-    Json& probe = container["readinessProbe"];
-    probe["periodSeconds"] = 2;
-    probe["tcpSocket"]["port"] = role.is_master() ? "spark" : "web";
-    if (constexpr const char* kUiPort = "spark.worker.ui.port"; !role.is_master() && conf.Has(kUiPort)) {
-      ASSIGN_OR_RETURN(probe["tcpSocket"]["port"], conf.Number(kUiPort, kWorkerUiPort, 1, UINT16_MAX));
-    }
-  }
   return absl::OkStatus();
+}
+
+// A worker is ready once it has registered. Where a filter or TLS hides that, it is enough that its UI listens.
+absl::StatusOr<Json> ReadinessProbe(const ClusterRole& role, const spark::Conf& conf) {
+  Json probe = {{"periodSeconds", 3}, {"timeoutSeconds", 5}};
+  if (role.is_master()) {
+    probe["tcpSocket"]["port"] = "spark";
+    return probe;
+  }
+  ASSIGN_OR_RETURN(const int64_t port, conf.Number("spark.worker.ui.port", 0, 1, UINT16_MAX));
+  const std::string script =
+      absl::StrCat("exec 3<>/dev/tcp/$HOSTNAME/",
+                   port > 0 ? absl::StrCat(port) : absl::StrCat("${SPARK_WORKER_WEBUI_PORT:-", kWorkerUiPort, "}"),
+                   R"( && printf 'GET /json/ HTTP/1.0\r\n\r\n' >&3 && ! grep -q '"masterurl" *: *""' <&3)");
+  probe["exec"]["command"] = {"bash", "-c", script};
+  return probe;
 }
 
 void AddWorkerSettings(const ClusterRole& role, Json& pod, Json& container) {
@@ -124,6 +132,9 @@ absl::StatusOr<Json> BuildStatefulSet(const ClusterRole& role, const spark::Conf
   Json& container = Named(pod["containers"], role.name);
   container["image"] = conf.Get("spark.kubernetes.container.image", "apache/spark:4.2.0");
   RETURN_IF_ERROR(SetProcess(role, conf, container));
+  if (!container.contains("readinessProbe")) {
+    ASSIGN_OR_RETURN(container["readinessProbe"], ReadinessProbe(role, conf));
+  }
   if (!role.is_master()) AddWorkerSettings(role, pod, container);
   spark::ForbidPrivilegeEscalation(pod);
   return set;

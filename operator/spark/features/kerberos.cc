@@ -9,15 +9,17 @@ namespace {
 absl::Status MountKrb5(Draft& draft) {
   constexpr const char* kMap = "spark.kubernetes.kerberos.krb5.configMapName";
   constexpr const char* kPath = "spark.kubernetes.kerberos.krb5.path";
-  std::string map = draft.conf.Get(kMap);
+  constexpr const char* kFile = "krb5.conf";
+  Json source = Fields({{"name", draft.conf.Get(kMap)}});
   if (!draft.conf.Get(kPath).empty()) {
     ASSIGN_OR_RETURN(const std::string text, ReadNamedFile(draft, kPath, absl::StrCat("use ", kMap)));
-    if (!map.empty()) return draft.conf.Error(kPath, absl::StrCat("cannot be set beside ", kMap));
-    map = AsObjectName(draft.in.app_id, "-krb5-file");
-    draft.companions.push_back(NewConfigMap(map, "krb5.conf", text));
+    if (!source.empty()) return draft.conf.Error(kPath, absl::StrCat("cannot be set beside ", kMap));
+    const std::string map = AsObjectName(draft.in.app_id, "-krb5-file");
+    draft.companions.push_back(NewConfigMap(map, kFile, text));
+    source["name"] = map;
+    source["items"].push_back(Fields({{"key", kFile}, {"path", kFile}}));
   }
-  if (!map.empty())
-    draft.Mount("krb5-file", "/etc/krb5.conf", "configMap", Fields({{"name", map}}))["subPath"] = "krb5.conf";
+  if (!source.empty()) draft.Mount("krb5-file", "/etc/krb5.conf", "configMap", source)["subPath"] = kFile;
   return absl::OkStatus();
 }
 

@@ -19,7 +19,9 @@ absl::Status AddMemory(Draft& draft) {
     ASSIGN_OR_RETURN(least, conf.Mebibytes("spark.driver.minMemoryOverhead", least));
   }
   const auto share = static_cast<int64_t>(std::min<double>(factor * static_cast<double>(heap), INT32_MAX));
-  ASSIGN_OR_RETURN(const int64_t overhead, conf.Mebibytes("spark.driver.memoryOverhead", std::max(share, least)));
+  const char* key =
+      conf.Has("spark.driver.memoryOverhead") ? "spark.driver.memoryOverhead" : "spark.yarn.driver.memoryOverhead";
+  ASSIGN_OR_RETURN(const int64_t overhead, conf.Mebibytes(key, std::max(share, least)));
   Json& resources = draft.container["resources"];
   resources["requests"]["memory"] = resources["limits"]["memory"] = absl::StrCat(heap + overhead, "Mi");
   return absl::OkStatus();

@@ -97,7 +97,8 @@ absl::StatusOr<Json> ClaimSource(Draft& draft, const Volume& volume, int index) 
                           {{"OnDemand", AsObjectName(draft.in.app_id, absl::StrCat("-driver-pvc-", index))}});
   if (!IsDnsSubdomain(name)) return conf.Error(volume.prefix + "options.claimName", "is not a valid name");
   if (conf.Has(volume.prefix + "options.storageClass") && conf.Has(volume.prefix + "options.sizeLimit")) {
-    ASSIGN_OR_RETURN(const bool legacy, conf.Flag("spark.kubernetes.legacy.useReadWriteOnceAccessMode", false));
+    ASSIGN_OR_RETURN(const bool legacy,
+                     conf.Flag("spark.kubernetes.legacy.useReadWriteOnceAccessMode", draft.release < Release::k40));
     Json& claim = draft.companions.emplace_back(NewObject("PersistentVolumeClaim", name));
     if (draft.release >= Release::k40) {
       ASSIGN_OR_RETURN(claim["metadata"]["labels"], conf.Labels(volume.prefix + "label."));
