@@ -1,11 +1,14 @@
 """With a real kubelet, real containers and real Spark."""
 
 import pytest
+import yaml
 
-from e2e.api import until
+from e2e.api import APPLICATIONS, until
 from e2e.applications import STARTED, SUCCESS, history
 from e2e.cluster import image
 from e2e.harness import Site
+from e2e.operator_process import ROOT
+from e2e.spark_clusters import SparkCluster
 
 pytestmark = pytest.mark.real_pods
 
@@ -102,3 +105,51 @@ def test_a_kept_pods_sidecar_is_stopped_and_its_log_stays(cluster):
         pod_reaches(site, "Succeeded", "Failed")
         assert site.kubectl("logs", "job-0-driver", "-c", "main") == "result\n"
         assert site.api.find(site.path())["status"]["outcome"] == "Succeeded"
+
+
+def test_a_missing_claim_is_the_reason(site):
+    volume = "spark.kubernetes.driver.volumes.persistentVolumeClaim.data."
+    site.submit(conf=REAL | {volume + "mount.path": "/data", volume + "options.claimName": "absent"})
+    assert '"absent" not found' in site.waits_for("Unschedulable")["status"]["currentState"]["message"]
+    assert "Unschedulable" in site.kubectl("get", "sparkapp/job")
+
+
+def local_example(name, conf=None):
+    resource = yaml.safe_load((ROOT / "examples" / name).read_text())
+    resource["spec"]["sparkConf"] |= REAL | {"spark.kubernetes.container.image": image.SPARK} | (conf or {})
+    if resource["kind"] == "SparkApplication":
+        resource["spec"].setdefault("applicationTolerations", {})["resourceRetainPolicy"] = "Always"
+    return resource
+
+
+def test_a_failing_job_restarts_and_then_succeeds(site):
+    site.create(APPLICATIONS, local_example("restarts.yaml"))
+    app = site.ends("flaky")
+    assert [state for state in history(app) if state in ("Failed", "ScheduledToRestart", "Succeeded")] == [
+        "Failed",
+        "ScheduledToRestart",
+        "Succeeded",
+    ]
+    assert "Sum: 4950" in site.kubectl("logs", "flaky-1-driver")
+    site.kubectl("delete", "sparkapp/flaky")
+
+
+def test_a_clusters_worker_registers_and_runs_a_job_and_its_conf_stays_text(site):
+    title = """a "b" \\ 'c' $(SPARK_LOG_DIR) $HOME `touch /tmp/ran`; -Dspark.x=y\nd"""
+    example = local_example("cluster.yaml", {"spark.master.ui.title": title})
+    c = SparkCluster(site, "shared", **example["spec"])
+    c.reaches("RunningHealthy")
+    assert "Successfully registered with master" in site.kubectl("logs", "shared-worker-0")
+    for pod in ("shared-master-0", "shared-worker-0"):
+        words = site.kubectl("exec", pod, "--", "cat", "/proc/1/cmdline").split("\0")
+        assert f"-Dspark.master.ui.title={title}" in words
+
+    site.create(APPLICATIONS, local_example("on-cluster.yaml"))
+    assert site.ends("on-cluster")["status"]["outcome"] == "Succeeded"
+    assert "Pi is roughly 3.14159" in site.kubectl("logs", "on-cluster-0-driver")
+    assert "Asked to launch executor" in site.kubectl("logs", "shared-worker-0")
+
+    site.kubectl("delete", "pod", "shared-master-0")
+    c.reaches("RunningHealthy", times=2)
+    until(lambda: "Registering worker" in site.kubectl("logs", "shared-master-0"), "the worker to find the new master")
+    site.kubectl("delete", "sparkcluster/shared", "sparkapp/on-cluster")
