@@ -173,11 +173,8 @@ def test_remote_files_and_packages_are_left_to_the_driver(site):
 
 
 def test_an_excluded_feature_step_is_left_out(site):
-    site.running(
-        {
-            "spark.kubernetes.driver.pod.excludedFeatureSteps": "org.apache.spark.deploy.k8s.features.DriverServiceFeatureStep"
-        }
-    )
+    step = "org.apache.spark.deploy.k8s.features.DriverServiceFeatureStep"
+    site.running({"spark.kubernetes.driver.pod.excludedFeatureSteps": step})
     assert site.objects() == {"pods/job-0-driver", "configmaps/job-0-spark-drv-conf-map"}
 
 
@@ -190,3 +187,18 @@ def test_only_files_in_the_template_folder_are_read(cluster, tmp_path):
         assert site.running({key: f"file://{tmp_path}/open/pod.yaml"})["spec"]["hostname"] == "from-file"
         site.submit("other", {key: f"{tmp_path}/open/../closed.yaml"})
         assert f"podTemplateFile]: must be a file in {tmp_path}/open" in ending(site.ends("other"))
+
+
+def test_a_warning_outlasts_a_crash_right_after_the_launch(site):
+    def crash_at_the_pod(_):
+        if crash := "/pods" in site.proxy.writes()[-1].target:
+            site.operator.kill()
+        return crash
+
+    site.proxy.after_write = crash_at_the_pod
+    site.submit(conf={"spark.kubernetes.context": "prod"})
+    site.driver()
+    with site.proxy.lock:
+        site.proxy.after_write = lambda _: False
+    site.operator.start()
+    assert "context]: has no effect" in ending(site.reaches("DriverRequested"))

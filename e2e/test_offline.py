@@ -86,8 +86,8 @@ def test_rendered_yaml_means_the_same_as_the_json_to_kubectl_and_others():
 
 
 SPELLINGS = """
-plain: [y, N, yes, No, on, OFF, true, tRUE, ~, null, nULL, 1, +1, -0, 007, 089, 0o17, 0x1F, 0b11, 1_000, _1, 1.0, 4.10, .5, 5., 1e3,
-  1e, 1e999, -, 1.2.3, 1:30, 2026-01-01, 2026-01-01T00:00:00Z, 0x, 512m, 9223372036854775807, =, <<]
+plain: [y, N, yes, No, on, OFF, true, tRUE, ~, null, nULL, 1, +1, -0, 007, 089, 0o17, 0x1F, 0b11, 1_000, _1, 1.0, 4.10,
+  .5, 5., 1e3, 1e, 1e999, -, 1.2.3, 1:30, 2026-01-01, 2026-01-01T00:00:00Z, 0x, 512m, 9223372036854775807, =, <<]
 quoted: ['yes', "1", 'it''s', "\\t\\x41\\u00e9\\U0001F600\\\\\\"", '~', "a
   b", "a\\
   b"]
@@ -143,11 +143,31 @@ def test_yaml_means_what_it_means_to_kubectl(cluster, tmp_path, encoding, line_e
 
 @pytest.mark.parametrize(
     "more",
-    ["    a: 1", "    a: yes", "    a: [b]", "    a:", "  suspend: 'true'", "  suspend: on", "  driverArgs: [1]", "  driverArgs: a", "  jars: [a]",
-     "  deploymentMode: cluster", "  configMapSpecs: [{}]", "  applicationTolerations: {ttlAfterStopMillis: 1e3}",
-     "  applicationTolerations: {ttlAfterStopMillis: 1.5}", "  applicationTolerations: {ttlAfterStopMillis: 9223372036854775808}",
-     "  unknown: a", "\tjars: a", "  jars: 'local://a", "  jars: a: b", "  mainClass: @a", "  mainClass: {{A}}", "  mainClass: *a", " jars: a"],
-)  # fmt: skip
+    [
+        "    a: 1",
+        "    a: yes",
+        "    a: [b]",
+        "    a:",
+        "  suspend: 'true'",
+        "  suspend: on",
+        "  driverArgs: [1]",
+        "  driverArgs: a",
+        "  jars: [a]",
+        "  deploymentMode: cluster",
+        "  configMapSpecs: [{}]",
+        "  applicationTolerations: {ttlAfterStopMillis: 1e3}",
+        "  applicationTolerations: {ttlAfterStopMillis: 1.5}",
+        "  applicationTolerations: {ttlAfterStopMillis: 9223372036854775808}",
+        "  unknown: a",
+        "\tjars: a",
+        "  jars: 'local://a",
+        "  jars: a: b",
+        "  mainClass: @a",
+        "  mainClass: {{A}}",
+        "  mainClass: *a",
+        " jars: a",
+    ],
+)
 def test_validate_refuses_what_kubectl_and_the_server_refuse(cluster, more):
     text = f"{HEAD}{more}\n".encode()
     server = subprocess.run(

@@ -16,11 +16,13 @@ K = "spark.kubernetes."
 VOLUME = K + "driver.volumes."
 FILES = {
     "krb5.conf": "[libdefaults]\n",
-    "driver.yaml": """{apiVersion: v1, kind: Pod, metadata: {labels: {from: template}, annotations: {a: b}}, spec: {
-        restartPolicy: Always, imagePullSecrets: [{name: own}], nodeSelector: {zone: a, disk: ssd}, volumes: [{name: v, emptyDir: {}}],
-        initContainers: [{name: init, image: i}], containers: [{name: side, image: i}, {name: main, image: lost,
-        env: [{name: OWN, value: x}], volumeMounts: [{name: v, mountPath: /v}], resources: {limits: {cpu: 3, ephemeral-storage: 1Gi}}}]}}""",
-    "executor.yaml": "{apiVersion: v1, kind: Pod, metadata: {labels: {a: b}}, spec: {containers: [{name: main}]}}",
+    "driver.yaml": """---
+        {apiVersion: v1, kind: Pod, metadata: {labels: {from: template}, annotations: {a: b}}, spec: {
+        restartPolicy: Always, imagePullSecrets: [{name: own}], nodeSelector: {zone: a, disk: ssd},
+        volumes: [{name: v, emptyDir: {}}], initContainers: [{name: init, image: i}],
+        containers: [{name: side, image: i}, {name: main, image: lost, env: [{name: OWN, value: x}],
+          volumeMounts: [{name: v, mountPath: /v}], resources: {limits: {cpu: 3, ephemeral-storage: 1Gi}}}]}}""",
+    "executor.yaml": "apiVersion: v1\nkind: Pod\nmetadata: {labels: {a: b}}\nspec: {containers: [{name: main}]}",
 }
 # What the operator adds unless it is set, so that spark-submit has it too.
 OPERATORS_OWN = {
@@ -183,7 +185,7 @@ def objects_of(site):
 @pytest.mark.parametrize("version", RELEASES)
 def test_the_objects_are_the_same(cluster, tmp_path, version, case):
     for name, text in FILES.items():
-        (tmp_path / name).write_text(text.replace("{apiVersion", "# YAML\n{apiVersion"))
+        (tmp_path / name).write_text(text)
     conf, spec, words = CASES[case]
     conf = (
         application("job")["spec"]["sparkConf"]

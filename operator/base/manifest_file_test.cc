@@ -58,6 +58,11 @@ TEST(ManifestFile, LosesNothingInSilence) {
   EXPECT_THAT(Read("a: 1\n<<: 2"), ElementsAre("2: << takes a map, or a list of maps"));
 }
 
+TEST(ManifestFile, NamesCausesThatCannotBeSeen) {
+  EXPECT_THAT(Read("a:\n\tb: 1\n\tc: 2"), ElementsAre(HasSubstr("not tabs")));
+  EXPECT_THAT(Read("a:\u00A01\nb: 2"), ElementsAre(HasSubstr("no-break space")));
+}
+
 TEST(ManifestFile, RefusesWhatIsPastALimit) {
   std::string laughs = "a0: &a0 [x, x]\n";
   for (int i = 1; i < 60; ++i) absl::StrAppend(&laughs, "a", i, ": &a", i, " [*a", i - 1, ", *a", i - 1, "]\n");

@@ -9,6 +9,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "operator/base/document.h"
 #include "operator/base/status.h"
@@ -31,6 +32,18 @@ void RefuseRunawayBrackets(std::string_view text, int line) {
   }
 }
 
+// The parser often stumbles one line after the cause.
+std::string_view InvisibleCause(std::string_view text, int line_index) {
+  int index = 0;
+  for (const std::string_view line : absl::StrSplit(text, '\n')) {
+    if (index++ < line_index - 1) continue;
+    if (line.substr(0, line.find_first_not_of(" \t")).contains('\t')) return "; indent with spaces, not tabs";
+    if (line.contains("\u00A0")) return "; there is a no-break space near here";
+    if (index > line_index) break;
+  }
+  return "";
+}
+
 class Reader : public YAML::EventHandler {
  public:
   Reader(int first_line, bool keeps_spelling, Size* file)
@@ -45,7 +58,8 @@ class Reader : public YAML::EventHandler {
       // A second round finds what the first left unread, such as a line that is indented too little.
       if (parser.HandleNextDocument(*this) && !keeps_spelling_) parser.HandleNextDocument(*this);
     } catch (const YAML::Exception& error) {
-      throw DocumentError(Line(error.mark), "not valid YAML: " + error.msg);
+      throw DocumentError(Line(error.mark),
+                          absl::StrCat("not valid YAML: ", error.msg, InvisibleCause(text, error.mark.line)));
     }
     return std::move(builder_).Finish();
   }

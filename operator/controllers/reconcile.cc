@@ -1,5 +1,6 @@
 #include "operator/controllers/reconcile.h"
 
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "operator/base/status.h"
 #include "operator/controllers/abandoned.h"
@@ -151,6 +152,9 @@ class Pass {
     snapshot_.now = StatusTime();
     snapshot_.driver_may_exist = memory.driver_may_exist;
     snapshot_.launch_warnings = memory.warnings;
+    // An earlier process may have launched it. The server's warnings went with that, but ours can be had again.
+    if (memory.warnings.empty() && objects_ && objects_->ok())
+      snapshot_.launch_warnings = absl::StrJoin((*objects_)->warnings, "; ");
     // An edit may have fixed what was refused.
     snapshot_.launch_failure = memory.generation == application_->meta.generation ? memory.failure : std::nullopt;
   }
