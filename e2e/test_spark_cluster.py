@@ -57,11 +57,13 @@ def test_it_is_healthy_only_while_master_and_enough_workers_are_ready(site):
     until(lambda: site.event("RunningHealthy", "c")["count"] == 2, "the repeat to be counted")
 
 
-def test_deleting_it_takes_everything_and_needs_no_operator(site):
+@pytest.mark.parametrize("how", ["background", "foreground", "with no operator"])
+def test_deleting_it_takes_everything(site, how):
     c = SparkCluster(site, "c", (1, 1, 2))
     c.healthy()
-    site.operator.stop()
-    site.kubectl("delete", "sparkcluster/c")
+    if how == "with no operator":
+        site.operator.stop()
+    site.kubectl("delete", "sparkcluster/c", f"--cascade={'foreground' if how == 'foreground' else 'background'}")
     until(lambda: not c.members(), "the members to be collected")
 
 
