@@ -87,6 +87,7 @@ def test_timers_outlive_the_process_that_set_them(site):
         site.reaches(state)
         site.operator.kill()
         site.operator.start()
+        site.operator.wait_until_ready()
 
     site.submit(
         applicationTolerations={

@@ -99,7 +99,8 @@ void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time no
   if (!cause && !status.waiting) return;
   // Until the driver runs, the state's message says it too: not every schema has room for anything else.
   if (status.current().state <= State::kDriverStarted) {
-    Reword(status, cause.value_or(Cause{"", "Nothing is in the way any more."}));
+    const Cause now_so = cause.value_or(Cause{"", "Nothing is in the way any more."});
+    Reword(status, {now_so.reason, WithWarnings(now_so.message, WarningsOf(status.current()))});
   }
   const bool goes_on =
       status.waiting && cause && (status.waiting->cause.reason == kSuspended) == (cause->reason == kSuspended);
@@ -119,7 +120,7 @@ std::string WithWarnings(const std::string& message, std::string_view warnings) 
 }
 
 std::string_view WarningsOf(const Entry& entry) {
-  const size_t mark = entry.cause.message.find(kWarningsMark);
+  const size_t mark = entry.cause.message.rfind(kWarningsMark);
   return mark == std::string::npos ? "" : std::string_view(entry.cause.message).substr(mark + kWarningsMark.size());
 }
 

@@ -151,6 +151,15 @@ TEST(Steps, FollowTheDriver) {
   });
 }
 
+TEST(Steps, KeepTheLaunchsWarningsThroughAnObstacle) {
+  Snapshot in = Given{}.Pod(observers::Waiting("ErrImagePull")).And([](auto& s) { s.launch_warnings = "spec.a"; });
+  in.status = Decide(in).status;
+  EXPECT_THAT(in.status.current().cause.message, testing::EndsWith("(ErrImagePull): detail Warnings: spec.a"));
+  EXPECT_EQ(Decide(in).status, in.status);
+  in.driver->pod = Pending();
+  EXPECT_EQ(WarningsOf(Decide(in).status.current()), "spec.a");
+}
+
 TEST(Steps, CountExecutors) {
   const Given ready{kDriverReady};
   const Given healthy{kRunningHealthy};

@@ -41,6 +41,8 @@ class ClusterPass {
     } else {
       co_await Converge(*std::move(wanted));
     }
+    // After a conflict, so that status never claims an edit that has yet to be applied.
+    if (again_after_ == absl::ZeroDuration()) co_return StatusTime();
     snapshot_.minimum_workers = apis::MinimumWorkers(spec);
     Observe();
     const auto encode = [this](const steps::Status& status, const Json& stored) {
