@@ -66,6 +66,6 @@ class SparkCluster:
         for suffix in pods:
             self.site.kubelet.report(self.member("pods", suffix), "Running", {}, ready)
 
-    def healthy(self, workers: int = 1) -> Object:
-        self.start("master-0", *(f"worker-{number}" for number in range(workers)))
+    def healthy(self) -> Object:
+        self.start("master-0", "worker-0")
         return self.reaches("RunningHealthy")

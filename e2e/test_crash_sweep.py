@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from e2e.applications import STARTED, SUCCESS, entries
+from e2e.faults import crash_after, lose_reply
 from e2e.harness import Site
 
 LAUNCHED = ["Submitted", "DriverRequested"]
@@ -117,26 +118,6 @@ def invalid_spec(site):
     site.ends()
 
 
-def crash_after(chosen):
-    def inject(site):
-        def after_write(number):
-            if chosen(number):
-                site.operator.kill()
-                site.proxy.restarter.submit(site.operator.start).result()
-            return chosen(number)
-
-        site.proxy.after_write = after_write
-
-    return inject
-
-
-def lose_reply(chosen):
-    def inject(site):
-        site.proxy.after_write = chosen
-
-    return inject
-
-
 def lag(*kinds, also=lambda site: None):
     def inject(site):
         site.proxy.lag = dict.fromkeys(kinds, 0.15)
@@ -179,9 +160,7 @@ def drivers_by_attempt(site):
 def play_with(cluster, name, fault, inject):
     """Returns the number of writes."""
     play, expected = SCENARIOS[name]
-    # An operator dies with the thread that started it, so restarts need one that lasts.
-    with ThreadPoolExecutor(1) as restarter, Site(cluster) as site:
-        site.proxy.restarter = restarter
+    with Site(cluster) as site:
         inject(site)
         try:
             play(site)

@@ -1,11 +1,10 @@
 """SparkCluster on the real API server and controller manager, with a simulated kubelet."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 
 from e2e.api import CLUSTERS, until
 from e2e.applications import history, sized, spark_cluster
+from e2e.faults import crash_after, lose_reply
 from e2e.harness import Site
 from e2e.spark_clusters import SparkCluster
 
@@ -276,18 +275,10 @@ def test_a_sentinel_gets_no_status_and_no_members(site):
     assert site.api.find(site.path("services", "c-master-svc")) is None
 
 
-@pytest.mark.parametrize("fault", ["crash", "lost reply"])
+@pytest.mark.parametrize("fault", [crash_after, lose_reply], ids=["crash", "lost reply"])
 def test_a_fault_after_every_write_changes_nothing(cluster, fault):
-    # An operator dies with the thread that started it, so restarts need one that lasts.
-    with ThreadPoolExecutor(1) as restarter, Site(cluster) as site:
-
-        def after_write(_):
-            if fault == "crash":
-                site.operator.kill()
-                restarter.submit(site.operator.start).result()
-            return True
-
-        site.proxy.after_write = after_write
+    with Site(cluster) as site:
+        fault(lambda _: True)(site)
         c = SparkCluster(site, "c", (1, 1, 2))
         assert history(c.healthy()) == ["Submitted", "RunningHealthy"]
         until(lambda: c.members().keys() == USUAL | {AUTOSCALER}, "every member")

@@ -1,7 +1,6 @@
 #include "operator/base/manifest_file.h"
 
 #include <algorithm>
-#include <cmath>
 #include <sstream>
 
 #include <boost/locale/encoding_utf.hpp>
@@ -11,6 +10,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "operator/base/yaml.h"
+#include "operator/base/yaml_scalar.h"
 
 namespace spark_operator {
 namespace {
@@ -54,9 +54,7 @@ class JsonReader : public nlohmann::json_sax<Json> {
   bool boolean(bool value) override { return Add(value); }
   bool number_integer(int64_t value) override { return Add(value); }
   bool number_unsigned(uint64_t value) override { return Add(value); }
-  bool number_float(double value, const std::string&) override {
-    return Add(value == std::trunc(value) && std::abs(value) < 9e18 ? Json(static_cast<int64_t>(value)) : Json(value));
-  }
+  bool number_float(double value, const std::string&) override { return Add(WholeIfExact(value)); }
   bool string(std::string& value) override { return Add(std::move(value)); }
   bool binary(binary_t&) override { return false; }
   bool key(std::string& key) override { return builder_.Key(std::move(key), Line()), true; }

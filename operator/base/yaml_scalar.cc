@@ -39,10 +39,14 @@ std::optional<Json> Fraction(std::string_view digits) {
       !std::isfinite(number)) {
     return std::nullopt;
   }
-  return number == std::trunc(number) && std::abs(number) < 9e18 ? Json(static_cast<int64_t>(number)) : Json(number);
+  return WholeIfExact(number);
 }
 
 }  // namespace
+
+Json WholeIfExact(double number) {
+  return number == std::trunc(number) && std::abs(number) < 9e18 ? Json(static_cast<int64_t>(number)) : Json(number);
+}
 
 Json ResolvePlainScalar(const std::string& text) {
   if (IsOneOf(text, {"", "~", "null", "Null", "NULL"})) return nullptr;

@@ -7,7 +7,10 @@
 
 namespace spark_operator {
 
-// Null, a boolean, a number or the text itself. A number with no fraction is whole, as it is once kubectl has sent it.
+// A number with no fraction is whole, as it is once kubectl has sent it.
+Json WholeIfExact(double number);
+
+// Null, a boolean, a number or the text itself.
 Json ResolvePlainScalar(const std::string& text);
 
 }  // namespace spark_operator
