@@ -6,6 +6,7 @@ import yaml
 from e2e.api import APPLICATIONS, until
 from e2e.applications import STARTED, SUCCESS, history
 from e2e.cluster import image
+from e2e.cluster.processes import run
 from e2e.harness import Site
 from e2e.operator_process import ROOT
 from e2e.spark_clusters import SparkCluster
@@ -153,3 +154,28 @@ def test_a_clusters_worker_registers_and_runs_a_job_and_its_conf_stays_text(site
     c.reaches("RunningHealthy", times=2)
     until(lambda: "Registering worker" in site.kubectl("logs", "shared-master-0"), "the worker to find the new master")
     site.kubectl("delete", "sparkcluster/shared", "sparkapp/on-cluster")
+
+
+@pytest.fixture
+def silent_address():
+    """Drops what pods send to it, as a deleted pod's address can. The route is in the cluster's own network."""
+    address = "10.244.1.1"
+    run("ip", "route", "add", "blackhole", address)
+    yield address
+    run("ip", "route", "delete", "blackhole", address)
+
+
+def test_a_worker_does_not_hang_on_its_masters_old_address(site, silent_address):
+    spec = local_example("cluster.yaml")["spec"]
+    stale = {"ip": silent_address, "hostnames": ["shared-master-svc"]}
+    spec["workerSpec"]["statefulSetSpec"]["template"]["spec"]["hostAliases"] = [stale]
+    c = SparkCluster(site, "shared", **spec)
+    worker = c.member("pods", "worker-0", lambda pod: pod["status"]["phase"] == "Running")
+    gave_up = f"{silent_address}:7077 timed out (5000 ms)"
+    until(lambda: gave_up in site.kubectl("logs", "shared-worker-0"), "the worker to give up on the old address")
+
+    hosts = site.cluster.folder / "kubelet/pods" / worker["metadata"]["uid"] / "etc-hosts"
+    hosts.write_text(hosts.read_text().replace("shared-master-svc", "gone"))
+    c.reaches("RunningHealthy")
+    assert "Registering worker" in site.kubectl("logs", "shared-master-0")
+    site.kubectl("delete", "sparkcluster/shared")

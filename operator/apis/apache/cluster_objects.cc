@@ -64,8 +64,6 @@ absl::StatusOr<spark::Conf> DecodeConf(const ClusterIdentity& who, const Json& s
     if (conf.Get(kImage).empty()) return conf.Error(kImage, "must not be empty");
   }
   conf.SetIfAbsent("spark.shuffle.service.enabled", "true");
-  // So that workers find a replaced master through its Service, and not at its old address.
-  conf.SetIfAbsent("spark.worker.preferConfiguredMasterAddress", "true");
   return conf;
 }
 

@@ -44,6 +44,18 @@ std::string Quoted(std::string_view text) {
   return absl::StrCat("\"", absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"$", "$$"}}), "\"");
 }
 
+// What it takes for a worker to find a replaced master within Spark's six quick retries.
+StringMap ReconnectDefaults() {
+  return {
+      // Ask the master's Service, and not the address that the old master gave.
+      {"spark.worker.preferConfiguredMasterAddress", "true"},
+      // The JVM would keep the Service's old answer for 30 s.
+      {"sun.net.inetaddr.ttl", "0"},
+      // DNS may lag too. A deleted pod's address is silent, and one try at it would hold up all others for 120 s.
+      {"spark.rpc.io.connectionCreationTimeout", "5s"},
+  };
+}
+
 absl::Status SetProcess(const ClusterRole& role, const spark::Conf& conf, Json& container) {
   // In the foreground, so that the log is the container's and its end the container's end.
   const std::string program =
@@ -60,8 +72,11 @@ absl::Status SetProcess(const ClusterRole& role, const spark::Conf& conf, Json& 
     return Invalid(PartsOf(role, "statefulSet").SpecField(), ".template: ", Text(At(options, "name")),
                    " carries sparkConf, so it cannot have valueFrom");
   }
-  const std::string own = Text(At(options, "value"));
-  options["value"] = absl::StrCat(own, own.empty() ? "" : " ", JavaOptions(conf.values()));
+  // Of two values for a property, the JVM takes the later.
+  std::vector<std::string> parts = {role.is_master() ? "" : JavaOptions(ReconnectDefaults()),
+                                    Text(At(options, "value")), JavaOptions(conf.values())};
+  std::erase(parts, "");
+  options["value"] = absl::StrJoin(parts, " ");
 
   for (const auto& [name, number] : PortsOf(role)) Named(container["ports"], name).emplace("containerPort", number);
   return absl::OkStatus();

@@ -66,6 +66,19 @@ TEST(Cluster, BuildsOnTheUsersObjects) {
   EXPECT_EQ(Find(cluster, "Service", "c-master-svc")["spec"]["ports"].size(), 4);
 }
 
+TEST(Cluster, PutsAWorkersReconnectDefaultsWhereTheUsersValuesOverrideThem) {
+  const ClusterObjects cluster = Build(1, 1, 1, R"(
+      sparkConf: {spark.rpc.io.connectionCreationTimeout: 9s}
+      workerSpec: {statefulSetSpec: {template: {spec: {containers: [
+          {name: worker, env: [{name: SPARK_WORKER_OPTS, value: -Dsun.net.inetaddr.ttl=7}]}]}}}})")
+                                     .value();
+  Json worker = Find(cluster, "StatefulSet", "c-worker")["spec"]["template"]["spec"]["containers"][0];
+  EXPECT_EQ(worker["env"][0]["value"],
+            R"(-Dspark.rpc.io.connectionCreationTimeout="5s" -Dspark.worker.preferConfiguredMasterAddress="true" )"
+            R"(-Dsun.net.inetaddr.ttl="0" -Dsun.net.inetaddr.ttl=7 -Dspark.kubernetes.namespace="ns" )"
+            R"(-Dspark.rpc.io.connectionCreationTimeout="9s" -Dspark.shuffle.service.enabled="true")");
+}
+
 TEST(Cluster, QuotesPropertiesForTheLauncherAndForKubernetes) {
   EXPECT_EQ(JavaOptions({{"a", R"x(" \ $(HOME) `b`)x"}, {"b c", ""}}), R"x(-Da="\" \\ $$(HOME) `b`" -D"b c"="")x");
 }
