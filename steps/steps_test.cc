@@ -117,6 +117,18 @@ TEST(Steps, RetryALaunchUntilTheStartTimeout) {
   });
 }
 
+TEST(Steps, DoubleTheWaitBetweenLaunchesUpToACap) {
+  const auto refused = [](int times) {
+    return Given{kSubmitted}.Refused().And([=](Snapshot& s) { s.launch_failure.value().count = times; });
+  };
+  Check({
+      {"first", refused(1), "wait 250ms for Quota"},
+      {"last below the cap", refused(6), "wait 8s for Quota"},
+      {"capped", refused(7), "wait 10s for Quota"},
+      {"no overflow", refused(1000), "wait 10s for Quota"},
+  });
+}
+
 TEST(Steps, HoldBackASuspendedApplication) {
   const auto suspend = [](Snapshot& s) { s.app.suspended = true; };
   const Given resumed =
