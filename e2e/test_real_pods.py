@@ -1,23 +1,15 @@
 """With a real kubelet, real containers and real Spark."""
 
 import pytest
-import yaml
 
 from e2e.api import APPLICATIONS, until
 from e2e.applications import STARTED, SUCCESS, history
 from e2e.cluster import image
-from e2e.cluster.processes import run
 from e2e.harness import Site
-from e2e.operator_process import ROOT
-from e2e.spark_clusters import SparkCluster
+from e2e.real_examples import REAL, local_example
 
 pytestmark = pytest.mark.real_pods
 
-REAL = {
-    "spark.kubernetes.scheduler.name": "default-scheduler",
-    "spark.kubernetes.driver.request.cores": "100m",
-    "spark.kubernetes.executor.request.cores": "100m",
-}
 EXITS_CLEANLY_WHEN_TOLD = "trap 'sleep 2; exit 0' TERM; echo trapped; sleep infinity & wait"
 
 
@@ -115,14 +107,6 @@ def test_a_missing_claim_is_the_reason(site):
     assert "Unschedulable" in site.kubectl("get", "sparkapp/job")
 
 
-def local_example(name, conf=None):
-    resource = yaml.safe_load((ROOT / "examples" / name).read_text())
-    resource["spec"]["sparkConf"] |= REAL | {"spark.kubernetes.container.image": image.SPARK} | (conf or {})
-    if resource["kind"] == "SparkApplication":
-        resource["spec"].setdefault("applicationTolerations", {})["resourceRetainPolicy"] = "Always"
-    return resource
-
-
 def test_a_failing_job_restarts_and_then_succeeds(site):
     site.create(APPLICATIONS, local_example("restarts.yaml"))
     app = site.ends("flaky")
@@ -133,49 +117,3 @@ def test_a_failing_job_restarts_and_then_succeeds(site):
     ]
     assert "Sum: 4950" in site.kubectl("logs", "flaky-1-driver")
     site.kubectl("delete", "sparkapp/flaky")
-
-
-def test_a_clusters_worker_registers_and_runs_a_job_and_its_conf_stays_text(site):
-    title = """a "b" \\ 'c' $(SPARK_LOG_DIR) $HOME `touch /tmp/ran`; -Dspark.x=y\nd"""
-    example = local_example("cluster.yaml", {"spark.master.ui.title": title})
-    c = SparkCluster(site, "shared", **example["spec"])
-    c.reaches("RunningHealthy")
-    assert "Successfully registered with master" in site.kubectl("logs", "shared-worker-0")
-    for pod in ("shared-master-0", "shared-worker-0"):
-        words = site.kubectl("exec", pod, "--", "cat", "/proc/1/cmdline").split("\0")
-        assert f"-Dspark.master.ui.title={title}" in words
-
-    site.create(APPLICATIONS, local_example("on-cluster.yaml"))
-    assert site.ends("on-cluster")["status"]["outcome"] == "Succeeded"
-    assert "Pi is roughly 3.14159" in site.kubectl("logs", "on-cluster-0-driver")
-    assert "Asked to launch executor" in site.kubectl("logs", "shared-worker-0")
-
-    site.kubectl("delete", "pod", "shared-master-0")
-    c.reaches("RunningHealthy", times=2)
-    until(lambda: "Registering worker" in site.kubectl("logs", "shared-master-0"), "the worker to find the new master")
-    site.kubectl("delete", "sparkcluster/shared", "sparkapp/on-cluster")
-
-
-@pytest.fixture
-def silent_address():
-    """Drops what pods send to it, as a deleted pod's address can. The route is in the cluster's own network."""
-    address = "10.244.1.1"
-    run("ip", "route", "add", "blackhole", address)
-    yield address
-    run("ip", "route", "delete", "blackhole", address)
-
-
-def test_a_worker_does_not_hang_on_its_masters_old_address(site, silent_address):
-    spec = local_example("cluster.yaml")["spec"]
-    stale = {"ip": silent_address, "hostnames": ["shared-master-svc"]}
-    spec["workerSpec"]["statefulSetSpec"]["template"]["spec"]["hostAliases"] = [stale]
-    c = SparkCluster(site, "shared", **spec)
-    worker = c.member("pods", "worker-0", lambda pod: pod["status"]["phase"] == "Running")
-    gave_up = f"{silent_address}:7077 timed out (5000 ms)"
-    until(lambda: gave_up in site.kubectl("logs", "shared-worker-0"), "the worker to give up on the old address")
-
-    hosts = site.cluster.folder / "kubelet/pods" / worker["metadata"]["uid"] / "etc-hosts"
-    hosts.write_text(hosts.read_text().replace("shared-master-svc", "gone"))
-    c.reaches("RunningHealthy")
-    assert "Registering worker" in site.kubectl("logs", "shared-master-0")
-    site.kubectl("delete", "sparkcluster/shared")

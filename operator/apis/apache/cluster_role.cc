@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "operator/apis/apache/users_object.h"
@@ -82,7 +83,14 @@ absl::Status SetProcess(const ClusterRole& role, const spark::Conf& conf, Json& 
   return absl::OkStatus();
 }
 
-// A worker is ready once it has registered. Where a filter or TLS hides that, it is enough that its UI listens.
+// A worker's UI never tells of a lost master, so this asks the kernel. The columns are the remote port, the state
+// (established), two that do not matter, and the unanswered retransmissions, which mount if the master's node is lost.
+std::string LiveConnectionCheck() {
+  return absl::StrFormat("grep -qsE ':%04X 01 [^ ]+ [^ ]+ 0000000[0-3] ' /proc/net/tcp /proc/net/tcp6", kMasterPort);
+}
+
+// A worker is ready if it has registered and is connected. Where a filter or TLS hides the former, it is enough that
+// its UI listens.
 absl::StatusOr<Json> ReadinessProbe(const ClusterRole& role, const spark::Conf& conf) {
   Json probe = {{"periodSeconds", 3}, {"timeoutSeconds", 5}};
   if (role.is_master()) {
@@ -91,7 +99,7 @@ absl::StatusOr<Json> ReadinessProbe(const ClusterRole& role, const spark::Conf& 
   }
   ASSIGN_OR_RETURN(const int64_t port, conf.Number("spark.worker.ui.port", 0, 1, UINT16_MAX));
   const std::string script =
-      absl::StrCat("exec 3<>/dev/tcp/$HOSTNAME/",
+      absl::StrCat(LiveConnectionCheck(), " && exec 3<>/dev/tcp/$HOSTNAME/",
                    port > 0 ? absl::StrCat(port) : absl::StrCat("${SPARK_WORKER_WEBUI_PORT:-", kWorkerUiPort, "}"),
                    R"( && printf 'GET /json/ HTTP/1.0\r\n\r\n' >&3 && ! grep -q '"masterurl" *: *""' <&3)");
   probe["exec"]["command"] = {"bash", "-c", script};
