@@ -49,6 +49,18 @@ class Demo:
         self.flags = ["--kubeconfig", str(kubeconfig), "--namespace", self.namespace]
         self.began = time.monotonic()
         self.log_readers: list[threading.Thread] = []
+        self._streams: list[subprocess.Popen[str]] = []
+        self._closed = False
+
+    def close(self) -> None:
+        """Ends every kubectl that runs beside the main thread."""
+        self._closed = True
+        for process in self._streams:
+            process.kill()
+            process.wait()
+        for reader in self.log_readers:
+            if reader.is_alive():
+                reader.join(30)
 
     def kubectl(self, *words: str | Path, stdin: str | None = None) -> str:
         return run("kubectl", *words, *self.flags, stdin=stdin)
@@ -60,8 +72,10 @@ class Demo:
     def lines(self, *words: str) -> Iterator[str]:
         command = tied_to_us(["kubectl", *words, *self.flags])
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, errors="replace") as process:
+            self._streams.append(process)  # Before the check, so that close() cannot miss it.
             try:
-                yield from (line.rstrip("\n") for line in process.stdout or [])
+                if not self._closed:
+                    yield from (line.rstrip("\n") for line in process.stdout or [])
             finally:
                 process.kill()
 
@@ -75,6 +89,10 @@ class Demo:
             items = [{"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": account}}, *items]
         self.kubectl("apply", "-f", "-", stdin=json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
         self.began = time.monotonic()
+
+    def start_log_reader(self) -> None:
+        self.log_readers.append(threading.Thread(target=self.show_driver_log, daemon=True))
+        self.log_readers[-1].start()
 
     def show_driver_log(self) -> None:
         try:
@@ -98,8 +116,7 @@ class Demo:
                 for key, entry in entries(status):
                     state, message = entry["currentStateSummary"], entry.get("message", "")
                     if with_log and state == "DriverStarted" and key not in shown:
-                        self.log_readers.append(threading.Thread(target=self.show_driver_log, daemon=True))
-                        self.log_readers[-1].start()
+                        self.start_log_reader()
                     if shown.get(key) != message:
                         shown[key] = message
                         self.say(f"{state}: {message}")
@@ -118,6 +135,7 @@ def demonstrate(arguments: argparse.Namespace, cleanup: ExitStack) -> bool:
     folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(dir=os.environ.get("SPARK_OPERATOR_CLUSTER"))))
     os.environ["KUBECACHEDIR"] = str(folder)
     demo = Demo(kubeconfig)
+    cleanup.callback(demo.close)  # A kubectl that outlived the folder would write its cache there again.
     if not demo.kubectl("get", CRD, "--ignore-not-found"):
         print("Installing the SparkApplication CRD" + ("" if arguments.embedded else ", which will stay"))
         install_crds(*demo.flags, definitions=our_crds()[0])

@@ -12,6 +12,7 @@ import pytest
 from e2e.api import until
 from e2e.cluster import image
 from e2e.cluster.processes import ClusterError, run
+from e2e.demo import Demo
 from e2e.demo_manifest import Manifest
 from e2e.operator_process import ROOT
 
@@ -134,6 +135,21 @@ def test_ctrl_c_leaves_nothing_behind(home):
         assert "Traceback" not in process.stdout.read()
     assert process.returncode == 130
     assert leftovers() == before
+
+
+@pytest.mark.parametrize("reader_is", ["starting", "following"])
+def test_no_log_reader_outlives_the_demo(tmp_path, monkeypatch, reader_is):
+    pods = '{"items": [{"metadata": {"name": "p", "annotations": {"spark.operator/container": "c"}}}]}'
+    kubectl, following = tmp_path / "kubectl", tmp_path / "following"
+    kubectl.write_text(f"#!/bin/sh\n[ $1 = get ] && exec echo '{pods}'\n: >'{following}'\nexec sleep infinity\n")
+    kubectl.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    demo = Demo(tmp_path / "config")
+    demo.start_log_reader()
+    if reader_is == "following":
+        until(following.exists, "the log to be followed")
+    demo.close()
+    assert [reader.is_alive() for reader in demo.log_readers] == [False]
 
 
 def test_an_impatient_user_leaves_nothing_on_their_own_cluster(cluster, home):
