@@ -7,6 +7,8 @@ declare -A PINS=(
   [bazel]="bazel=7.7.1"
   [cc]="gxx_linux-64=15.3.0 sysroot_linux-64=2.34 libboost-headers=1.91.0 libabseil=20260526.0
         yaml-cpp=0.8.0 nlohmann_json=3.12.0 gtest=1.17.0 gmock=1.17.0 openssl=3.5"
+  # Only its core library is linked, which needs none of the package's dependencies.
+  [prometheus-cpp]="--no-deps prometheus-cpp=1.3.0"
   [lint]="clang-tools=22.1.0 clang-22=22.1.0 buildifier=8.5.1 shellcheck=0.11.0 ruff=0.16.9"
   [python]="python=3.13 pytest=9.1.1 pyyaml=6.0.3 mypy=1.20.0 types-pyyaml=6.0.12.20260815 openssl=3.5"
   [kubernetes]="kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 coredns=1.8.4"

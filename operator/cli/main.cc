@@ -5,6 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "operator/base/status.h"
 #include "operator/cli/commands.h"
+#include "operator/cli/version.h"
 
 namespace spark_operator::cli {
 namespace {
@@ -63,7 +64,7 @@ std::vector<Command> Commands() {
 std::string Usage(const std::vector<Command>& commands) {
   std::string text = "Usage: spark-operator COMMAND [FLAG]...\n\nA Kubernetes operator for Apache Spark.\n\n";
   for (const Command& command : commands) absl::StrAppendFormat(&text, "  %-9s %s\n", command.name, command.summary);
-  return text + "\nspark-operator COMMAND --help lists a command's flags.\n";
+  return text + "\nspark-operator COMMAND --help lists a command's flags, and --version prints the version.\n";
 }
 
 std::string Usage(const Command& command) {
@@ -81,6 +82,10 @@ int Main(const std::vector<std::string>& words) {
   const std::string name = words.empty() ? "" : words[0];
   if (name == "help" || name == "--help" || name == "-h") {
     std::cout << Usage(commands);
+    return 0;
+  }
+  if (name == "version" || name == "--version") {
+    std::cout << "spark-operator " << kVersion << "\n";
     return 0;
   }
   const auto command = std::ranges::find(commands, name, &Command::name);

@@ -2,7 +2,9 @@ load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_confi
 
 package(default_visibility = ["//visibility:public"])
 
-PREFIX = "%{prefix}"
+TOOLS = "%{tools}"
+
+PREFIX = TOOLS + "/cc"
 
 # Library headers count as system headers, since Boost alone would put 16,000 files in each sandbox.
 # The list of pinned versions stands in for them as the input that invalidates the cache.
@@ -124,6 +126,18 @@ cc_library(
     linkopts = [
         "-lssl",
         "-lcrypto",
+    ],
+    visibility = OUTSIDE,
+)
+
+cc_library(
+    name = "prometheus",
+    hdrs = glob(["prometheus/include/**/*.h"]),
+    includes = ["prometheus/include"],
+    linkopts = [
+        "-L" + TOOLS + "/prometheus-cpp/lib",
+        "-Wl,-rpath," + TOOLS + "/prometheus-cpp/lib",
+        "-lprometheus-cpp-core",
     ],
     visibility = OUTSIDE,
 )

@@ -8,6 +8,7 @@ def _conda_deps_impl(ctx):
         fail("The pinned compiler is not installed. Run Bazel as: ./dev bazel ...")
     tools = str(ctx.path(tools).realpath)
     ctx.symlink(tools + "/cc/.pins", "pins")
+    ctx.symlink(tools + "/prometheus-cpp/include/prometheus", "prometheus/include/prometheus")
     ctx.file("tools.bzl", "TOOLS = %r\n" % tools)
     absl = sorted([
         "-l" + library.basename[len("lib"):-len(".so")]
@@ -18,7 +19,7 @@ def _conda_deps_impl(ctx):
     ctx.template(
         "BUILD.bazel",
         ctx.attr._build,
-        {"\"%{absl}\"": repr(absl), "%{prefix}": tools + "/cc"},
+        {"\"%{absl}\"": repr(absl), "%{tools}": tools},
         executable = False,
     )
 

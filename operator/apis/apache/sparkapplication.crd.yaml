@@ -51,6 +51,9 @@ spec:
                 suspend:
                   description: While true, no attempt is launched. One that is under way goes on.
                   type: boolean
+                driverPodDisruptionBudget:
+                  description: Protects the driver from eviction, if the operator runs with --enable-driver-pdb.
+                  type: boolean
                 mainClass:
                   description: The class whose main method the driver calls.
                   type: string
