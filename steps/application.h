@@ -64,6 +64,7 @@ struct Application {
   std::optional<Problem> problem;
 
   bool suspended = false;  // Holds back the next launch, and leaves a live attempt alone.
+  bool wants_budget = false;
   bool has_finalizer = false;
   bool deleting = false;
   bool orphaning = false;  // Deleted with the request to leave its dependents alone.

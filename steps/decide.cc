@@ -1,5 +1,6 @@
 #include <array>
 
+#include "steps/budget.h"
 #include "steps/steps.h"
 
 namespace spark_operator::steps {
@@ -17,11 +18,11 @@ StepResult FirstResult(const Snapshot& in) {
 }  // namespace
 
 std::span<const Step> StepsFor(State state, bool deleting) {
-  static constexpr std::array kDeleting = {StrayStep, DeletionStep};
-  static constexpr std::array kInitializing = {StrayStep, SuspendStep, ValidateStep, InitStep};
-  static constexpr std::array kLive = {ObserveStep, StrayStep, RunningStep, TimeoutStep};
-  static constexpr std::array kStopping = {StrayStep, CleanupStep};
-  static constexpr std::array kTerminated = {StrayStep, TerminatedStep};
+  static constexpr std::array kDeleting = {DropBudgetStep, StrayStep, DeletionStep};
+  static constexpr std::array kInitializing = {DropBudgetStep, StrayStep, SuspendStep, ValidateStep, InitStep};
+  static constexpr std::array kLive = {ObserveStep, StrayStep, RunningStep, AdoptStep, BudgetStep, TimeoutStep};
+  static constexpr std::array kStopping = {DropBudgetStep, StrayStep, CleanupStep};
+  static constexpr std::array kTerminated = {DropBudgetStep, StrayStep, TerminatedStep};
   if (deleting) return kDeleting;
   switch (PhaseOf(state)) {
     case Phase::kInitializing:
@@ -55,8 +56,10 @@ Decision Decide(Snapshot snapshot) {
       return {.status = std::move(status)};
     }
     if (const auto* wait = std::get_if<Wait>(&result)) {
-      SetWaiting(status, wait->cause, snapshot.now);
-      return {.status = std::move(status), .wake_at = wait->until};
+      const bool protects = HasLiveDriver(status.current().state) && !snapshot.app.deleting;
+      const Wait whole = protects ? WithBudgetRetry(snapshot, *wait) : *wait;
+      SetWaiting(status, whole.cause, snapshot.now);
+      return {.status = std::move(status), .wake_at = whole.until};
     }
     // Submitted alone is not worth a write.
     if (unwritten && status.history.size() == 1) status.history.clear();

@@ -21,9 +21,14 @@ struct Action {
     kDeletePod,
     kForceDeletePod,
     kStopSidecars,  // End a pod's containers but keep the pod and its logs.
+    kHoldPod,       // Put our finalizer on.
+    // A failure of the first two goes into the snapshot, and holds nothing up.
+    kCreateBudget,
+    kWithdrawBudget,
+    kDeleteBudget,
   };
   Kind kind;
-  std::string pod;
+  std::string pod;  // Or the budget.
 
   bool operator==(const Action&) const = default;
 };

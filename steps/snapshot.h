@@ -26,10 +26,25 @@ struct LaunchFailure {
   absl::Time at;
 };
 
+// A PodDisruptionBudget that the application owns.
+struct Budget {
+  enum class Is { kCurrent, kOfEarlierAttempt, kUnconfirmed };
+  std::string name;
+  Is is = Is::kCurrent;
+};
+
+// The latest of the failed changes to a live driver's budget.
+struct BudgetFailure {
+  Cause cause;
+  int count = 0;
+  absl::Time at;
+};
+
 // The operator's own settings.
 struct Settings {
   bool trim_history = true;
   absl::Duration sidecar_grace = absl::Seconds(30);
+  bool driver_budgets = false;
 };
 
 struct Snapshot {
@@ -41,6 +56,9 @@ struct Snapshot {
   std::optional<Driver> driver;  // This attempt's.
   std::optional<Driver> stray;   // An earlier attempt's that is not done with.
   int ready_executors = 0;
+  std::optional<Budget> budget;
+  // When this process first saw an attempt that it did not launch.
+  absl::Time inherited_at = absl::InfinitePast();
 
   // What the requests so far have shown.
   bool driver_is_absent = false;  // The server said so, not just the cache.
@@ -48,6 +66,7 @@ struct Snapshot {
   bool companions_deleted = false;
   std::optional<LaunchFailure> launch_failure;
   std::string launch_warnings;
+  std::optional<BudgetFailure> budget_failure;
 };
 
 }  // namespace spark_operator::steps

@@ -45,6 +45,12 @@ bool IsInfrastructureFailure(State state) {
          state == State::kSchedulingFailure;
 }
 
+std::vector<State> AllStates() {
+  std::vector<State> states(kNames.size());
+  for (size_t i = 0; i < states.size(); ++i) states[i] = static_cast<State>(i);
+  return states;
+}
+
 std::string_view NameOf(State state) { return kNames[static_cast<size_t>(state)]; }
 
 std::optional<State> StateNamed(std::string_view name) {

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string_view>
+#include <vector>
 
 namespace spark_operator::steps {
 
@@ -34,6 +35,7 @@ Phase PhaseOf(State state);
 bool IsFailure(State state);
 bool IsInfrastructureFailure(State state);
 
+std::vector<State> AllStates();
 std::string_view NameOf(State state);
 std::optional<State> StateNamed(std::string_view name);
 

@@ -24,6 +24,12 @@ StepResult ValidateStep(const Snapshot& in);
 StepResult InitStep(const Snapshot& in);
 // Follows the driver: its ending first, then its start and readiness.
 StepResult ObserveStep(const Snapshot& in);
+// Puts our finalizers on an attempt that came from another operator or instance.
+StepResult AdoptStep(const Snapshot& in);
+// Gives a live driver the disruption budget that is asked for, and no other.
+StepResult BudgetStep(const Snapshot& in);
+// Deletes the budget when there is no live driver to protect, ahead of the driver itself.
+StepResult DropBudgetStep(const Snapshot& in);
 // Compares the ready executors with the thresholds.
 StepResult RunningStep(const Snapshot& in);
 // Ends a start-up that takes too long, and otherwise waits with the reason.

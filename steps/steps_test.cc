@@ -1,12 +1,10 @@
 #include "steps/steps.h"
 
-#include <functional>
-
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_join.h"
-#include "observers/testing/pods.h"
 #include "steps/restart.h"
+#include "steps/testing/given.h"
 
 namespace spark_operator::steps {
 namespace {
@@ -19,66 +17,6 @@ using observers::Pending;
 using observers::Running;
 using observers::WithLiveSidecar;
 using enum State;
-
-// A snapshot, built up in the words of a test case. All its entries are from kNow.
-struct Given : Snapshot {
-  Given(std::initializer_list<State> states) {
-    now = kNow;
-    app.has_finalizer = true;
-    for (const State state : states) Append(status, state, kNow, {});
-  }
-  Given And(const std::function<void(Snapshot&)>& change) const {
-    Given changed = *this;
-    change(changed);
-    return changed;
-  }
-  Given After(int seconds) const {
-    return And([&](Snapshot& s) { s.now += Seconds(seconds); });
-  }
-  Given Pod(const observers::Pod& pod, bool finalizer = true) const {
-    return And([&](Snapshot& s) { s.driver = Driver{.pod = pod, .has_finalizer = finalizer}; });
-  }
-  Given Swept() const {
-    return And([](Snapshot& s) { s.driver_is_absent = s.companions_deleted = true; });
-  }
-  Given Deleting() const {
-    return And([](Snapshot& s) { s.app.deleting = true; });
-  }
-  Given Refused(bool permanent = false) const {
-    return And([&](Snapshot& s) { s.launch_failure = LaunchFailure{{"Quota", ""}, permanent, 3, s.now, s.now}; });
-  }
-  Given Executors(int ready, ExecutorThresholds wanted) const {
-    return Pod(Running()).And([&](Snapshot& s) {
-      s.ready_executors = ready;
-      s.app.executors = wanted;
-    });
-  }
-};
-
-// The new states, then the action or the wait.
-std::string Outcome(const Snapshot& in) {
-  constexpr const char* kActions[] = {"+finalizer", "-finalizer",  "delete-app", "launch",       "read",
-                                      "sweep",      "release-pod", "delete-pod", "force-delete", "stop-sidecars"};
-  const Decision decision = Decide(in);
-  std::vector<std::string> words;
-  for (const Entry& entry : decision.status.history) {
-    if (in.status.history.empty() || entry.key > in.status.current().key) words.emplace_back(NameOf(entry.state));
-  }
-  if (decision.action) words.emplace_back(kActions[static_cast<int>(decision.action->kind)]);
-  if (decision.wake_at) words.push_back("wait " + absl::FormatDuration(*decision.wake_at - in.now));
-  if (decision.status.waiting) words.push_back("for " + decision.status.waiting->cause.reason);
-  return absl::StrJoin(words, " ");
-}
-
-struct Case {
-  const char* name;
-  Snapshot in;
-  const char* want;
-};
-
-void Check(const std::vector<Case>& cases) {
-  for (const Case& c : cases) EXPECT_EQ(Outcome(c.in), c.want) << c.name;
-}
 
 void Invalid(Snapshot& s) { s.app.problem = {{"InvalidSpec", "spec.x"}, true}; }
 void Restarts(Snapshot& s) { s.app.restart.when = RestartPolicy::When::kOnFailure; }
