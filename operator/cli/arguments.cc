@@ -20,9 +20,9 @@ absl::StatusOr<Arguments> Arguments::Parse(std::span<const Flag> flags, std::spa
     }
     if (!name.starts_with('-')) return Invalid("unexpected argument \"", name, "\"");
     if (flag == flags.end()) return Invalid("unknown flag ", name);
-    std::string value;
+    std::string value = flag->is_boolean ? "true" : "";
     if (equals != std::string::npos) {
-      if (flag->value.empty()) return Invalid(name, " takes no value");
+      if (flag->value.empty() && !flag->is_boolean) return Invalid(name, " takes no value");
       value = words[i].substr(equals + 1);
     } else if (!flag->value.empty() && i + 1 < words.size()) {
       value = words[++i];

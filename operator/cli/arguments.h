@@ -17,6 +17,7 @@ struct Flag {
   std::string_view value;       // The placeholder in the help, or empty for a switch.
   std::string_view help;
   bool takes_many = false;  // Words with no flag are its values too, as a shell's *.yaml gives them.
+  bool is_boolean = false;  // A switch that also takes =true or =false. Alone, its value is "true".
 };
 
 class Arguments {

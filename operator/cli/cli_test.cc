@@ -59,7 +59,8 @@ TEST(Config, NamesTheWrongValue) {
   for (const std::string setting :
        {"health.probePort=65536", "reconciler.parallelism=many", "watchedNamespaces=a/b", "watchedNamespaces=,",
         "name=a,b", "reconciler.labelSelector=a b", "templateDirectory=relative", "log.level=loud",
-        "leaderElection.enabled=true", "reconciler.trimStateTransitionHistoryEnabled=yes"}) {
+        "leaderElection.mode=always", "metrics.path=metrics", "namespace=A", "watchedNamespaceSelector=(",
+        "reconciler.trimStateTransitionHistoryEnabled=yes"}) {
     EXPECT_THAT(LoadConfig("", {kPrefix + setting}).status().message(),
                 HasSubstr(setting.substr(0, setting.find('=')) + " is \""));
   }
@@ -67,7 +68,44 @@ TEST(Config, NamesTheWrongValue) {
   EXPECT_THAT(LoadConfig("/missing", {}).status().message(), HasSubstr("--config: cannot read /missing"));
 }
 
-TEST(Config, IsDocumented) { EXPECT_THAT(ReadFile("docs/configuration.md").value(), HasSubstr(ConfigReference())); }
+TEST(Config, TheRenewDeadlineLiesBetweenTheOtherTwoTimes) {
+  const auto with_deadline = [](const char* seconds) {
+    return LoadConfig("", {kPrefix + "leaderElection.enabled=true",
+                           kPrefix + "leaderElection.renewDeadlineSeconds=" + seconds})
+        .status();
+  };
+  EXPECT_THAT(with_deadline("15").message(), HasSubstr("less than leaseDurationSeconds, which is 15"));
+  EXPECT_THAT(with_deadline("2").message(), HasSubstr("times retryPeriodSeconds, which is 2"));
+  EXPECT_TRUE(with_deadline("3").ok());
+}
+
+TEST(Config, ANamespaceSelectorReplacesOnlyTheDefaultList) {
+  const std::string selector = kPrefix + "watchedNamespaceSelector=spark";
+  EXPECT_THAT(LoadConfig("", {selector})->namespaces, ElementsAre());
+  EXPECT_THAT(LoadConfig("", {selector, kPrefix + "watchedNamespaces=a"})->namespaces, ElementsAre("a"));
+}
+
+TEST(Config, OverridesChangeOnlyHotKeys) {
+  const Config base = LoadConfig("", {kPrefix + "watchedNamespaces=a", kPrefix + "log.level=warn", "old=1"}).value();
+  const Config config = WithOverrides(base, {{kPrefix + "watchedNamespaces", "b"},
+                                             {kPrefix + "log.level", " "},
+                                             {kPrefix + "name", "other"},
+                                             {kPrefix + "reconciler.intervalSeconds", "60"},
+                                             {"typo", "1"}})
+                            .value();
+  EXPECT_THAT(config.namespaces, ElementsAre("b"));
+  EXPECT_EQ(config.log_level, LogLevel::kWarning);
+  EXPECT_EQ(config.name, base.name);
+  EXPECT_THAT(config.fixed_keys, ElementsAre(kPrefix + "name"));
+  EXPECT_THAT(config.needless_keys, ElementsAre(kPrefix + "reconciler.intervalSeconds"));
+  EXPECT_THAT(config.unknown_keys, ElementsAre("typo"));
+  EXPECT_THAT(WithOverrides(base, {{kPrefix + "log.level", "loud"}}).status().message(), HasSubstr("log.level is"));
+}
+
+TEST(Config, IsDocumented) {
+  EXPECT_TRUE(ReadFile("docs/configuration.md").value().contains(ConfigReference()))
+      << "paste in the output of `spark-operator settings`";
+}
 
 }  // namespace
 }  // namespace spark_operator::cli

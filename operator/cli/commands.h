@@ -1,4 +1,5 @@
 // The subcommands. Each fails with kInvalidArgument for the user's mistakes, and names them.
+// An error with no message has been logged.
 #pragma once
 
 #include "absl/status/status.h"
@@ -8,6 +9,7 @@ namespace spark_operator::cli {
 
 absl::Status RunOperator(const Arguments& arguments);
 absl::Status PrintCrds(const Arguments& arguments);
+absl::Status PrintSettings(const Arguments& arguments);
 absl::Status Release(const Arguments& arguments);
 absl::Status Render(const Arguments& arguments);
 absl::Status Validate(const Arguments& arguments);

@@ -1,4 +1,4 @@
-// crds and release: what comes before installing the operator, and after removing it.
+// crds, settings and release: what comes before installing the operator, and after removing it.
 
 #include "absl/strings/str_join.h"
 #include "operator/apis/apache/apache.h"
@@ -23,6 +23,8 @@ absl::Status PrintCrds(const Arguments& arguments) {
   return Print(absl::StrJoin(apis::ApacheCrds(), "---\n"));
 }
 
+absl::Status PrintSettings(const Arguments& /*arguments*/) { return Print(ConfigReference()); }
+
 absl::Status Release(const Arguments& arguments) {
   const bool everywhere = arguments.Has("--all-namespaces");
   std::string ns = arguments.Last("--namespace");
@@ -33,7 +35,7 @@ absl::Status Release(const Arguments& arguments) {
   if (!everywhere && ns.empty()) ns = cluster.config.default_namespace;
   kube::Client client(cluster.transport.get(), {});
   absl::StatusOr<int> count;
-  loop.Run(Await(controllers::ReleaseFinalizers(&client, apis::Apache("").names(), ns), &count));
+  loop.Run(Await(controllers::ReleaseFinalizers(&client, apis::Apache("").names(), {.ns = ns}), &count));
   RETURN_IF_ERROR(count.status());
   return Print(
       absl::StrCat("Objects released in ", everywhere ? "all namespaces" : "namespace " + ns, ": ", *count, "\n"));

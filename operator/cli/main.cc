@@ -30,8 +30,10 @@ std::vector<Command> Commands() {
   constexpr Flag kFiles = {"--filename", "-f", "PATH", "Manifests, folders of them, or - for standard input", true};
   constexpr Flag kNamespace = {"--namespace", "-n", "NAME", "For resources that name none, instead of default"};
   constexpr Flag kStrict = {"--strict", "", "", "Fail on warnings too"};
+  constexpr Flag kBudgets = {
+      .name = "--enable-driver-pdb", .help = "Honour spec.driverPodDisruptionBudget", .is_boolean = true};
   return {
-      {"run", "Run the operator", RunOperator, {kConfig, kConf, kKubeconfig, kContext, kHelp}},
+      {"run", "Run the operator", RunOperator, {kConfig, kConf, kBudgets, kKubeconfig, kContext, kHelp}},
       {"validate",
        "Report the errors and warnings of manifests, with no cluster",
        Validate,
@@ -50,6 +52,7 @@ std::vector<Command> Commands() {
        "Print the CRDs, for kubectl apply -f -",
        PrintCrds,
        {{"--api", "", "NAME", "Only those of one API: apache"}, kHelp}},
+      {"settings", "Print every setting with its default, as a Markdown table", PrintSettings, {kHelp}},
       {"release",
        "Take the operator's finalizers off applications and drivers",
        Release,
@@ -101,7 +104,7 @@ int Main(const std::vector<std::string>& words) {
   }
   const absl::Status result = arguments.ok() ? command->run(*arguments) : arguments.status();
   if (result.ok()) return 0;
-  std::cerr << "spark-operator " << name << ": " << result.message() << "\n";
+  if (!result.message().empty()) std::cerr << "spark-operator " << name << ": " << result.message() << "\n";
   if (!arguments.ok()) std::cerr << "\n" << Usage(*command);
   return absl::IsInvalidArgument(result) ? kUsageError : kFailure;
 }

@@ -1,103 +1,104 @@
-// run: putting the operator together.
+// run: connecting the operator to the cluster, its ports and its signals.
 
-#include <boost/asio/this_coro.hpp>
-
-#include "absl/strings/str_join.h"
-#include "absl/time/clock.h"
-#include "operator/apis/apache/apache.h"
-#include "operator/apis/apache/cluster.h"
 #include "operator/base/status.h"
 #include "operator/cli/commands.h"
+#include "operator/cli/runtime.h"
 #include "operator/cli/setup.h"
-#include "operator/controllers/application_controller.h"
-#include "operator/controllers/cluster_controller.h"
-#include "operator/controllers/event_recorder.h"
+#include "operator/cli/version.h"
 #include "operator/telemetry/probe_server.h"
-#include "sentinel/health.h"
+#include "operator/telemetry/redaction.h"
 
 namespace spark_operator::cli {
 namespace {
 
-ProbeRoutes Probes(const controllers::ApplicationController& controller,
-                   const controllers::ClusterController& clusters) {
-  const auto reply = [](const absl::Status& state, const char* good, int bad_code) {
-    return state.ok() ? ProbeReply{200, good} : ProbeReply{bad_code, std::string(state.message())};
-  };
-  return {
-      {"/readyz", [&controller, reply] { return reply(controller.Readiness(), "started", 400); }},
-      {"/healthz",
-       [&controller, &clusters, reply] {
-         return reply(sentinel::Liveness(std::min(controller.BusySince(), clusters.BusySince()), absl::Now()),
-                      "healthy", 500);
-       }},
-  };
+ProbeReply Reply(const absl::Status& state, const char* good, int bad_code) {
+  return state.ok() ? ProbeReply{200, good} : ProbeReply{bad_code, std::string(state.message())};
 }
 
-Task<void> RunThenNotify(Task<void> task, bool* ended, Waiters* waiters) {
-  co_await std::move(task);
-  *ended = true;
-  waiters->NotifyAll();
+// The kubelet keeps no reply's text, so the cause of a restart goes into the log.
+ProbeReply Health(Runtime& runtime) {
+  const absl::Status liveness = runtime.Liveness();
+  if (!liveness.ok()) Log(LogLevel::kError, "unhealthy", {{"cause", liveness.message()}});
+  return Reply(liveness, "healthy", 500);
 }
 
-Task<void> Serve(controllers::ApplicationController* applications, controllers::ClusterController* clusters,
-                 controllers::EventRecorder* events) {
-  const Executor executor = co_await boost::asio::this_coro::executor;
-  bool clusters_ended = false;
-  Waiters waiters(executor);
-  Spawn(executor, RunThenNotify(clusters->Run(), &clusters_ended, &waiters));
-  co_await applications->Run();
-  if (!clusters_ended) co_await waiters.Wait();
-  co_await events->Drain(absl::Seconds(2));
+struct Ports {
+  std::string probes;
+  std::string metrics;
+};
+
+absl::StatusOr<Ports> Serve(const Executor& executor, const Config& config, Runtime* runtime) {
+  ProbeRoutes probes = {{"/readyz", [runtime] { return Reply(runtime->Readiness(), "started", 400); }},
+                        {"/healthz", [runtime] { return Health(*runtime); }}};
+  const auto scrape = [runtime] {
+    return ProbeReply{200, metrics::Render(runtime->Readings()), metrics::kContentType};
+  };
+  const bool share_a_port = config.metrics_port == config.probe_port && config.probe_port != 0;
+  if (share_a_port) probes.emplace(config.metrics_path, scrape);
+  const absl::StatusOr<uint16_t> probe_port = ServeProbes(executor, config.probe_port, std::move(probes));
+  if (!probe_port.ok()) return Within(absl::StrCat(kKeyPrefix, "health.probePort"), probe_port.status());
+  const absl::StatusOr<uint16_t> metrics_port =
+      share_a_port ? probe_port : ServeProbes(executor, config.metrics_port, {{config.metrics_path, scrape}});
+  if (metrics_port.ok()) return Ports{absl::StrCat(*probe_port), absl::StrCat(*metrics_port)};
+  const absl::Status taken = Within(absl::StrCat(kKeyPrefix, "metrics.port"), metrics_port.status());
+  // Two operators on one host need not both choose a port for metrics that nobody asked for.
+  if (config.IsGiven("metrics.port")) return taken;
+  Log(LogLevel::kWarning, "serving no metrics", {{"error", taken.message()}});
+  return Ports{absl::StrCat(*probe_port), "none"};
+}
+
+absl::Status Operate(const Arguments& arguments, Config config, bool* has_started) {
+  EventLoop loop;
+  std::optional<Runtime> runtime;
+  const auto may_write = [&runtime] { return runtime->MayWrite(); };
+  ASSIGN_OR_RETURN(const Cluster cluster,
+                   FindCluster(arguments, loop.executor(),
+                               {.max_in_flight = config.max_requests_in_flight, .may_write = may_write}));
+  ASSIGN_OR_RETURN(
+      const auto event_transport,
+      kube::PooledTransport::Create(loop.executor(), cluster.config,
+                                    {.max_in_flight = controllers::EventRecorder::kSenders, .may_write = may_write}));
+  // Half the deadline leaves time for a second try, on a new connection.
+  const absl::Duration lease_timeout = absl::Seconds(config.renew_deadline_seconds) / 2;
+  ASSIGN_OR_RETURN(const auto lease_transport,
+                   kube::PooledTransport::Create(loop.executor(), cluster.config,
+                                                 {.max_in_flight = 1, .connect_timeout = lease_timeout}));
+  const kube::ClientOptions options = {.timeout = absl::Seconds(config.request_timeout_seconds),
+                                       .requests_per_second = static_cast<double>(config.requests_per_second),
+                                       .burst = config.request_burst,
+                                       .max_watch_silence = absl::Seconds(config.watch_silence_seconds)};
+  kube::Client client(cluster.transport.get(), options);
+  kube::Client event_client(event_transport.get(), options);
+  kube::Client lease_client(lease_transport.get(), {.timeout = lease_timeout});
+
+  if (config.own_namespace.empty()) config.own_namespace = cluster.config.default_namespace;
+  runtime.emplace(loop.executor(), Runtime::Clients{&client, &event_client, &lease_client}, config);
+  ASSIGN_OR_RETURN(const Ports ports, Serve(loop.executor(), config, &*runtime));
+  loop.OnTermination([&runtime] { runtime->Stop(); });
+  Log(LogLevel::kInfo, "starting",
+      {{"version", kVersion},
+       {"server", cluster.config.server.Authority()},
+       {"probePort", ports.probes},
+       {"metricsPort", ports.metrics}});
+  *has_started = true;
+  loop.Run(runtime->Run());
+  return runtime->result();
 }
 
 }  // namespace
 
 absl::Status RunOperator(const Arguments& arguments) {
   ASSIGN_OR_RETURN(const Config config, LoadSettings(arguments));
-  EventLoop loop;
-  ASSIGN_OR_RETURN(const Cluster cluster,
-                   FindCluster(arguments, loop.executor(), {.max_in_flight = config.max_requests_in_flight}));
-  const kube::ClientOptions client_options = {.timeout = absl::Seconds(config.request_timeout_seconds),
-                                              .requests_per_second = static_cast<double>(config.requests_per_second),
-                                              .burst = config.request_burst};
-  kube::Client client(cluster.transport.get(), client_options);
-  const apis::Apache dialect(config.name);
-  const controllers::ControllerOptions options = {
-      .operator_name = config.name,
-      .namespaces = config.namespaces,
-      .selector = config.selector,
-      .parallelism = config.parallelism,
-      .settings = {.trim_history = config.trim_history, .sidecar_grace = absl::Seconds(config.sidecar_grace_seconds)},
-      .read_template = TemplateReaderFor(config)};
-  controllers::ApplicationController controller(loop.executor(), &dialect, &client, options);
-  controllers::ClusterController clusters(loop.executor(), &client, options);
-
-  ASSIGN_OR_RETURN(const auto event_transport,
-                   kube::PooledTransport::Create(loop.executor(), cluster.config,
-                                                 {.max_in_flight = controllers::EventRecorder::kSenders}));
-  kube::Client event_client(event_transport.get(), client_options);
-  controllers::EventRecorder events(loop.executor(), &event_client, config.name);
-  controller.recorder().AddListener(controllers::LogChanges);
-  controller.recorder().AddListener(
-      events.ListenerFor(controllers::ResourceOf(dialect.names()), steps::ApplicationNotices));
-  clusters.recorder().AddListener(controllers::LogChanges);
-  clusters.recorder().AddListener(
-      events.ListenerFor(controllers::ResourceOf(apis::ClusterNames()), steps::ClusterNotices));
-
-  const absl::StatusOr<uint16_t> port = ServeProbes(loop.executor(), config.probe_port, Probes(controller, clusters));
-  if (!port.ok()) return Within("spark.kubernetes.operator.health.probePort", port.status());
-  // A second signal ends the wait for running reconciles. Being cut off at any point is safe.
-  loop.OnTermination([&controller, &clusters, grace = absl::Seconds(config.termination_timeout_seconds)]() mutable {
-    Log(LogLevel::kInfo, "stopping");
-    clusters.Stop(grace);
-    controller.Stop(std::exchange(grace, absl::ZeroDuration()));
-  });
-  Log(LogLevel::kInfo, "starting",
-      {{"server", cluster.config.server.Authority()},
-       {"namespaces", config.namespaces[0].empty() ? "*" : absl::StrJoin(config.namespaces, ",")},
-       {"probePort", absl::StrCat(*port)}});
-  loop.Run(Serve(&controller, &clusters, &events));
-  return absl::OkStatus();
+  if (config.logs_settings) {
+    for (const auto& [key, value] : config.given)
+      Log(LogLevel::kInfo, "setting", {{"key", key}, {"value", RedactSetting(key, value)}});
+  }
+  bool has_started = false;
+  const absl::Status result = Operate(arguments, config, &has_started);
+  if (result.ok() || !has_started) return result;
+  // From the start on, standard error holds log lines only.
+  Log(LogLevel::kError, "exiting", {{"error", result.message()}});
+  return {result.code(), ""};
 }
 
 }  // namespace spark_operator::cli

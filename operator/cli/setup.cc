@@ -6,6 +6,7 @@
 #include "operator/base/files.h"
 #include "operator/base/status.h"
 #include "operator/kube/http/kubeconfig.h"
+#include "operator/telemetry/redaction.h"
 
 namespace spark_operator::cli {
 
@@ -22,12 +23,26 @@ absl::StatusOr<Cluster> FindCluster(const Arguments& arguments, const Executor& 
 }
 
 absl::StatusOr<Config> LoadSettings(const Arguments& arguments) {
-  absl::StatusOr<Config> config = LoadConfig(arguments.Last("--config"), arguments.All("--conf"));
+  std::vector<std::string> assignments = arguments.All("--conf");
+  if (arguments.Has("--enable-driver-pdb")) {
+    assignments.push_back(
+        absl::StrCat(kKeyPrefix, "driverPodDisruptionBudget.enabled=", arguments.Last("--enable-driver-pdb")));
+  }
+  absl::StatusOr<Config> config = LoadConfig(arguments.Last("--config"), assignments);
   if (!config.ok()) return Invalid(config.status().message());
-  SetLogLevel(config->log_level);
-  for (const std::string& key : config->unknown_keys)
-    Log(LogLevel::kWarning, "ignoring an unknown setting", {{"key", key}});
+  SetSecretPattern(config->secret_pattern);
+  ConfigureLogging(*config);
   return config;
+}
+
+void ConfigureLogging(const Config& config) {
+  ConfigureLog(config.log_level, config.logs_json ? LogFormat::kJson : LogFormat::kText);
+  for (const std::string& key : config.unknown_keys)
+    Log(LogLevel::kWarning, "ignoring an unknown setting", {{"key", key}});
+  for (const std::string& key : config.fixed_keys)
+    Log(LogLevel::kWarning, "ignoring a setting that cannot change while the operator runs", {{"key", key}});
+  for (const std::string& key : config.needless_keys)
+    Log(LogLevel::kInfo, "ignoring a setting that only Apache's operator needs", {{"key", key}});
 }
 
 spark::TemplateReader TemplateReaderFor(const Config& config) {

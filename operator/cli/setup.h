@@ -19,8 +19,10 @@ struct Cluster {
 absl::StatusOr<Cluster> FindCluster(const Arguments& arguments, const Executor& executor,
                                     const kube::PoolOptions& pool);
 
-// From --config and --conf. Unknown keys are logged.
+// From --config, --conf and the flags that stand for a key. It configures logging.
 absl::StatusOr<Config> LoadSettings(const Arguments& arguments);
+// Sets the level and the format, and logs the keys that are ignored.
+void ConfigureLogging(const Config& config);
 spark::TemplateReader TemplateReaderFor(const Config& config);
 absl::Status Print(std::string_view text);
 

@@ -1,65 +1,77 @@
 #include "operator/controllers/application_controller.h"
 
+#include "absl/strings/str_cat.h"
+#include "operator/controllers/release_finalizers.h"
+#include "operator/controllers/status_listeners.h"
+#include "operator/kube/api_error.h"
 #include "operator/telemetry/log.h"
 
 namespace spark_operator::controllers {
 
 ApplicationController::ApplicationController(const Executor& executor, const apis::Dialect* dialect,
                                              kube::Client* client, const ControllerOptions& options)
-    : executor_(executor),
-      context_(dialect, client, options),
-      dispatcher_(executor, options.parallelism, std::bind_front(Reconcile, &context_)),
-      synced_(executor) {
-  for (kube::Store* store : {&context_.applications, &context_.pods}) {
-    for (const std::string& ns : options.namespaces) {
-      reflectors_.emplace_back(client, store->In(ns), store->decoder(), &store->cache(),
-                               [this] { synced_.NotifyAll(); });
-    }
-  }
+    : client_(client), context_(dialect, client, options), loop_(executor, client, Parts()) {
+  context_.covers = std::bind_front(&ControlLoop::Covers, &loop_);
   context_.applications.cache().SetListener(std::bind_front(&ApplicationController::OnApplication, this));
   context_.pods.cache().SetListener([this](const kube::Object* before, const kube::Object* after) {
     OnPod(static_cast<const PodView*>(before), static_cast<const PodView*>(after));
   });
+  context_.budgets.store().cache().SetListener(std::bind_front(&ApplicationController::OnBudget, this));
+  recorder().AddListener(LogChanges(dialect->names().kind));
+  recorder().AddListener(MeasureAttempts(&context_.applications.cache()));
 }
 
-Task<void> ApplicationController::Run() {
-  for (kube::Reflector& reflector : reflectors_) Spawn(executor_, reflector.Run());
-  while (!stopping_ && !Readiness().ok()) co_await synced_.Wait();
-  if (!stopping_) Log(LogLevel::kInfo, "ready");
-  co_await dispatcher_.Run();
+ControlLoop::Parts ApplicationController::Parts() {
+  using enum kube::WatchSet::IfForbidden;
+  // With the gate off, budgets are watched only to delete those that an earlier process made.
+  const auto without_budgets = context_.options.settings.driver_budgets ? kGoOnAndRetry : kGoOnWithout;
+  return {.sources = {{&context_.applications}, {&context_.pods}, {&context_.budgets.store(), without_budgets}},
+          .parallelism = context_.options.parallelism,
+          .reconcile = std::bind_front(Reconcile, &context_),
+          .forget =
+              [this](const std::string& key) {
+                context_.memories.erase(key);
+                context_.departed.erase(key);
+              },
+          .leave = std::bind_front(&ApplicationController::Leave, this)};
 }
 
-void ApplicationController::Stop(absl::Duration grace) {
-  stopping_ = true;
-  synced_.NotifyAll();
-  dispatcher_.Stop(grace);
-}
-
-absl::Status ApplicationController::Readiness() const {
-  if (stopping_) return absl::UnavailableError("stopping");
-  for (const kube::Reflector& reflector : reflectors_) {
-    if (!reflector.synced()) return reflector.problem().ok() ? absl::UnavailableError("starting") : reflector.problem();
-  }
-  return absl::OkStatus();
+Task<absl::Status> ApplicationController::Leave(std::string ns) {
+  ReleaseScope scope = {ns, context_.options.selector.text(), context_.pods.In(ns).label_selector};
+  const absl::StatusOr<int> count = co_await ReleaseFinalizers(client_, context_.dialect->names(), std::move(scope));
+  if (count.ok()) Log(LogLevel::kInfo, "left a namespace", {{"namespace", ns}, {"released", absl::StrCat(*count)}});
+  if (kube::HttpCode(count.status()) != 403) co_return count.status();
+  Log(LogLevel::kWarning, "left a namespace with no rights to free it; run spark-operator release there",
+      {{"namespace", ns}, {"error", count.status().message()}});
+  co_return absl::OkStatus();
 }
 
 void ApplicationController::OnApplication(const kube::Object* before, const kube::Object* after) {
   const auto& application = static_cast<const ResourceView&>(after != nullptr ? *after : *before);
   if (after == nullptr && !context_.options.selector.text().empty())
     context_.departed[before->meta.key()] = before->meta.uid;
-  const bool awaits_launch = application.status.empty() && !application.meta.deletion_time;
-  dispatcher_.Add(application.meta.key(), awaits_launch ? kube::Lane::kBulk : kube::Lane::kUrgent);
+  const bool awaits_launch =
+      application.status.empty() && !application.meta.deletion_time && !application.has_sentinel_label;
+  loop_.Add(application.meta.key(), awaits_launch ? kube::Lane::kBulk : kube::Lane::kUrgent);
 }
 
 void ApplicationController::OnPod(const PodView* before, const PodView* after) {
   for (const PodView* pod : {before, after}) {
-    if (pod != nullptr && pod->driver) dispatcher_.Add(pod->driver->application_key, kube::Lane::kUrgent);
+    if (pod != nullptr && pod->driver) loop_.Add(pod->driver->application_key, kube::Lane::kUrgent);
   }
   // Of an executor's many changes, only the count of ready ones matters.
   if ((before != nullptr && before->ready) == (after != nullptr && after->ready)) return;
   for (const kube::ObjectPtr& pod :
        context_.pods.cache().Find(DriversOfRun((after != nullptr ? after : before)->run))) {
-    dispatcher_.Add(static_cast<const PodView&>(*pod).driver->application_key, kube::Lane::kUrgent);
+    loop_.Add(static_cast<const PodView&>(*pod).driver->application_key, kube::Lane::kUrgent);
+  }
+}
+
+void ApplicationController::OnBudget(const kube::Object* before, const kube::Object* after) {
+  for (const kube::Object* object : {before, after}) {
+    const auto* budget = static_cast<const BudgetView*>(object);
+    if (budget != nullptr && context_.applications.cache().Get(budget->application_key))
+      loop_.Add(budget->application_key, kube::Lane::kUrgent);
   }
 }
 

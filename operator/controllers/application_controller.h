@@ -1,13 +1,10 @@
-// Watches applications and their pods, and reconciles those that change.
+// Watches applications with their pods and budgets, and reconciles those that change.
 #pragma once
 
-#include <list>
 #include <string>
-#include <vector>
 
+#include "operator/controllers/control_loop.h"
 #include "operator/controllers/reconcile.h"
-#include "operator/kube/dispatcher.h"
-#include "operator/kube/reflector.h"
 
 namespace spark_operator::controllers {
 
@@ -16,26 +13,22 @@ class ApplicationController {
   ApplicationController(const Executor& executor, const apis::Dialect* dialect, kube::Client* client,
                         const ControllerOptions& options);
 
-  // Reconciles nothing until every cache is filled. Ends after Stop.
-  Task<void> Run();
-  void Stop(absl::Duration grace);
-
-  // OK from the first reconcile until Stop. Otherwise, what is in the way.
-  absl::Status Readiness() const;
-  absl::Time BusySince() const { return dispatcher_.BusySince(); }
-
+  ControlLoop& loop() { return loop_; }
   StatusRecorder& recorder() { return context_.recorder; }
 
+  // From each application's next reconcile on.
+  void SetSettings(const steps::Settings& settings) { context_.options.settings = settings; }
+
  private:
+  ControlLoop::Parts Parts();
+  Task<absl::Status> Leave(std::string ns);
   void OnApplication(const kube::Object* before, const kube::Object* after);
   void OnPod(const PodView* before, const PodView* after);
+  void OnBudget(const kube::Object* before, const kube::Object* after);
 
-  const Executor executor_;
+  kube::Client* const client_;
   ReconcileContext context_;
-  kube::Dispatcher dispatcher_;
-  std::list<kube::Reflector> reflectors_;
-  Waiters synced_;
-  bool stopping_ = false;
+  ControlLoop loop_;
 };
 
 }  // namespace spark_operator::controllers

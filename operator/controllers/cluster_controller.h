@@ -1,15 +1,11 @@
 // Watches SparkClusters and their objects, and reconciles those that change.
 #pragma once
 
-#include <list>
-#include <map>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "operator/controllers/cluster_reconcile.h"
-#include "operator/kube/dispatcher.h"
-#include "operator/kube/reflector.h"
+#include "operator/controllers/control_loop.h"
 
 namespace spark_operator::controllers {
 
@@ -18,27 +14,25 @@ class ClusterController {
  public:
   ClusterController(const Executor& executor, kube::Client* client, const ControllerOptions& options);
 
-  // Ends after Stop.
-  Task<void> Run();
-  void Stop(absl::Duration grace) { dispatcher_.Stop(grace); }
+  // These three stand in for the loop's, to include the clusters' objects.
+  void Watch(const kube::Namespaces& namespaces);
+  Task<void> Lead();
+  absl::Status Liveness() const;
 
-  absl::Time BusySince() const { return dispatcher_.BusySince(); }
+  ControlLoop& loop() { return loop_; }
   StatusRecorder& recorder() { return context_.recorder; }
 
  private:
   Task<absl::StatusOr<absl::Time>> Reconcile(std::string key);
   // The watches of members begin with the first cluster, so that those who have none do not pay for them.
-  const std::list<kube::Reflector>& WatchMembers(const std::string& ns);
+  void WatchMembers(const std::string& ns);
+  void OnCluster(const kube::Object* before, const kube::Object* after);
   void OnMember(const kube::Object* before, const kube::Object* after);
   void OnPod(const kube::Object* before, const kube::Object* after);
 
-  const Executor executor_;
-  kube::Client* const client_;
-  const bool all_namespaces_;
   ClusterContext context_;
-  kube::Dispatcher dispatcher_;
-  std::list<kube::Reflector> reflectors_;
-  std::map<std::string, std::list<kube::Reflector>> member_reflectors_;  // By namespace.
+  ControlLoop loop_;
+  kube::WatchSet members_;
   std::set<std::string> awaiting_lists_;
 };
 

@@ -67,6 +67,20 @@ TEST(PodView, KnowsWhenADeletionBeganThoughItsTimestampMoves) {
   EXPECT_EQ(EndingOf(Driver(ended(1))), Kind::kSucceeded) << "deleted after it had finished";
 }
 
+TEST(PodView, AnotherOperatorsDriverIsThisAttemptsUnlessItIsOnItsWayOut) {
+  const PodPtr foreign = Driver("{}");
+  const PodPtr going = Driver("metadata: {deletionTimestamp: '2026-01-01T00:00:30Z', deletionGracePeriodSeconds: 30}");
+  const PodPtr ours = Driver("metadata: {annotations: {spark.operator/attempt: '0'}}");
+  steps::Status running, restarting;
+  steps::Append(running, steps::State::kRunningHealthy, kNow, {});
+  steps::Append(restarting, steps::State::kScheduledToRestart, kNow, {});
+  EXPECT_EQ(SortDrivers({going}, "u", running).current, going);
+  EXPECT_EQ(SortDrivers({foreign}, "u", restarting).current, foreign);
+  EXPECT_EQ(SortDrivers({going}, "u", restarting).stray, going);
+  EXPECT_EQ(SortDrivers({ours, going}, "u", running).stray, going);
+  EXPECT_EQ(SortDrivers({ours}, "other", running).current, nullptr);
+}
+
 TEST(Marks, CompanionsAreOnlyEverOfOurKinds) {
   EXPECT_EQ(FormatCompanions(ParseCompanions("Service/a/1,Secret/b/2,ConfigMap/../3,junk,ConfigMap/c/4")),
             "Service/a/1,ConfigMap/c/4");
@@ -134,14 +148,15 @@ TEST_F(ControllerTest, TheRecorderNeverOverwritesANewerVersion) {
 }
 
 TEST_F(ControllerTest, NothingIsReconciledUntilEveryCacheIsFilled) {
-  ApplicationController controller(loop_.executor(), &kApache, &client_, {.namespaces = {"ns"}});
+  ApplicationController controller(loop_.executor(), &kApache, &client_, {});
+  controller.loop().Watch({"ns"});
   server_.ThenOk(R"({"metadata":{"resourceVersion":"1"},"items":[)" + Dump(Application("1", nullptr)) + "]}");
   ON_LOOP(loop_) {
-    Spawn(loop_.executor(), controller.Run());
+    Spawn(loop_.executor(), controller.loop().Lead());
     co_await server_.UntilOverrun();
     co_await RunBlocking([] {});
   };
-  EXPECT_FALSE(controller.Readiness().ok());
+  EXPECT_FALSE(controller.loop().Readiness().ok());
   for (const kube::Request& request : server_.requests) EXPECT_EQ(request.method, "GET");
 }
 

@@ -11,6 +11,7 @@ namespace spark_operator::controllers {
 kube::Resource ResourceOf(const apis::ApiNames& names) { return {names.api_version, names.kind, names.plural}; }
 
 Task<void> Launcher::Launch(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory) {
+  memory->inherited_at = absl::InfinitePast();
   const absl::Status error = co_await CreateAll(std::move(application), std::move(objects), memory);
   if (error.ok()) {
     memory->failure.reset();
@@ -40,12 +41,12 @@ Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::Driv
     Json& object = objects.companions[i];
     if (i == memory->unlisted.size()) memory->unlisted.push_back(CompanionFor(object));
     if (!memory->unlisted[i].uid.empty()) continue;
-    Mark(object, application, memory->attempt);
+    Mark(*names_, application, memory->attempt, object);
     CO_ASSIGN_OR_RETURN(memory->unlisted[i],
                         co_await EnsureCompanion(client_, application.uid, std::move(object), &warnings));
   }
 
-  Mark(objects.pod, application, memory->attempt);
+  Mark(*names_, application, memory->attempt, objects.pod);
   Json& metadata = objects.pod["metadata"];
   metadata["finalizers"].push_back(kOutcomeFinalizer);
   metadata["annotations"][kContainerAnnotation] = objects.container;
@@ -75,15 +76,22 @@ Task<absl::StatusOr<bool>> Launcher::FindDriver(kube::ObjectMeta application, st
   co_return true;
 }
 
+Task<absl::StatusOr<kube::ObjectPtr>> Launcher::Hold(kube::ObjectPtr driver, int64_t attempt) {
+  Json patch = kube::FinalizerPatch(driver->meta, kOutcomeFinalizer, true);
+  const std::optional<int64_t> marked = static_cast<const PodView&>(*driver).driver->attempt;
+  patch["metadata"]["annotations"][kAttemptAnnotation] = absl::StrCat(marked.value_or(attempt));
+  return pods_->Patch(std::move(driver), std::move(patch));
+}
+
 Task<absl::Status> Launcher::DeleteCompanions(kube::ObjectMeta application, std::vector<Companion> companions) {
   for (const Companion& companion : companions)
     CO_RETURN_IF_ERROR(co_await DeleteCompanion(client_, application, companion));
   co_return absl::OkStatus();
 }
 
-void Launcher::Mark(Json& object, const kube::ObjectMeta& application, int64_t attempt) const {
+void Mark(const apis::ApiNames& names, const kube::ObjectMeta& application, int64_t attempt, Json& object) {
   Json& metadata = object["metadata"];
-  metadata["ownerReferences"].push_back(kube::OwnerReference(ResourceOf(*names_), application));
+  metadata["ownerReferences"].push_back(kube::OwnerReference(ResourceOf(names), application));
   metadata["annotations"][kAttemptAnnotation] = absl::StrCat(attempt);
   metadata["annotations"][kGenerationAnnotation] = absl::StrCat(application.generation);
 }

@@ -16,6 +16,7 @@ namespace spark_operator::controllers {
 struct AttemptMemory {
   std::string application_uid;
   int64_t attempt = 0;
+  absl::Time inherited_at;  // When it was first seen, or the infinite past once this process launches it.
   std::string driver_name;
   bool driver_may_exist = false;
 
@@ -26,6 +27,9 @@ struct AttemptMemory {
 
   // Companions that no pod lists yet. One without a uid was asked for, and may exist.
   std::vector<Companion> unlisted;
+
+  std::string unconfirmed_budget;  // Its name, if a request to create it got no clear answer.
+  std::optional<steps::BudgetFailure> budget_failure;
 };
 
 class Launcher {
@@ -39,11 +43,13 @@ class Launcher {
   // Asks the server for the attempt's driver, which is in the cache afterwards if it exists.
   Task<absl::StatusOr<bool>> FindDriver(kube::ObjectMeta application, std::string name, AttemptMemory* memory);
 
+  // Gives a driver that was launched elsewhere the finalizer and the attempt that ours have.
+  Task<absl::StatusOr<kube::ObjectPtr>> Hold(kube::ObjectPtr driver, int64_t attempt);
+
   Task<absl::Status> DeleteCompanions(kube::ObjectMeta application, std::vector<Companion> companions);
 
  private:
   Task<absl::Status> CreateAll(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory);
-  void Mark(Json& object, const kube::ObjectMeta& application, int64_t attempt) const;
 
   const apis::ApiNames* const names_;
   kube::Client* const client_;
@@ -51,5 +57,8 @@ class Launcher {
 };
 
 kube::Resource ResourceOf(const apis::ApiNames& names);
+
+// Makes the application the owner, and notes the attempt and the generation.
+void Mark(const apis::ApiNames& names, const kube::ObjectMeta& application, int64_t attempt, Json& object);
 
 }  // namespace spark_operator::controllers

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "operator/base/label_selector.h"
 #include "operator/spark/driver.h"
@@ -12,8 +11,7 @@ namespace spark_operator::controllers {
 
 struct ControllerOptions {
   std::string operator_name;
-  std::vector<std::string> namespaces;  // One empty name means all.
-  LabelSelector selector;               // Of applications and clusters, and never of their pods.
+  LabelSelector selector;  // Of applications and clusters, and never of their pods.
   int parallelism = 50;
   steps::Settings settings;
   spark::TemplateReader read_template;

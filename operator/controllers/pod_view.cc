@@ -4,6 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "operator/controllers/marks.h"
 #include "operator/controllers/pod_reader.h"
+#include "steps/release.h"
 
 namespace spark_operator::controllers {
 namespace {
@@ -41,6 +42,28 @@ std::vector<PodPtr> DriversOf(const kube::Cache& pods, std::string_view applicat
     drivers.push_back(std::static_pointer_cast<const PodView>(pod));
   }
   return drivers;
+}
+
+AttemptDrivers SortDrivers(const std::vector<PodPtr>& drivers, std::string_view application_uid,
+                           const steps::Status& status) {
+  const auto is_marked_current = [&](const PodPtr& pod) {
+    // A later attempt's pod means that status was put back, and launching beside it would run the job twice.
+    return pod->driver->application_uid == application_uid && pod->driver->attempt >= status.attempt.id;
+  };
+  // Another operator's driver names no attempt. One that is going is the last attempt's if this one has
+  // yet to launch, or has a driver of ours.
+  const bool expects_none = std::ranges::any_of(drivers, is_marked_current) ||
+                            (!status.history.empty() && status.current().state == steps::State::kScheduledToRestart);
+  AttemptDrivers sorted;
+  for (const PodPtr& pod : drivers) {
+    if (pod->driver->application_uid != application_uid) continue;
+    if (is_marked_current(pod) || (!pod->driver->attempt && !(expects_none && pod->meta.deletion_time))) {
+      if (!sorted.current || !pod->meta.deletion_time) sorted.current = pod;
+    } else if (!steps::IsDoneWith(pod->driver->observed)) {
+      sorted.stray = pod;
+    }
+  }
+  return sorted;
 }
 
 kube::ObjectPtr DecodePod(const apis::ApiNames& names, const Json& object, const kube::Object* previous) {

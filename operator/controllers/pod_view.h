@@ -36,6 +36,13 @@ std::string ReadyExecutorsOfRun(std::string_view run);
 // Whichever application of that name owns them, or once did.
 std::vector<PodPtr> DriversOf(const kube::Cache& pods, std::string_view application_key);
 
+struct AttemptDrivers {
+  PodPtr current;
+  PodPtr stray;  // An earlier attempt's that is not done with.
+};
+AttemptDrivers SortDrivers(const std::vector<PodPtr>& drivers, std::string_view application_uid,
+                           const steps::Status& status);
+
 kube::ObjectPtr DecodePod(const apis::ApiNames& names, const Json& object, const kube::Object* previous);
 
 }  // namespace spark_operator::controllers

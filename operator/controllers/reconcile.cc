@@ -1,12 +1,10 @@
 #include "operator/controllers/reconcile.h"
 
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "operator/base/status.h"
 #include "operator/controllers/abandoned.h"
 #include "operator/controllers/companions.h"
 #include "operator/kube/api_error.h"
-#include "steps/release.h"
 #include "steps/steps.h"
 
 namespace spark_operator::controllers {
@@ -20,7 +18,7 @@ constexpr int kMaxRounds = 40;
 class Pass {
  public:
   Pass(ReconcileContext* context, std::string key) : context_(*context), key_(std::move(key)) {
-    std::tie(ns_, name_) = std::pair<std::string, std::string>(absl::StrSplit(key_, '/'));
+    std::tie(ns_, name_) = kube::SplitKey(key_);
   }
 
   Task<absl::StatusOr<absl::Time>> Run() {
@@ -35,6 +33,7 @@ class Pass {
  private:
   // Returns nothing if there is more to decide.
   Task<absl::StatusOr<std::optional<absl::Time>>> Round() {
+    if (!context_.covers(ns_)) co_return absl::InfiniteFuture();
     if (context_.applications.cache().InDoubt(key_)) {
       co_return Again((co_await context_.applications.Read(ns_, name_)).status());
     }
@@ -73,8 +72,7 @@ class Pass {
   // Decodes the cached application if it has changed. False if there is none to work on.
   bool Load() {
     const auto latest = std::static_pointer_cast<const ResourceView>(context_.applications.cache().Get(key_));
-    // The label means nothing on an application that already has a life.
-    if (!latest || (latest->is_sentinel && latest->status.empty() && !latest->meta.deletion_time)) return false;
+    if (!latest || latest->IsIdleSentinel()) return false;
     if (latest == application_) return true;
     const kube::ObjectMeta& meta = latest->meta;
     steps::Status status = context_.dialect->DecodeStatus(ParseJson(latest->status).value_or(Json()));
@@ -118,7 +116,9 @@ class Pass {
   AttemptMemory& Memory() {
     AttemptMemory& memory = context_.memories[key_];
     if (memory.application_uid != application_->meta.uid || memory.attempt != snapshot_.status.attempt.id) {
-      memory = {.application_uid = application_->meta.uid, .attempt = snapshot_.status.attempt.id};
+      memory = {.application_uid = application_->meta.uid,
+                .attempt = snapshot_.status.attempt.id,
+                .inherited_at = StatusTime()};
     }
     return memory;
   }
@@ -126,18 +126,11 @@ class Pass {
   // Completes the snapshot from the pod cache and from memory.
   void Observe() {
     AttemptMemory& memory = Memory();
-    driver_ = nullptr;
+    const AttemptDrivers drivers =
+        SortDrivers(DriversOf(context_.pods.cache(), key_), application_->meta.uid, snapshot_.status);
+    driver_ = drivers.current;
     snapshot_.driver = snapshot_.stray = std::nullopt;
-    for (const PodPtr& pod : DriversOf(context_.pods.cache(), key_)) {
-      if (pod->driver->application_uid != application_->meta.uid) continue;
-      const int64_t attempt = pod->driver->attempt.value_or(memory.attempt);
-      // A later attempt's pod means that status was put back, and launching beside it would run the job twice.
-      if (attempt >= memory.attempt) {
-        driver_ = pod;
-      } else if (!steps::IsDoneWith(pod->driver->observed)) {
-        snapshot_.stray = pod->driver->observed;
-      }
-    }
+    if (drivers.stray) snapshot_.stray = drivers.stray->driver->observed;
     snapshot_.ready_executors = 0;
     if (driver_) {
       snapshot_.driver = driver_->driver->observed;
@@ -150,6 +143,9 @@ class Pass {
       }
     }
     snapshot_.now = StatusTime();
+    snapshot_.budget = context_.budgets.Of(application_->meta, memory);
+    snapshot_.budget_failure = memory.budget_failure;
+    snapshot_.inherited_at = memory.inherited_at;
     snapshot_.driver_may_exist = memory.driver_may_exist;
     snapshot_.launch_warnings = memory.warnings;
     // An earlier process may have launched it. The server's warnings went with that, but ours can be had again.
@@ -179,6 +175,10 @@ class Pass {
         CO_RETURN_IF_ERROR(co_await context_.launcher.DeleteCompanions(application_->meta, Companions()));
         snapshot_.companions_deleted = true;
         co_return absl::OkStatus();
+      case Kind::kCreateBudget:
+      case Kind::kWithdrawBudget:
+      case Kind::kDeleteBudget:
+        co_return co_await context_.budgets.Perform(std::move(action), application_->meta, driver_, &Memory());
       default:
         co_return co_await ChangePod(action.kind, context_.pods.cache().Get(kube::Key(ns_, action.pod)));
     }
@@ -214,6 +214,9 @@ class Pass {
     absl::StatusOr<kube::ObjectPtr> result;
     if (kind == Kind::kReleasePod) {
       result = co_await pods.SetFinalizer(pod, kOutcomeFinalizer, false);
+    } else if (kind == Kind::kHoldPod) {
+      if (!driver_->driver->attempt) CO_RETURN_IF_ERROR(co_await CompleteForeignStatus());
+      result = co_await context_.launcher.Hold(pod, snapshot_.status.attempt.id);
     } else if (kind == Kind::kStopSidecars) {
       Json patch;
       patch["spec"]["activeDeadlineSeconds"] = 1;
@@ -224,6 +227,14 @@ class Pass {
     if (kube::IsConflict(result.status())) co_return (co_await pods.Read(ns_, pod->meta.name)).status();
     if (result.ok() && !*result && driver_ == pod) snapshot_.driver_is_absent = true;
     co_return result.status();
+  }
+
+  // Another operator's status looks like ours under a schema that prunes, where adding to it is never tried.
+  Task<absl::Status> CompleteForeignStatus() {
+    const StatusRecorder::Encoder encode = [this](const steps::Status& status, const Json& /*stored*/) {
+      return context_.dialect->EncodeStatus(snapshot_.app, status, application_->meta.generation, nullptr);
+    };
+    co_return (co_await context_.recorder.Record(application_, snapshot_.status, encode)).status();
   }
 
   // Missing rights or a policy can block a request for good, and the owner should see why.
@@ -255,7 +266,8 @@ ReconcileContext::ReconcileContext(const apis::Dialect* dialect, kube::Client* c
            LabelSelector::Parse(dialect->names().operator_label.first + "=" + dialect->names().operator_label.second)
                .value()),
       recorder(std::bind_front(&apis::Dialect::DecodeStatus, dialect), &applications),
-      launcher(&dialect->names(), client, &pods) {}
+      launcher(&dialect->names(), client, &pods),
+      budgets(&dialect->names(), client) {}
 
 Task<absl::StatusOr<absl::Time>> Reconcile(ReconcileContext* context, std::string key) {
   Pass pass(context, std::move(key));

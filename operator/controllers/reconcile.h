@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/container/node_hash_map.h"
+#include "operator/controllers/budgets.h"
 #include "operator/controllers/launcher.h"
 #include "operator/controllers/options.h"
 #include "operator/controllers/resource_view.h"
@@ -18,11 +19,13 @@ struct ReconcileContext {
   ReconcileContext(const apis::Dialect* dialect, kube::Client* client, const ControllerOptions& options);
 
   const apis::Dialect* const dialect;
-  const ControllerOptions options;
+  ControllerOptions options;
+  std::function<bool(std::string_view ns)> covers;
   kube::Store applications;
   kube::Store pods;
   StatusRecorder recorder;
   Launcher launcher;
+  Budgets budgets;
   absl::node_hash_map<std::string, AttemptMemory> memories;  // By key, for applications that have not ended.
   absl::node_hash_map<std::string, std::string> departed;  // By key, the uids of those that may have left the selector.
 };

@@ -45,14 +45,16 @@ Task<absl::StatusOr<int>> ReleaseAll(kube::Client* client, kube::Collection coll
 
 }  // namespace
 
-Task<absl::StatusOr<int>> ReleaseFinalizers(kube::Client* client, apis::ApiNames names, std::string ns) {
-  const kube::Collection drivers = {kube::kPods, ns, std::string(names.application_label)};
-  const kube::Collection applications = {ResourceOf(names), ns};
+Task<absl::StatusOr<int>> ReleaseFinalizers(kube::Client* client, apis::ApiNames names, ReleaseScope scope) {
+  if (scope.pod_selector.empty()) scope.pod_selector = names.application_label;
+  const kube::Collection drivers = {kube::kPods, scope.ns, scope.pod_selector};
+  const kube::Collection applications = {ResourceOf(names), scope.ns, scope.resource_selector};
+  const kube::Collection all_clusters = {ResourceOf(apis::ClusterNames()), scope.ns, scope.resource_selector};
   CO_ASSIGN_OR_RETURN(const int pods, co_await ReleaseAll(client, drivers, kOutcomeFinalizer));
   CO_ASSIGN_OR_RETURN(const int others, co_await ReleaseAll(client, applications, std::string(names.finalizer)));
   // Only Apache's operator puts one on clusters, and rules that give no rights to clusters are in use.
   const absl::StatusOr<int> clusters =
-      co_await ReleaseAll(client, {ResourceOf(apis::ClusterNames()), ns}, std::string(apis::ClusterNames().finalizer));
+      co_await ReleaseAll(client, all_clusters, std::string(apis::ClusterNames().finalizer));
   if (!clusters.ok() && kube::HttpCode(clusters.status()) != 403) co_return clusters;
   co_return pods + others + clusters.value_or(0);
 }

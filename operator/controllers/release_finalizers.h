@@ -8,7 +8,14 @@
 
 namespace spark_operator::controllers {
 
-// In one namespace, or in all if `ns` is empty. Returns how many objects had one.
-Task<absl::StatusOr<int>> ReleaseFinalizers(kube::Client* client, apis::ApiNames names, std::string ns);
+struct ReleaseScope {
+  std::string ns;  // Empty for all.
+  // With these, only what one instance serves.
+  std::string resource_selector;
+  std::string pod_selector;
+};
+
+// Returns how many objects had one.
+Task<absl::StatusOr<int>> ReleaseFinalizers(kube::Client* client, apis::ApiNames names, ReleaseScope scope);
 
 }  // namespace spark_operator::controllers

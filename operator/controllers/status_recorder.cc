@@ -5,7 +5,6 @@
 #include "absl/time/clock.h"
 #include "operator/base/status.h"
 #include "operator/kube/api_error.h"
-#include "operator/telemetry/log.h"
 
 namespace spark_operator::controllers {
 namespace {
@@ -57,22 +56,5 @@ Task<absl::StatusOr<kube::ObjectPtr>> StatusRecorder::Write(ResourcePtr resource
 }
 
 absl::Time StatusTime() { return absl::FromUnixMicros(absl::ToUnixMicros(absl::Now())); }
-
-void LogChanges(const kube::ObjectMeta& resource, const steps::Status& before, const steps::Status& after) {
-  const auto log = [&](LogLevel level, std::string_view what, steps::State state, const steps::Cause& cause) {
-    // Only the reason: a message can quote a manifest's values or a driver's output.
-    Log(level, what,
-        {{"namespace", resource.ns},
-         {"name", resource.name},
-         {"attempt", absl::StrCat(after.attempt.id)},
-         {"state", steps::NameOf(state)},
-         {"reason", cause.reason}});
-  };
-  for (const steps::Entry& entry : steps::EntriesSince(before, after)) {
-    log(steps::IsFailure(entry.state) ? LogLevel::kWarning : LogLevel::kInfo, "new state", entry.state, entry.cause);
-  }
-  if (after.waiting && after.waiting != before.waiting)
-    log(LogLevel::kInfo, "waiting", after.current().state, after.waiting->cause);
-}
 
 }  // namespace spark_operator::controllers

@@ -42,7 +42,4 @@ class StatusRecorder {
 // Now, in the microseconds that status keeps, so that a time compares equal after being stored.
 absl::Time StatusTime();
 
-// A listener that logs each new state and each new reason for waiting.
-void LogChanges(const kube::ObjectMeta& resource, const steps::Status& before, const steps::Status& after);
-
 }  // namespace spark_operator::controllers

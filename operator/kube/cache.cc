@@ -1,5 +1,8 @@
 #include "operator/kube/cache.h"
 
+#include <algorithm>
+#include <tuple>
+
 namespace spark_operator::kube {
 namespace {
 
@@ -20,6 +23,21 @@ std::vector<ObjectPtr> Cache::Find(std::string_view index_key) const {
     for (const std::string& key : found->second) objects.push_back(Get(key));
   }
   return objects;
+}
+
+std::vector<ObjectPtr> Cache::List(std::string_view ns) const {
+  std::vector<ObjectPtr> objects;
+  for (const auto& [key, entry] : entries_) {
+    if (entry.visible && (ns.empty() || entry.visible->meta.ns == ns)) objects.push_back(entry.visible);
+  }
+  return objects;
+}
+
+void Cache::Replay(std::string_view ns) const {
+  if (!listener_) return;
+  std::vector<ObjectPtr> objects = List(ns);
+  std::ranges::sort(objects, {}, [](const ObjectPtr& object) { return std::tie(object->meta.ns, object->meta.name); });
+  for (const ObjectPtr& object : objects) listener_(nullptr, object.get());
 }
 
 bool Cache::InDoubt(std::string_view key) const {

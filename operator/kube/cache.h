@@ -25,6 +25,10 @@ class Cache {
 
   ObjectPtr Get(std::string_view key) const;
   std::vector<ObjectPtr> Find(std::string_view index_key) const;
+  // Of one namespace, or of all if `ns` is empty. In no order.
+  std::vector<ObjectPtr> List(std::string_view ns) const;
+  // Tells the listener of each of those as of an addition, in the order of their keys.
+  void Replay(std::string_view ns) const;
   // True if Get may be older than a write of ours. A successful request settles it.
   bool InDoubt(std::string_view key) const;
   size_t size() const { return entries_.size(); }

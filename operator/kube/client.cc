@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/time/clock.h"
 #include "operator/base/status.h"
@@ -9,6 +10,7 @@
 #include "operator/kube/http/url.h"
 #include "operator/kube/line_framer.h"
 #include "operator/telemetry/log.h"
+#include "operator/telemetry/metrics.h"
 
 namespace spark_operator::kube {
 namespace {
@@ -109,27 +111,31 @@ Task<absl::StatusOr<PageEnd>> Client::List(Collection collection, PageRequest pa
   Request request{.target = Target(collection, {{"limit", page.paged ? absl::StrCat(kPageSize) : ""},
                                                 {"continue", page.continue_token}}),
                   .timeout = std::max(options_.timeout, absl::Seconds(65))};
-  CO_ASSIGN_OR_RETURN(const Response reply, co_await Send(std::move(request)));
+  CO_ASSIGN_OR_RETURN(const Response reply, co_await Send("list", std::move(request)));
   co_return ParsePage(reply.body, on_item);
 }
 
 Task<absl::Status> Client::Watch(Collection collection, std::string version, absl::Duration timeout,
-                                 EventHandler on_event) {
+                                 EventHandler on_event, Interrupter* interrupter) {
   LineFramer framer(kMaxEventBytes, [&](std::string_view line) { return Dispatch(line, on_event); });
   Request request{.target = Target(collection, {{"watch", "true"},
                                                 {"allowWatchBookmarks", "true"},
                                                 {"resourceVersion", version},
                                                 {"timeoutSeconds", absl::StrCat(absl::ToInt64Seconds(timeout))}}),
                   .timeout = timeout + kWatchSlack,
-                  .on_data = [&](std::string_view data) { return framer.Feed(data); }};
+                  .on_data = [&](std::string_view data) { return framer.Feed(data); },
+                  .max_silence = options_.max_watch_silence,
+                  .interrupter = interrupter};
   CO_ASSIGN_OR_RETURN(const Response reply, co_await transport_->Send(std::move(request)));
+  metrics::CountRequest("watch", reply.code);
   co_return reply.code == 200 ? absl::OkStatus() : ApiError(reply.code, reply.body);
 }
 
-Task<absl::StatusOr<Response>> Client::Send(Request request) {
+Task<absl::StatusOr<Response>> Client::Send(std::string verb, Request request) {
   for (int retries = 0;; ++retries) {
     co_await Sleep(rate_.Reserve(absl::Now()));
     absl::StatusOr<Response> reply = co_await transport_->Send(request);
+    metrics::CountRequest(verb, reply.ok() ? reply->code : 0);
     if (absl::IsAborted(reply.status()) && request.method == "GET" && retries < kMaxRetriesOfBrokenReads) continue;
     if (!reply.ok() || reply->code / 100 == 2) co_return reply;
     const absl::Status error = ApiError(reply->code, reply->body);
@@ -141,7 +147,8 @@ Task<absl::StatusOr<Response>> Client::Send(Request request) {
 
 Task<absl::StatusOr<Json>> Client::Call(Request request, std::vector<std::string>* warnings) {
   request.timeout = options_.timeout;
-  CO_ASSIGN_OR_RETURN(const Response reply, co_await Send(std::move(request)));
+  std::string verb = request.method == "POST" ? "create" : absl::AsciiStrToLower(request.method);
+  CO_ASSIGN_OR_RETURN(const Response reply, co_await Send(std::move(verb), std::move(request)));
   for (const std::string& header : reply.warnings) {
     const std::string warning = WarningText(header);
     LogOnce(warning);

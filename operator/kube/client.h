@@ -16,6 +16,7 @@ struct ClientOptions {
   absl::Duration timeout = absl::Seconds(30);
   double requests_per_second = 0;  // No limit.
   int burst = 100;
+  absl::Duration max_watch_silence = absl::Seconds(90);
 };
 
 // The objects of one kind in one namespace, or in all if `ns` is empty.
@@ -54,12 +55,15 @@ class Client {
   Task<absl::StatusOr<PageEnd>> List(Collection collection, PageRequest page, std::function<void(const Json&)> on_item);
 
   // Reports each event after `version`, bookmarks too, until the server ends the stream after `timeout`.
-  // An ERROR event comes back as the error that it holds.
+  // An ERROR event comes back as the error that it holds, and a long silence as a timeout.
   using EventHandler = std::function<void(std::string_view type, const Json& object)>;
-  Task<absl::Status> Watch(Collection collection, std::string version, absl::Duration timeout, EventHandler on_event);
+  Task<absl::Status> Watch(Collection collection, std::string version, absl::Duration timeout, EventHandler on_event,
+                           Interrupter* interrupter = nullptr);
+
+  const ClientOptions& options() const { return options_; }
 
  private:
-  Task<absl::StatusOr<Response>> Send(Request request);
+  Task<absl::StatusOr<Response>> Send(std::string verb, Request request);
   Task<absl::StatusOr<Json>> Call(Request request, std::vector<std::string>* warnings = nullptr);
   void LogOnce(const std::string& warning);
 

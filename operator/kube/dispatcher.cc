@@ -4,7 +4,6 @@
 #include <exception>
 
 #include "absl/time/clock.h"
-#include "operator/telemetry/log.h"
 
 namespace spark_operator::kube {
 namespace {
@@ -16,15 +15,16 @@ constexpr absl::Duration kLongestWait = absl::Seconds(10);
 
 }  // namespace
 
-Dispatcher::Dispatcher(const Executor& executor, int parallelism, Work work)
+Dispatcher::Dispatcher(const Executor& executor, int parallelism, Work work, OnFailure on_failure)
     : executor_(executor),
       parallelism_(parallelism > 0 ? parallelism : SIZE_MAX),
       work_(std::move(work)),
+      on_failure_(std::move(on_failure)),
       queue_(kMaxBackoff),
       changed_(executor) {}
 
 void Dispatcher::Add(const std::string& key, Lane lane) {
-  queue_.Add(key, lane);
+  queue_.Add(key, lane, absl::Now());
   changed_.NotifyAll();
 }
 
@@ -54,6 +54,12 @@ absl::Time Dispatcher::BusySince() const {
   return earliest;
 }
 
+size_t Dispatcher::RunningWithPrefix(std::string_view prefix) const {
+  return std::ranges::count_if(running_, [prefix](const auto& entry) { return entry.first.starts_with(prefix); });
+}
+
+WorkQueue::Backlog Dispatcher::backlog() const { return queue_.backlog(absl::Now()); }
+
 Task<void> Dispatcher::RunOne(std::string key) {
   absl::StatusOr<absl::Time> again;
   try {
@@ -66,7 +72,7 @@ Task<void> Dispatcher::RunOne(std::string key) {
     queue_.AddAt(key, *again);
     queue_.Succeeded(key);
   } else {
-    Log(LogLevel::kWarning, "reconcile failed, will retry", {{"key", key}, {"error", again.status().message()}});
+    on_failure_(key, again.status());
     queue_.Failed(key, absl::Now());
   }
   running_.erase(key);

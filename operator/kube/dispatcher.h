@@ -12,10 +12,11 @@ namespace spark_operator::kube {
 
 class Dispatcher {
  public:
-  // Returns when to run the key again, or an error, which is logged and retried with back-off.
+  // Returns when to run the key again, or an error, which goes to OnFailure and is retried with back-off.
   using Work = std::function<Task<absl::StatusOr<absl::Time>>(std::string key)>;
+  using OnFailure = std::function<void(const std::string& key, const absl::Status& error)>;
 
-  Dispatcher(const Executor& executor, int parallelism, Work work);
+  Dispatcher(const Executor& executor, int parallelism, Work work, OnFailure on_failure);
 
   // Keys wait until Run is called.
   void Add(const std::string& key, Lane lane);
@@ -26,6 +27,8 @@ class Dispatcher {
 
   // When the longest-running work began, or the infinite future.
   absl::Time BusySince() const;
+  size_t RunningWithPrefix(std::string_view prefix) const;
+  WorkQueue::Backlog backlog() const;
 
  private:
   Task<void> RunOne(std::string key);
@@ -33,6 +36,7 @@ class Dispatcher {
   const Executor executor_;
   const size_t parallelism_;
   const Work work_;
+  const OnFailure on_failure_;
   WorkQueue queue_;
   std::map<std::string, absl::Time> running_;
   absl::Time stop_by_ = absl::InfiniteFuture();

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
 #include "operator/kube/http/url.h"
 
 namespace spark_operator::kube {
@@ -15,6 +16,8 @@ std::string Resource::Path(std::string_view ns, std::string_view name) const {
 }
 
 std::string Key(std::string_view ns, std::string_view name) { return absl::StrCat(ns, "/", name); }
+
+std::pair<std::string, std::string> SplitKey(std::string_view key) { return absl::StrSplit(key, '/'); }
 
 bool ObjectMeta::HasFinalizer(std::string_view finalizer) const { return std::ranges::contains(finalizers, finalizer); }
 

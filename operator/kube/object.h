@@ -27,6 +27,8 @@ inline constexpr Resource kConfigMaps = {"v1", "ConfigMap", "configmaps"};
 inline constexpr Resource kServices = {"v1", "Service", "services"};
 inline constexpr Resource kClaims = {"v1", "PersistentVolumeClaim", "persistentvolumeclaims"};
 inline constexpr Resource kEvents = {"v1", "Event", "events"};
+inline constexpr Resource kNamespaces = {"v1", "Namespace", "namespaces"};
+inline constexpr Resource kLeases = {"coordination.k8s.io/v1", "Lease", "leases"};
 inline constexpr Resource kStatefulSets = {"apps/v1", "StatefulSet", "statefulsets"};
 inline constexpr Resource kAutoscalers = {"autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers"};
 inline constexpr Resource kBudgets = {"policy/v1", "PodDisruptionBudget", "poddisruptionbudgets"};
@@ -42,6 +44,7 @@ inline constexpr Resource kPodGroups = {"scheduling.volcano.sh/v1beta1", "PodGro
 inline constexpr std::string_view kFieldManager = "spark-operator";
 
 std::string Key(std::string_view ns, std::string_view name);
+std::pair<std::string, std::string> SplitKey(std::string_view key);
 
 struct ObjectMeta {
   std::string ns;

@@ -4,25 +4,35 @@
 #include "operator/base/status.h"
 #include "operator/kube/api_error.h"
 #include "operator/telemetry/log.h"
+#include "operator/telemetry/metrics.h"
 
 namespace spark_operator::kube {
+namespace {
 
-Reflector::Reflector(Client* client, Collection collection, Decoder decode, Cache* cache, std::function<void()> on_sync,
+std::string_view RestartReason(const absl::Status& result, bool was_probe) {
+  if (result.ok()) return "ended";
+  if (absl::IsDeadlineExceeded(result)) return was_probe ? "stalled" : "silent";
+  return IsVersionUnusable(result) ? "expired" : "error";
+}
+
+}  // namespace
+
+Reflector::Reflector(Client* client, Collection collection, Decoder decode, Cache* cache, std::function<void()> on_list,
                      Watcher watcher)
     : client_(client),
       collection_(std::move(collection)),
       decode_(std::move(decode)),
       cache_(cache),
-      on_sync_(std::move(on_sync)),
+      on_list_(std::move(on_list)),
       watcher_(std::move(watcher)) {}
 
 Task<void> Reflector::Run() {
-  for (;;) {
+  while (!stopped()) {
     absl::Duration pause;
     if (const auto* listing = std::get_if<Watcher::Listing>(&watcher_.state())) {
       pause = co_await ListPage(*listing);
     } else {
-      pause = co_await WatchFrom(std::get<Watcher::Watching>(watcher_.state()).version);
+      pause = co_await WatchFrom(std::get<Watcher::Watching>(watcher_.state()));
     }
     co_await Sleep(pause);
   }
@@ -30,12 +40,16 @@ Task<void> Reflector::Run() {
 
 Task<absl::Duration> Reflector::ListPage(Watcher::Listing listing) {
   const PageRequest request{.continue_token = listing.continue_token, .paged = listing.paged};
-  const std::function<void(const Json&)> keep = [this](const Json& item) { pages_.push_back(Decode(item)); };
+  const std::function<void(const Json&)> keep = [this](const Json& item) {
+    if (!stopped()) pages_.push_back(Decode(item));
+  };
   const absl::StatusOr<PageEnd> page = co_await client_->List(collection_, request, keep);
+  if (stopped()) co_return absl::ZeroDuration();
   if (!page.ok()) {
     pages_.clear();
     const absl::Duration pause = watcher_.ListFailed(page.status(), absl::Uniform(random_, 0.0, 1.0));
     Report(page.status(), pause);
+    on_list_();
     co_return pause;
   }
   watcher_.PageArrived(page->continue_token, page->version);
@@ -43,24 +57,36 @@ Task<absl::Duration> Reflector::ListPage(Watcher::Listing listing) {
     cache_->Replace(collection_.ns, std::exchange(pages_, {}));
     problem_ = absl::OkStatus();
     synced_ = true;
-    on_sync_();
+    on_list_();
   }
   co_return absl::ZeroDuration();
 }
 
-Task<absl::Duration> Reflector::WatchFrom(std::string version) {
+Task<absl::Duration> Reflector::WatchFrom(Watcher::Watching watching) {
   const Client::EventHandler apply = [this](std::string_view type, const Json& object) {
+    if (stopped()) return;
     if (type == "ADDED" || type == "MODIFIED") cache_->Put(Decode(object));
     if (type == "DELETED") cache_->Remove(ReadMeta(object));
     watcher_.EventApplied(Text(At(object, "metadata", "resourceVersion")));
     problem_ = absl::OkStatus();
   };
   const absl::Time began = absl::Now();
-  const absl::Duration timeout = Watcher::WatchTimeout(absl::Uniform(random_, 0.0, 1.0));
-  const absl::Status result = co_await client_->Watch(collection_, std::move(version), timeout, apply);
+  const absl::Duration brief = std::clamp(client_->options().max_watch_silence / 3, absl::Seconds(1), absl::Seconds(5));
+  const absl::Duration timeout = watching.probing ? brief : Watcher::WatchTimeout(absl::Uniform(random_, 0.0, 1.0));
+  const absl::Status result = co_await client_->Watch(collection_, watching.version, timeout, apply, &interrupter_);
+  if (stopped()) co_return absl::ZeroDuration();
+  const bool was_probe = std::get<Watcher::Watching>(watcher_.state()).probing;
   const absl::Duration pause = watcher_.WatchEnded(result, absl::Now() - began, absl::Uniform(random_, 0.0, 1.0));
-  Report(result, pause);
+  metrics::CountWatchRestart(collection_.resource.kind, RestartReason(result, was_probe));
+  Report(absl::IsDeadlineExceeded(result) && !was_probe ? absl::OkStatus() : result, pause);
   co_return pause;
+}
+
+absl::Status Reflector::Liveness() const {
+  if (!watcher_.stuck()) return absl::OkStatus();
+  return absl::InternalError(absl::StrCat("the watch of ", collection_.resource.plural, " in ",
+                                          collection_.ns.empty() ? "all namespaces" : collection_.ns,
+                                          " is stuck: it delivers nothing, although the server answers lists"));
 }
 
 ObjectPtr Reflector::Decode(const Json& object) const {
@@ -69,10 +95,16 @@ ObjectPtr Reflector::Decode(const Json& object) const {
 }
 
 void Reflector::Report(const absl::Status& result, absl::Duration pause) {
-  problem_ = result;
+  const absl::Status earlier = std::exchange(problem_, result);
   if (result.ok()) return;
+  if (stop_if_forbidden_ && HttpCode(result) == 403) {
+    Stop();
+    cache_->Replace(collection_.ns, {});
+    return;
+  }
   if (HttpCode(result) == 404) problem_ = NotServed(collection_.resource);
-  Log(IsVersionUnusable(result) ? LogLevel::kInfo : LogLevel::kWarning, "cannot watch, will retry",
+  const LogLevel if_new = IsVersionUnusable(result) ? LogLevel::kInfo : LogLevel::kWarning;
+  Log(problem_.message() == earlier.message() ? LogLevel::kDebug : if_new, "cannot watch, will retry",
       {{"kind", collection_.resource.kind},
        {"namespace", collection_.ns.empty() ? "*" : collection_.ns},
        {"error", problem_.message()},

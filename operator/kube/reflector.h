@@ -12,20 +12,26 @@ namespace spark_operator::kube {
 
 class Reflector {
  public:
-  // `on_sync` is called after each complete list.
-  Reflector(Client* client, Collection collection, Decoder decode, Cache* cache, std::function<void()> on_sync,
+  // `on_list` is called after each list, complete or failed.
+  Reflector(Client* client, Collection collection, Decoder decode, Cache* cache, std::function<void()> on_list,
             Watcher watcher = Watcher());
 
-  // Never ends. Errors are logged and retried.
+  // Ends only after Stop. Errors are logged and retried.
   Task<void> Run();
+  // From now on it touches neither the cache nor `on_list`.
+  void Stop() { interrupter_.Interrupt(); }
+  // For a kind to which the operator need have no rights.
+  void StopIfForbidden() { stop_if_forbidden_ = true; }
 
   bool synced() const { return synced_; }
   // Why the last request failed, or OK.
   const absl::Status& problem() const { return problem_; }
+  absl::Status Liveness() const;
 
  private:
   Task<absl::Duration> ListPage(Watcher::Listing listing);
-  Task<absl::Duration> WatchFrom(std::string version);
+  Task<absl::Duration> WatchFrom(Watcher::Watching watching);
+  bool stopped() const { return interrupter_.interrupted; }
   ObjectPtr Decode(const Json& object) const;
   void Report(const absl::Status& result, absl::Duration pause);
 
@@ -33,11 +39,13 @@ class Reflector {
   const Collection collection_;
   const Decoder decode_;
   Cache* const cache_;
-  const std::function<void()> on_sync_;
+  const std::function<void()> on_list_;
   Watcher watcher_;
   std::vector<ObjectPtr> pages_;
   bool synced_ = false;
+  bool stop_if_forbidden_ = false;
   absl::Status problem_;
+  Interrupter interrupter_;
   absl::InsecureBitGen random_;
 };
 

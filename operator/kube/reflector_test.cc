@@ -143,6 +143,46 @@ TEST_F(ReflectorTest, ResumesWithoutRelistingAfterARefusalOr429) {
   EXPECT_THAT(Play(), ElementsAre("list", "watch 1", "watch 1", "watch 1", "watch 1"));
 }
 
+TEST_F(ReflectorTest, TestsASilentWatchWithABriefOne) {
+  server_.ThenOk(Page("1", ""));
+  server_.Then(absl::DeadlineExceededError("silent"));
+  server_.ThenOk("");
+  EXPECT_THAT(Play(), ElementsAre("list", "watch 1", "watch 1", "watch 1"));
+  EXPECT_THAT(server_.requests[2].target, testing::ContainsRegex("timeoutSeconds=5&"));
+  EXPECT_THAT(server_.requests[3].target, testing::ContainsRegex("timeoutSeconds=[0-9]{3}&"));
+}
+
+TEST_F(ReflectorTest, ListsInPlaceOfDeadWatchesAndThenSaysThatItIsStuck) {
+  server_.ThenOk(Page("1", ""));
+  server_.Then(absl::DeadlineExceededError("silent"));
+  for (const char* version : {"2", "3", "4"}) {
+    server_.Then(absl::DeadlineExceededError("silent"));
+    server_.ThenOk(Page(version, "", {Pod("a", version)}));
+  }
+  Play();
+  EXPECT_THAT(changes_, ElementsAre("a@2", "a@3", "a@4"));
+  EXPECT_THAT(reflector_.Liveness().message(), HasSubstr("the watch of pods in n is stuck"));
+}
+
+TEST(Watcher, IsNotStuckOnceItHearsSomethingOrTheServerIsDown) {
+  const absl::Status silent = absl::DeadlineExceededError("");
+  Watcher stuck;
+  stuck.PageArrived("", "1");
+  stuck.WatchEnded(silent, {}, 0);
+  for (int i = 0; i < 3; ++i) {
+    EXPECT_FALSE(stuck.stuck());
+    stuck.WatchEnded(silent, {}, 0);
+    stuck.PageArrived("", "1");
+  }
+  ASSERT_TRUE(stuck.stuck());
+  Watcher heard = stuck, ended = stuck, down = stuck;
+  heard.EventApplied("2");
+  ended.WatchEnded(absl::OkStatus(), absl::Seconds(5), 0);
+  down.WatchEnded(silent, {}, 0);
+  down.ListFailed(silent, 0);
+  EXPECT_FALSE(heard.stuck() || ended.stuck() || down.stuck());
+}
+
 TEST_F(ReflectorTest, SaysThatTheCrdIsMissing) {
   server_.Then(Response{.code = 404, .body = "404 page not found"});
   EXPECT_THAT(Play(), ElementsAre("list", "list"));

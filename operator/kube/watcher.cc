@@ -17,15 +17,18 @@ void Watcher::PageArrived(const std::string& continue_token, const std::string& 
     state_ = Listing{.continue_token = continue_token};
     return;
   }
-  state_ = Watching{.version = version};
+  state_ = Watching{.version = version, .probing = stalled_};
+  if (std::exchange(stalled_, false)) ++confirmed_stalls_;
   expired_lists_ = 0;
 }
 
 void Watcher::EventApplied(const std::string& version) {
   state_ = Watching{.version = version, .heard_anything = true};
+  ForgetStalls();
 }
 
 absl::Duration Watcher::ListFailed(const absl::Status& error, double chance) {
+  ForgetStalls();
   if (IsVersionUnusable(error)) ++expired_lists_;
   // A list that outlasts its token twice will do so again, so it is then taken in one piece.
   state_ = Listing{.paged = expired_lists_ < 2};
@@ -33,9 +36,18 @@ absl::Duration Watcher::ListFailed(const absl::Status& error, double chance) {
 }
 
 absl::Duration Watcher::WatchEnded(const absl::Status& result, absl::Duration lasted, double chance) {
-  const bool heard_anything = std::exchange(std::get<Watching>(state_).heard_anything, false);
+  Watching& watching = std::get<Watching>(state_);
+  const bool heard_anything = std::exchange(watching.heard_anything, false);
+  const bool was_probe = std::exchange(watching.probing, absl::IsDeadlineExceeded(result));
+  if (watching.probing) {
+    // A list brings the cache up to date even while watches stay dead.
+    if (was_probe) state_ = Listing{};
+    stalled_ = was_probe;
+    return absl::ZeroDuration();
+  }
+  ForgetStalls();
   // A connection attempt can also take long, so only a stream that was open counts as having lasted.
-  const bool was_open = result.ok() || absl::IsAborted(result) || absl::IsDeadlineExceeded(result);
+  const bool was_open = result.ok() || absl::IsAborted(result);
   if (heard_anything || (was_open && lasted >= kShortWatch)) {
     last_delay_ = absl::ZeroDuration();
     if (result.ok()) return absl::ZeroDuration();
@@ -43,6 +55,11 @@ absl::Duration Watcher::WatchEnded(const absl::Status& result, absl::Duration la
   // Resuming would meet an unreadable event again.
   if (IsVersionUnusable(result) || HttpCode(result) == 404 || absl::IsDataLoss(result)) state_ = Listing{};
   return BackOff(chance);
+}
+
+void Watcher::ForgetStalls() {
+  stalled_ = false;
+  confirmed_stalls_ = 0;
 }
 
 absl::Duration Watcher::BackOff(double chance) {

@@ -20,12 +20,17 @@ class Watcher {
   struct Watching {
     std::string version;
     bool heard_anything = false;
+    // Silence can mean that nothing happened. A brief watch tells: a live server ends it on time.
+    bool probing = false;
   };
   using State = std::variant<Listing, Watching>;
 
   explicit Watcher(absl::Duration first_delay = absl::Milliseconds(800)) : first_delay_(first_delay) {}
 
   const State& state() const { return state_; }
+
+  // Probe after probe has stayed dead, although the server answered the lists in between.
+  bool stuck() const { return confirmed_stalls_ >= 3; }
 
   void PageArrived(const std::string& continue_token, const std::string& version);
   void EventApplied(const std::string& version);
@@ -39,10 +44,13 @@ class Watcher {
 
  private:
   absl::Duration BackOff(double chance);
+  void ForgetStalls();
 
   absl::Duration first_delay_;
   absl::Duration last_delay_;
   int expired_lists_ = 0;
+  bool stalled_ = false;
+  int confirmed_stalls_ = 0;
   State state_ = Listing{};
 };
 

@@ -4,10 +4,11 @@
 
 namespace spark_operator::kube {
 
-void WorkQueue::Add(const std::string& key, Lane lane) {
+void WorkQueue::Add(const std::string& key, Lane lane, absl::Time now) {
   Item& item = items_[key];
   if (item.wanted && *item.wanted <= lane) return;
   if (item.wanted && !item.running) Line(*item.wanted).erase(item.position);
+  if (!item.wanted) item.wanted_since = now;
   item.wanted = lane;
   if (!item.running) Enqueue(key, item);
 }
@@ -23,9 +24,9 @@ void WorkQueue::AddAt(const std::string& key, absl::Time due) {
 
 std::optional<std::string> WorkQueue::Take(absl::Time now) {
   while (NextDue() <= now) {
-    const std::string key = timers_.begin()->second;
+    const auto [due, key] = *timers_.begin();
     ClearTimer(key, items_.at(key));
-    Add(key, Lane::kUrgent);
+    Add(key, Lane::kUrgent, due);
   }
   for (std::list<std::string>& line : lines_) {
     if (line.empty()) continue;
@@ -50,6 +51,17 @@ void WorkQueue::Failed(const std::string& key, absl::Time now) {
   backoff = std::clamp(backoff * 2, absl::Milliseconds(5), max_backoff_);
   AddAt(key, now + std::max(backoff, retries_.Reserve(now)));
   Finish(key);
+}
+
+WorkQueue::Backlog WorkQueue::backlog(absl::Time now) const {
+  Backlog backlog;
+  for (const auto& [key, item] : items_) {
+    const absl::Time since = item.wanted ? item.wanted_since : item.due;
+    if (item.running || since > now) continue;
+    ++backlog.depth;
+    backlog.age = std::max(backlog.age, now - since);
+  }
+  return backlog;
 }
 
 void WorkQueue::Enqueue(const std::string& key, Item& item) {

@@ -21,7 +21,7 @@ class WorkQueue {
   explicit WorkQueue(absl::Duration max_backoff = absl::Seconds(1000)) : max_backoff_(max_backoff) {}
 
   // Duplicates collapse. A key that is being worked on runs once more afterwards.
-  void Add(const std::string& key, Lane lane);
+  void Add(const std::string& key, Lane lane, absl::Time now);
   // Of two times for a key the earlier wins.
   void AddAt(const std::string& key, absl::Time due);
 
@@ -34,10 +34,18 @@ class WorkQueue {
   absl::Time NextDue() const { return timers_.empty() ? absl::InfiniteFuture() : timers_.begin()->first; }
   size_t size() const { return items_.size(); }
 
+  // The keys that wait for a worker and nothing else.
+  struct Backlog {
+    size_t depth = 0;
+    absl::Duration age;
+  };
+  Backlog backlog(absl::Time now) const;
+
  private:
   struct Item {
     std::optional<Lane> wanted;                 // Set from Add until Take.
     std::list<std::string>::iterator position;  // Valid while wanted and not running.
+    absl::Time wanted_since;
     bool running = false;
     absl::Time due = absl::InfiniteFuture();
     absl::Duration backoff;

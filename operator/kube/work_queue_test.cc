@@ -22,18 +22,18 @@ std::vector<std::string> TakeAll(WorkQueue& queue, absl::Time now = kNow) {
 
 TEST(WorkQueue, DuplicatesCollapseAndUrgentKeysGoFirst) {
   WorkQueue queue;
-  for (const char* key : {"a", "b", "a", "c"}) queue.Add(key, Lane::kBulk);
-  queue.Add("c", Lane::kUrgent);
-  queue.Add("c", Lane::kBulk);
+  for (const char* key : {"a", "b", "a", "c"}) queue.Add(key, Lane::kBulk, kNow);
+  queue.Add("c", Lane::kUrgent, kNow);
+  queue.Add("c", Lane::kBulk, kNow);
   EXPECT_THAT(TakeAll(queue), ElementsAre("c", "a", "b"));
 }
 
 TEST(WorkQueue, AKeyAddedWhileRunningRunsOnceMoreAfterwards) {
   WorkQueue queue;
-  queue.Add("a", Lane::kBulk);
+  queue.Add("a", Lane::kBulk, kNow);
   TakeAll(queue);
-  queue.Add("a", Lane::kBulk);
-  queue.Add("a", Lane::kUrgent);
+  queue.Add("a", Lane::kBulk, kNow);
+  queue.Add("a", Lane::kUrgent, kNow);
   EXPECT_THAT(TakeAll(queue), ElementsAre());
   queue.Succeeded("a");
   EXPECT_THAT(TakeAll(queue), ElementsAre("a"));
@@ -45,7 +45,7 @@ TEST(WorkQueue, TheEarlierTimerWinsAndARunDropsIt) {
   WorkQueue queue;
   for (const int seconds : {5, 2, 9}) queue.AddAt("a", kNow + absl::Seconds(seconds));
   queue.AddAt("b", kNow + absl::Seconds(9));
-  queue.Add("b", Lane::kBulk);
+  queue.Add("b", Lane::kBulk, kNow);
   EXPECT_THAT(TakeAll(queue, kNow + absl::Seconds(1)), ElementsAre("b"));
   EXPECT_THAT(TakeAll(queue, kNow + absl::Seconds(2)), ElementsAre("a"));
   EXPECT_EQ(queue.NextDue(), absl::InfiniteFuture());
@@ -53,7 +53,7 @@ TEST(WorkQueue, TheEarlierTimerWinsAndARunDropsIt) {
 
 TEST(WorkQueue, FailuresBackOffFrom5MillisecondsTo1000SecondsUntilASuccess) {
   WorkQueue queue;
-  queue.Add("a", Lane::kBulk);
+  queue.Add("a", Lane::kBulk, kNow);
   absl::Time now = kNow;
   const auto fail = [&] {
     queue.Take(now);
@@ -65,17 +65,31 @@ TEST(WorkQueue, FailuresBackOffFrom5MillisecondsTo1000SecondsUntilASuccess) {
   for (int i = 0; i < 20; ++i) fail();
   EXPECT_EQ(fail(), absl::Seconds(1000));
   queue.Take(now);
-  queue.Add("a", Lane::kBulk);
+  queue.Add("a", Lane::kBulk, kNow);
   queue.Succeeded("a");
   EXPECT_EQ(fail(), absl::Milliseconds(5));
 }
 
 TEST(WorkQueue, FailuresShareABucketOf100AndTenASecond) {
   WorkQueue queue;
-  for (int i = 0; i < 150; ++i) queue.Add(std::to_string(i), Lane::kBulk);
+  for (int i = 0; i < 150; ++i) queue.Add(std::to_string(i), Lane::kBulk, kNow);
   for (const std::string& key : TakeAll(queue)) queue.Failed(key, kNow);
   EXPECT_EQ(TakeAll(queue, kNow + absl::Milliseconds(5)).size(), 100);
   EXPECT_EQ(TakeAll(queue, kNow + absl::Milliseconds(1050)).size(), 10);
+}
+
+TEST(WorkQueue, ItsBacklogIsWhatOnlyLacksAWorker) {
+  WorkQueue queue;
+  queue.Add("running", Lane::kBulk, kNow);
+  TakeAll(queue);
+  queue.Add("running", Lane::kBulk, kNow);
+  queue.Add("waiting", Lane::kBulk, kNow + absl::Seconds(1));
+  queue.Add("waiting", Lane::kUrgent, kNow + absl::Seconds(4));
+  queue.AddAt("due", kNow + absl::Seconds(2));
+  queue.AddAt("later", kNow + absl::Seconds(9));
+  const WorkQueue::Backlog backlog = queue.backlog(kNow + absl::Seconds(5));
+  EXPECT_EQ(backlog.depth, 2);
+  EXPECT_EQ(backlog.age, absl::Seconds(4));
 }
 
 class DispatcherTest : public testing::Test {
@@ -91,7 +105,9 @@ class DispatcherTest : public testing::Test {
   }
 
   EventLoop loop_;
-  Dispatcher dispatcher_{loop_.executor(), 2, [this](std::string key) { return Work(std::move(key)); }};
+  Dispatcher dispatcher_{loop_.executor(), 2, [this](std::string key) { return Work(std::move(key)); },
+                         [this](const std::string& key, const absl::Status&) { failed_.push_back(key); }};
+  std::vector<std::string> failed_;
   int at_once_ = 0;
   int most_at_once_ = 0;
   bool thrown_ = false;
@@ -103,6 +119,7 @@ TEST_F(DispatcherTest, BoundsParallelismAndRetriesWorkThatThrew) {
   loop_.Run(dispatcher_.Run());
   EXPECT_EQ(most_at_once_, 2);
   EXPECT_THAT(done_, ElementsAre("a", "b", "c", "throws"));
+  EXPECT_THAT(failed_, ElementsAre("throws"));
 }
 
 }  // namespace

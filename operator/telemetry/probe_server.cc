@@ -25,6 +25,7 @@ using asio::ip::tcp;
 using Request = http::request<http::empty_body>;
 
 constexpr size_t kMaxConnections = 64;
+constexpr uint32_t kMaxRequestBytes = 8 << 10;
 constexpr std::chrono::seconds kRequestTimeout(10);
 
 ProbeReply Route(const ProbeRoutes& routes, const Request& request) {
@@ -38,7 +39,7 @@ ProbeReply Route(const ProbeRoutes& routes, const Request& request) {
 std::string Render(const ProbeRoutes& routes, const Request& request) {
   ProbeReply reply = Route(routes, request);
   http::response<http::string_body> response(static_cast<http::status>(reply.code), request.version());
-  response.set(http::field::content_type, "text/plain; charset=utf-8");
+  response.set(http::field::content_type, reply.content_type);
   response.keep_alive(false);
   response.content_length(reply.text.size());
   std::ostringstream wire;
@@ -48,8 +49,9 @@ std::string Render(const ProbeRoutes& routes, const Request& request) {
 
 Task<void> Answer(std::shared_ptr<beast::tcp_stream> stream, std::shared_ptr<const ProbeRoutes> routes) {
   beast::error_code error;
-  beast::flat_buffer buffer;
+  beast::flat_buffer buffer(kMaxRequestBytes);
   http::request_parser<http::empty_body> parser;
+  parser.header_limit(kMaxRequestBytes);
   stream->expires_after(kRequestTimeout);
   co_await http::async_read_header(*stream, buffer, parser, asio::redirect_error(asio::use_awaitable, error));
   if (error) co_return;

@@ -99,6 +99,11 @@ steps::Status DecodeRecord(const Json& stored) {
   return status;
 }
 
+Glance GlanceAt(const Json& stored) {
+  return {steps::StateNamed(Text(At(stored, "currentState", "currentStateSummary"))),
+          DecodeAttempt(At(stored, "currentAttemptSummary")).id};
+}
+
 bool NeedsNoWrite(const steps::Status& status, const Json& stored) {
   const bool holds_additions = !At(stored, "observedGeneration").is_null();
   return status.history.empty() ||

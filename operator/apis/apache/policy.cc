@@ -70,7 +70,8 @@ steps::Application Apache::DecodePolicy(const Json& spec) const {
           .executors = {executors("initExecutors"), executors("minExecutors"),
                         AllocatesDynamically(spec) ? 0 : executors("maxExecutors")},
           .retention = DecodeRetention(tolerations),
-          .suspended = IsTrue(At(spec, "suspend"))};
+          .suspended = IsTrue(At(spec, "suspend")),
+          .wants_budget = IsTrue(At(spec, "driverPodDisruptionBudget"))};
 }
 
 bool Apache::AllocatesDynamically(const Json& spec) {

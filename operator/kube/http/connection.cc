@@ -26,6 +26,7 @@ namespace asio = boost::asio;
 namespace beast = boost::beast;
 namespace http = beast::http;
 using asio::ip::tcp;
+using Clock = std::chrono::steady_clock;
 using Message = http::request<http::string_body>;
 using Parser = http::response_parser<http::string_body>;
 
@@ -121,6 +122,7 @@ class Connection::Wire {
 
   Task<absl::StatusOr<Response>> RoundTrip(Message message, const Request* request) {
     keep_alive = reply_began = false;
+    const Clock::time_point deadline = Clock::now() + absl::ToChronoNanoseconds(request->timeout);
     std::ostringstream serialized;
     serialized << message;
     CO_RETURN_IF_ERROR(co_await Write(std::move(serialized).str()));
@@ -132,6 +134,9 @@ class Connection::Wire {
     parser.skip(message.method() == http::verb::connect);
     beast::flat_buffer buffer;
     while (!parser.is_done()) {
+      if (request->max_silence < request->timeout) {
+        socket().expires_at(std::min(deadline, Clock::now() + absl::ToChronoNanoseconds(request->max_silence)));
+      }
       CO_RETURN_IF_ERROR(co_await ReadInto(&parser, &buffer));
       if (request->on_data && parser.is_header_done() && parser.get().result_int() == 200) {
         CO_RETURN_IF_ERROR(request->on_data(std::exchange(parser.get().body(), {})));

@@ -69,9 +69,18 @@ Task<absl::StatusOr<Response>> PooledTransport::SendAs(Identity identity, const 
 // Moves the connection into the pool if it is good for another request.
 Task<absl::StatusOr<Response>> PooledTransport::SendOn(std::unique_ptr<Connection>* connection, const Request* request,
                                                        std::string token) {
+  if (request->method != "GET" && options_.may_write && !options_.may_write())
+    co_return absl::UnavailableError("this replica does not lead");
+  Interrupter unused;
+  Interrupter& interrupter = request->interrupter != nullptr ? *request->interrupter : unused;
+  if (interrupter.interrupted) co_return absl::AbortedError("the stream was interrupted");
   Connection* const used = connection->get();
+  interrupter.hang_up = [used] { used->Close(); };
   if (request->on_data) streams_.insert(used);
-  const absl::Cleanup forget = [this, used] { streams_.erase(used); };
+  const absl::Cleanup forget = [&] {
+    streams_.erase(used);
+    interrupter.hang_up = nullptr;
+  };
   auto reply = co_await used->Exchange(request, token);
   if (reply.ok() && !request->on_data && used->tls() == tls_) idle_.push_back({std::move(*connection), absl::Now()});
   co_return reply;

@@ -16,6 +16,8 @@ struct PoolOptions {
   // The API server drops idle connections at 90 s, and cloud load balancers often at 60 s.
   absl::Duration max_idle = absl::Seconds(45);
   absl::Duration connect_timeout = absl::Seconds(10);
+  // If set, it is asked at the last moment before each write, after any wait for a turn or a connection.
+  std::function<bool()> may_write;
 };
 
 class PooledTransport : public Transport {

@@ -198,6 +198,40 @@ TEST_F(TransportTest, StreamsChunksAsTheyCome) {
   EXPECT_EQ(received, "abcde");
 }
 
+TEST_F(TransportTest, AStreamEndsOnSilenceOrWhenInterrupted) {
+  Serve([](const Seen&, size_t) { return Action{std::string(kChunked) + "2\r\nab\r\n"}; });
+  Interrupter interrupter;
+  const Request watch{.target = "/x",
+                      .timeout = absl::Hours(1),
+                      .on_data = [](std::string_view) { return absl::OkStatus(); },
+                      .max_silence = absl::Milliseconds(20)};
+  Request interrupted{.target = "/x", .timeout = absl::Hours(1), .interrupter = &interrupter};
+  interrupted.on_data = [&](std::string_view) {
+    interrupter.Interrupt();
+    return absl::OkStatus();
+  };
+  ON_LOOP(loop_) {
+    EXPECT_TRUE(absl::IsDeadlineExceeded((co_await Send(watch)).status()));
+    EXPECT_TRUE(absl::IsAborted((co_await Send(interrupted)).status()));
+  };
+}
+
+TEST_F(TransportTest, AWriteThatWaitedForItsTurnIsAskedAboutAfterwards) {
+  Serve(Ok);
+  options_.max_in_flight = 1;
+  options_.may_write = [this] { return server_->seen().empty(); };
+  Waiters changed(loop_.executor());
+  int ended = 0;
+  ON_LOOP(loop_) {
+    for (const char* method : {"POST", "DELETE", "GET"}) {
+      Spawn(loop_.executor(), SendAndCount({.method = method, .target = "/x"}, &ended, &changed));
+    }
+    while (ended < 3) co_await changed.Wait();
+  };
+  ASSERT_EQ(server_->seen().size(), 2);
+  EXPECT_THAT(server_->seen()[1].head, StartsWith("GET"));
+}
+
 TEST_F(TransportTest, ProbesForADeadPeerWithinAMinute) {
   Serve(Ok);
   ON_LOOP(loop_) { EXPECT_TRUE((co_await Send()).ok()); };

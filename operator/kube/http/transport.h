@@ -11,6 +11,17 @@
 
 namespace spark_operator::kube {
 
+// Ends a stream from outside, with kAborted.
+struct Interrupter {
+  void Interrupt() {
+    interrupted = true;
+    if (hang_up) hang_up();
+  }
+
+  bool interrupted = false;
+  std::function<void()> hang_up;  // The transport's, while it has a connection.
+};
+
 struct Request {
   std::string method = "GET";
   std::string target;  // Path and query, already escaped.
@@ -20,6 +31,9 @@ struct Request {
   // If set, the request gets a connection of its own, and a 200 reply's body comes here piece by piece.
   // An error ends the request with that error.
   std::function<absl::Status(std::string_view)> on_data;
+  // These two are for such streams. Silence fails like a timeout.
+  absl::Duration max_silence = absl::InfiniteDuration();
+  Interrupter* interrupter = nullptr;
 };
 
 struct Response {

@@ -1,0 +1,63 @@
+// The running operator: its parts, and the order in which they start, lead and stop.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "operator/apis/apache/apache.h"
+#include "operator/cli/live_config.h"
+#include "operator/controllers/application_controller.h"
+#include "operator/controllers/cluster_controller.h"
+#include "operator/controllers/event_recorder.h"
+#include "operator/controllers/namespace_scope.h"
+#include "operator/kube/elector.h"
+
+namespace spark_operator::cli {
+
+class Runtime {
+ public:
+  // Each has connections of its own, so that slow Events hold up no reconcile, and no reconcile a renewal.
+  struct Clients {
+    kube::Client* work;
+    kube::Client* events;
+    kube::Client* lease;
+  };
+  Runtime(const Executor& executor, const Clients& clients, const Config& config);
+
+  // Ends after Stop, or at once when the lead is lost. `result` then says so.
+  Task<void> Run();
+  const absl::Status& result() const { return result_; }
+  // A second call ends the wait for running reconciles. Being cut off at any point is safe.
+  void Stop();
+
+  bool MayWrite() const { return !elector_ || elector_->MayWrite(); }
+  absl::Status Readiness();
+  absl::Status Liveness();
+  metrics::Readings Readings();
+
+ private:
+  void Apply(const Config& config);
+  void OnReady();
+  void StartLeading();
+  Task<void> RunController(Task<void> controller);
+  Task<void> WindDown();
+  void End(absl::Status result);
+
+  const Executor executor_;
+  const apis::Apache dialect_;
+  controllers::ApplicationController applications_;
+  controllers::ClusterController clusters_;
+  controllers::EventRecorder events_;
+  controllers::NamespaceScope scope_;
+  LiveConfig config_;
+  std::optional<kube::Elector> elector_;
+  absl::Duration grace_;
+  int running_controllers_ = 0;
+  bool leading_ = false;
+  bool stopping_ = false;
+  bool ended_ = false;
+  absl::Status result_;
+  Waiters end_;
+};
+
+}  // namespace spark_operator::cli

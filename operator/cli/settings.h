@@ -1,0 +1,31 @@
+// The one definition of every setting: its key, default, parser and meaning.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "operator/cli/config.h"
+
+namespace spark_operator::cli {
+
+struct Setting {
+  // Fails with what the value should have been.
+  using Parser = std::function<absl::Status(const std::string& text, Config& config)>;
+
+  std::string_view key;  // After the prefix, unless it begins with "spark.".
+  std::string_view usual;
+  Parser parse;
+  std::string_view meaning;
+  bool is_hot = false;  // It can change while the operator runs.
+
+  std::string WholeKey() const;
+};
+
+const std::vector<Setting>& Settings();
+
+// A key of Apache's operator that tunes something which ours does not have.
+bool IsNeedless(std::string_view whole_key);
+
+}  // namespace spark_operator::cli

@@ -1,0 +1,69 @@
+// The watches of some kinds of object, over a set of namespaces that may change.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "operator/kube/reflector.h"
+#include "operator/kube/store.h"
+
+namespace spark_operator::kube {
+
+// One empty name means all.
+using Namespaces = std::set<std::string>;
+
+class WatchSet {
+ public:
+  // What it means for a namespace that a kind's list is forbidden there.
+  enum class IfForbidden { kWait, kGoOnAndRetry, kGoOnWithout };
+  struct Source {
+    Store* store;
+    IfForbidden if_forbidden = IfForbidden::kWait;
+  };
+
+  // `on_list` is called after every list, also one that failed. When a namespace's last list arrives, the
+  // caches' listeners hear of all that is in it once more.
+  WatchSet(const Executor& executor, Client* client, std::vector<Source> sources, std::function<void()> on_list);
+  ~WatchSet();
+  WatchSet(const WatchSet&) = delete;
+  WatchSet& operator=(const WatchSet&) = delete;
+
+  // Returns the namespaces that were left and may hold something. Their objects leave the caches.
+  Namespaces Watch(const Namespaces& wanted);
+  Namespaces watched() const;
+  // Drops from the caches what lies outside, and returns where that was.
+  Namespaces Evict();
+  // No namespace counts as listed until a list that begins from now on has arrived.
+  void ListAgain();
+
+  bool Covers(std::string_view ns) const { return Find(ns) != nullptr; }
+  // OK once the namespace is listed. It is a refusal (403) only if nothing else is in the way.
+  absl::Status Listed(std::string_view ns) const;
+  // Why the latest request for that namespace failed, or OK.
+  absl::Status Problem(std::string_view ns) const;
+  // Names a watch that stays dead although the server answers lists.
+  absl::Status Liveness() const;
+
+ private:
+  struct Group {
+    std::vector<std::shared_ptr<Reflector>> reflectors;  // One for each source.
+    bool listed = false;
+  };
+
+  const Group* Find(std::string_view ns) const;
+  void Start(const std::string& ns);
+  static void Stop(const Group& group);
+  void OnList(const std::string& ns);
+
+  const Executor executor_;
+  Client* const client_;
+  const std::vector<Source> sources_;
+  const std::function<void()> on_list_;
+  std::map<std::string, Group, std::less<>> groups_;
+};
+
+}  // namespace spark_operator::kube

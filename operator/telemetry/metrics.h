@@ -1,0 +1,50 @@
+// The process's Prometheus metrics. Every label value comes from a fixed set, and never from a user.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/time/time.h"
+
+namespace spark_operator::metrics {
+
+// Code 0 means that no reply came.
+void CountRequest(std::string_view verb, int code);
+void CountWatchRestart(std::string_view kind, std::string_view reason);
+// Zero makes the series exist, without which Prometheus misses its first increase.
+void CountOutcomes(std::string_view outcome, int count);
+void CountReconcileErrors(std::string_view kind, int count);
+
+void ObserveReconcile(std::string_view kind, absl::Duration took);
+void ObserveLaunch(absl::Duration took);
+void ObserveStart(absl::Duration took);
+void ObserveSentinel(absl::Duration round_trip);
+
+// What is read off at each scrape.
+struct ControllerReadings {
+  std::string_view kind;
+  std::map<std::string_view, size_t> by_state;
+  size_t queue_depth = 0;
+  absl::Duration queue_age;
+  size_t sentinels = 0;
+  size_t missed_sentinels = 0;
+  size_t watched_namespaces = 0;
+  size_t failing_namespaces = 0;
+};
+
+struct Readings {
+  std::string_view version;
+  bool leader = false;
+  bool healthy = false;
+  bool config_is_current = false;
+  ControllerReadings applications;
+  ControllerReadings clusters;
+};
+
+inline constexpr const char* kContentType = "text/plain; version=0.0.4; charset=utf-8";
+std::string Render(const Readings& readings);
+
+}  // namespace spark_operator::metrics
