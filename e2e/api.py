@@ -16,12 +16,15 @@ type Object = dict[str, Any]
 PATIENCE_SECONDS = 120
 APPLICATIONS = "sparkapplications"
 CLUSTERS = "sparkclusters"
+BUDGETS = "poddisruptionbudgets"
+LEASES = "leases"
 GROUPS = {
     APPLICATIONS: "spark.apache.org/v1",
     CLUSTERS: "spark.apache.org/v1",
     "statefulsets": "apps/v1",
     "horizontalpodautoscalers": "autoscaling/v2",
-    "poddisruptionbudgets": "policy/v1",
+    BUDGETS: "policy/v1",
+    LEASES: "coordination.k8s.io/v1",
     "ingresses": "networking.k8s.io/v1",
     "networkpolicies": "networking.k8s.io/v1",
     "httproutes": "gateway.networking.k8s.io/v1",
@@ -95,18 +98,20 @@ class Api:
 class Mirror:
     """Every version of every object of one kind, as a watch delivers them. A removal is recorded as None."""
 
-    def __init__(self, api: Api, kind: str, on_change: Callable[[Object | None], None] = lambda _: None) -> None:
-        self._api, self._kind, self._on_change = api, kind, on_change
+    def __init__(
+        self, api: Api, kind: str, on_change: Callable[[Object | None], None] = lambda _: None, namespace: str = ""
+    ) -> None:
+        self._api, self._path, self._on_change = api, path(kind, namespace), on_change
         self._changed = threading.Condition()
         self._events: defaultdict[str, list[tuple[str, Object | None]]] = defaultdict(list)
         self._versions: defaultdict[tuple[str, str], list[Object | None]] = defaultdict(list)
-        version = api.call("GET", path(kind))["metadata"]["resourceVersion"]
+        version = api.call("GET", self._path)["metadata"]["resourceVersion"]
         threading.Thread(target=self._follow, args=(version,), daemon=True).start()
 
     def _follow(self, version: str) -> None:
         while True:
             connection = self._api.connect()
-            target = f"{path(self._kind)}?watch=1&resourceVersion={version}"
+            target = f"{self._path}?watch=1&resourceVersion={version}"
             connection.request("GET", target, headers={"Authorization": f"Bearer {self._api.token}"})
             reply = connection.getresponse()
             if reply.status == 429:  # The server's cache for a new CRD is still filling.

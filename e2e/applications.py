@@ -53,6 +53,10 @@ def spark_cluster(
     }
 
 
+def sentinel(resource: Object) -> Object:
+    return resource | {"metadata": resource["metadata"] | {"labels": {"spark.operator/sentinel": "true"}}}
+
+
 def sized(initial: int, least: int, most: int) -> Object:
     return {"instanceConfig": {"initWorkers": initial, "minWorkers": least, "maxWorkers": most}}
 

@@ -40,10 +40,18 @@ class FaultProxy(ThreadingHTTPServer):
         self.refuse: Callable[[Request], int | None] = lambda _: None
         # How long each watch event is held back, by the kind's plural.
         self.lag: dict[str, float] = {}
+        # While it is true of a watch, that delivers nothing and stays open.
+        self.stalled: Callable[[Request], bool] = lambda _: False
+        self.watches: list[Request] = []
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def writes(self) -> list[Request]:
         return [request for request in self.requests if request.method != "GET"]
+
+    def stall_open_watches(self) -> None:
+        """Later ones work, as after a lost connection."""
+        open_now = list(self.watches)
+        self.stalled = lambda request: any(request is each for each in open_now)
 
     def close(self) -> None:
         self.shutdown()
@@ -109,11 +117,21 @@ class _Relay(BaseHTTPRequestHandler):
         self.close_connection = True
         self.send_response(200)
         self.end_headers()
-        threading.Thread(target=self.hang_up_with_operator, args=(self.upstream.sock,), daemon=True).start()
+        request = Request(self.command, self.path)
+        self.server.watches.append(request)
+        operator = threading.Thread(target=self.hang_up_with_operator, args=(self.upstream.sock,), daemon=True)
+        operator.start()
+
+        def sit_out_stall() -> None:
+            while self.server.stalled(request) and operator.is_alive():
+                operator.join(0.05)
+
         kind = self.path.partition("?")[0].rpartition("/")[2]
         for event in reply:
             time.sleep(self.server.lag.get(kind, 0))
+            sit_out_stall()
             self.wfile.write(event)
+        sit_out_stall()
 
     def hang_up_with_operator(self, upstream: socket.socket) -> None:
         with suppress(OSError):

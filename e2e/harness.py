@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import yaml
 
-from e2e.api import APPLICATIONS, CLUSTERS, Api, Mirror, Object, path, until
+from e2e.api import APPLICATIONS, BUDGETS, CLUSTERS, Api, Mirror, Object, path, until
 from e2e.applications import application, has_ended, history
 from e2e.cluster.control_plane import write_kubeconfig
 from e2e.cluster.processes import run
@@ -25,7 +25,7 @@ class Cluster:
         self.folder = Path(os.environ["SPARK_OPERATOR_CLUSTER"])
         self.api = Api()
         self.kubelet = Kubelet(self.api)
-        self._numbers = itertools.count()
+        self.numbers = itertools.count()
         run("kubectl", "apply", "-f", ROOT / "helm/operator-rbac.yaml")
         run("kubectl", "create", "serviceaccount", "operator")
         binding = ("operator", "--clusterrole=spark-operator", "--serviceaccount=default:operator")
@@ -42,24 +42,40 @@ class Cluster:
         self.applications, self.clusters = Mirror(self.api, APPLICATIONS), Mirror(self.api, CLUSTERS)
 
     def new_namespace(self) -> str:
-        name = f"test-{next(self._numbers)}"
+        name = f"test-{next(self.numbers)}"
         self.api.call("POST", path("namespaces"), {"metadata": {"name": name}})
         for item in WORKLOAD_RBAC:
             group = "/api/v1" if item["apiVersion"] == "v1" else f"/apis/{item['apiVersion']}"
             self.api.call("POST", f"{group}/namespaces/{name}/{item['kind'].lower()}s", item)
         return name
 
+    def grant(self, namespace: str | None, resource: str, verbs: str) -> None:
+        """Gives operators a right that only some settings need, in one namespace or in all."""
+        name = f"operator-{next(self.numbers)}"
+        role, where = ("role", ["--namespace", namespace]) if namespace else ("clusterrole", [])
+        run("kubectl", *where, "create", role, name, f"--verb={verbs}", f"--resource={resource}")
+        run(
+            "kubectl", *where, "create", f"{role}binding", name, f"--{role}={name}", "--serviceaccount=default:operator"
+        )
+
 
 class Site:
     """A namespace, watched by one operator through a fault proxy. The application is "job" unless named."""
 
-    def __init__(self, cluster: Cluster, settings: dict[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        cluster: Cluster,
+        settings: dict[str, str] | None = None,
+        shared_namespace: str = "",
+        environment: dict[str, str] | None = None,
+    ) -> None:
         self.cluster, self.api, self.kubelet = cluster, cluster.api, cluster.kubelet
-        self.namespace = cluster.new_namespace()
+        self.namespace = shared_namespace or cluster.new_namespace()
+        name = f"{self.namespace}-{next(cluster.numbers)}" if shared_namespace else self.namespace
         self.proxy = FaultProxy(cluster.api, cluster.operator_token)
-        kubeconfig = cluster.folder / f"{self.namespace}.kubeconfig"
+        kubeconfig = cluster.folder / f"{name}.kubeconfig"
         write_kubeconfig(kubeconfig, {"server": f"http://127.0.0.1:{self.proxy.server_port}"}, {})
-        self.operator = Operator(kubeconfig, cluster.folder / f"{self.namespace}.log", self.namespace, settings)
+        self.operator = Operator(kubeconfig, cluster.folder / f"{name}.log", self.namespace, settings, environment)
         self.operator.wait_until_ready()
 
     def __enter__(self) -> Self:
@@ -118,7 +134,7 @@ class Site:
 
     def objects(self) -> set[str]:
         """The pods and companions that exist now, as KIND/NAME."""
-        kinds = ("pods", "configmaps", "services", "persistentvolumeclaims", "ingresses")
+        kinds = ("pods", "configmaps", "services", "persistentvolumeclaims", "ingresses", BUDGETS)
         items = ((kind, item) for kind in kinds for item in self.api.call("GET", self.path(kind, ""))["items"])
         return {f"{kind}/{item['metadata']['name']}" for kind, item in items} - {"configmaps/kube-root-ca.crt"}
 

@@ -37,17 +37,29 @@ def our_crds() -> list[str]:
 
 
 class Operator:
-    def __init__(self, kubeconfig: Path, log: Path, namespaces: str, settings: dict[str, str] | None = None) -> None:
-        self._log = log
+    def __init__(
+        self,
+        kubeconfig: Path,
+        log: Path,
+        namespaces: str,
+        settings: dict[str, str] | None = None,
+        environment: dict[str, str] | None = None,
+    ) -> None:
+        self._log, self._environment = log, os.environ | (environment or {})
         self._command = [binary(), "run", "--kubeconfig", str(kubeconfig)]
-        for key, value in {"watchedNamespaces": namespaces, "health.probePort": "0", **(settings or {})}.items():
+        usual = {"watchedNamespaces": namespaces, "health.probePort": "0", "metrics.port": "0"}
+        for key, value in (usual | (settings or {})).items():
             self._command += ["--conf", f"spark.kubernetes.operator.{key}={value}"]
         self.start()
 
-    def start(self) -> None:
+    def start(self, *flags: str) -> None:
+        """`flags` count for this start only."""
+        command = tied_to_us([*self._command, *flags])
         with self._log.open("a") as log:
             self._log_offset = log.tell()
-            self.process = subprocess.Popen(tied_to_us(self._command), stdout=log, stderr=log, start_new_session=True)
+            self.process = subprocess.Popen(
+                command, env=self._environment, stdout=log, stderr=log, start_new_session=True
+            )
 
     def log(self) -> str:
         """Since the last start."""

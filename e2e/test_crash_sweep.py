@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
+from e2e.api import BUDGETS, until
 from e2e.applications import STARTED, SUCCESS, entries
 from e2e.faults import crash_after, lose_reply
 from e2e.harness import Site
@@ -12,6 +13,7 @@ from e2e.harness import Site
 LAUNCHED = ["Submitted", "DriverRequested"]
 KEPT = {"pods/job-0-driver", "configmaps/job-0-spark-drv-conf-map", "services/job-0-driver-svc"}
 RESTART = {"restartConfig": {"restartPolicy": "OnFailure", "restartBackoffMillis": 0}}
+BUDGETS_ON = {"driverPodDisruptionBudget.enabled": "true"}
 SCENARIOS = {}
 
 
@@ -20,6 +22,7 @@ class Expected:
     history: list[str]
     drivers: int = 1
     left: set[str] = field(default_factory=set)
+    settings: dict[str, str] = field(default_factory=dict)
 
 
 def scenario(expected):
@@ -39,6 +42,14 @@ def success(site):
 def quick_failure_that_is_kept(site):
     site.submit(applicationTolerations={"resourceRetainPolicy": "OnFailure"})
     site.kubelet.finish(site.driver(), 1)
+    site.ends()
+
+
+@scenario(Expected([*LAUNCHED, "Succeeded", "TerminatedWithoutReleaseResources"], left=KEPT, settings=BUDGETS_ON))
+def budget_of_a_driver_that_is_kept(site):
+    site.submit(driverPodDisruptionBudget=True, applicationTolerations={"resourceRetainPolicy": "Always"})
+    until(lambda: site.api.find(site.path(BUDGETS, "job-0-driver")), "the budget")
+    site.kubelet.finish(site.driver())
     site.ends()
 
 
@@ -160,7 +171,7 @@ def drivers_by_attempt(site):
 def play_with(cluster, name, fault, inject):
     """Returns the number of writes."""
     play, expected = SCENARIOS[name]
-    with Site(cluster) as site:
+    with Site(cluster, expected.settings) as site:
         inject(site)
         try:
             play(site)

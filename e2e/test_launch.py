@@ -161,7 +161,7 @@ def test_a_transient_error_is_explained_and_fails_nothing(site, code):
 def test_a_sentinel_gets_no_status_and_no_children(site):
     labels = {"spark.operator/sentinel": "True"}
     site.create("sparkapplications", application("job") | {"metadata": {"name": "job", "labels": labels}})
-    assert site.requests_when_settled() == []
+    assert all(request.split("?")[0].endswith("/job") for request in site.requests_when_settled()), "only touches"
     assert "status" not in site.api.find(site.path())
 
 

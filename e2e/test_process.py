@@ -1,6 +1,5 @@
 """`spark-operator run` as a process: flags, credentials, probes, namespaces and signals."""
 
-import http.client
 import json
 import os
 import signal
@@ -11,11 +10,12 @@ from contextlib import contextmanager
 import pytest
 
 from e2e.api import APPLICATIONS, path, until
-from e2e.applications import application, history
+from e2e.applications import application, history, sentinel
 from e2e.cluster.control_plane import free_port, write_kubeconfig
 from e2e.cluster.processes import run, tools
 from e2e.fault_proxy import FaultProxy
 from e2e.operator_process import Operator, binary
+from e2e.probes import port_of, probe
 
 
 @contextmanager
@@ -25,17 +25,6 @@ def running(kubeconfig, folder, namespaces="default"):
         yield operator
     finally:
         assert operator.stop() == 0, operator.log()
-
-
-def probe_port(operator):
-    return int(operator.wait_for_log(r"probePort=(\d+)")[1])
-
-
-def probe(operator, target, method="GET"):
-    connection = http.client.HTTPConnection("127.0.0.1", probe_port(operator))
-    connection.request(method, target)
-    reply = connection.getresponse()
-    return reply.status, reply.read().decode()
 
 
 def submit(cluster, namespace):
@@ -62,7 +51,7 @@ def test_a_mistake_is_named(words, named):
 
 
 def test_a_taken_port_is_named(site):
-    port = probe_port(site.operator)
+    port = port_of(site.operator)
     command = [binary(), "run", f"--conf=spark.kubernetes.operator.health.probePort={port}"]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 1
@@ -70,7 +59,7 @@ def test_a_taken_port_is_named(site):
 
 
 def test_probes_answer_even_when_idle_clients_crowd_them(site):
-    idle = [socket.create_connection(("127.0.0.1", probe_port(site.operator))) for _ in range(100)]
+    idle = [socket.create_connection(("127.0.0.1", port_of(site.operator))) for _ in range(100)]
     idle[-1].sendall(b"\xff nonsense\r\n\r\n")
     assert probe(site.operator, "/readyz") == (200, "started")
     assert probe(site.operator, "/healthz?verbose") == (200, "healthy")
@@ -119,12 +108,12 @@ def test_it_serves_the_listed_namespaces_and_no_other(cluster, tmp_path):
 def test_it_lists_more_than_one_page(site):
     site.operator.stop()
     for number in range(500):
-        labels = {"spark.operator/sentinel": "true"}
-        site.create(APPLICATIONS, application("") | {"metadata": {"name": f"idle-{number}", "labels": labels}})
+        site.create(APPLICATIONS, sentinel(application(f"idle-{number}")))
     site.submit()
     site.operator.start()
     site.reaches("DriverRequested")
     assert any("continue=" in request.target for request in site.proxy.requests)
+    site.api.call("DELETE", site.path(name="") + "?labelSelector=spark.operator/sentinel")  # Or others touch them.
 
 
 def client_certificate(cluster, folder):
@@ -180,8 +169,7 @@ def test_it_finds_the_cluster_from_a_pods_account(cluster, tmp_path):
 
 
 def test_deleting_a_sentinel_does_not_fail_liveness(site):
-    labels = {"spark.operator/sentinel": "true"}
-    site.create(APPLICATIONS, application("") | {"metadata": {"name": "sentinel", "labels": labels}})
+    site.create(APPLICATIONS, sentinel(application("sentinel")))
     site.kubectl("delete", "sparkapp/sentinel")
     site.running()
     assert probe(site.operator, "/healthz") == (200, "healthy")
