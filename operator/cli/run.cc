@@ -40,7 +40,7 @@ absl::StatusOr<Ports> Serve(const Executor& executor, const Config& config, Runt
   const absl::StatusOr<uint16_t> metrics_port =
       share_a_port ? probe_port : ServeProbes(executor, config.metrics_port, {{config.metrics_path, scrape}});
   if (metrics_port.ok()) return Ports{absl::StrCat(*probe_port), absl::StrCat(*metrics_port)};
-  const absl::Status taken = Within(absl::StrCat(kKeyPrefix, "metrics.port"), metrics_port.status());
+  absl::Status taken = Within(absl::StrCat(kKeyPrefix, "metrics.port"), metrics_port.status());
   // Two operators on one host need not both choose a port for metrics that nobody asked for.
   if (config.IsGiven("metrics.port")) return taken;
   Log(LogLevel::kWarning, "serving no metrics", {{"error", taken.message()}});
@@ -94,7 +94,7 @@ absl::Status RunOperator(const Arguments& arguments) {
       Log(LogLevel::kInfo, "setting", {{"key", key}, {"value", RedactSetting(key, value)}});
   }
   bool has_started = false;
-  const absl::Status result = Operate(arguments, config, &has_started);
+  absl::Status result = Operate(arguments, config, &has_started);
   if (result.ok() || !has_started) return result;
   // From the start on, standard error holds log lines only.
   Log(LogLevel::kError, "exiting", {{"error", result.message()}});

@@ -57,7 +57,7 @@ Json ClaimForLife(const Lease& before, const ObjectMeta& pod, absl::Time wall_ti
   // The longest that the field holds, so that no other client of the Lease ever finds it expired.
   Json lease = Claim(before, pod.name, absl::Seconds(INT32_MAX), wall_time);
   Json owner = OwnerReference(kPods, pod);
-  owner.erase("blockOwnerDeletion");  // It would free the Lease before the pod has stopped.
+  owner.erase("blockOwnerDeletion");  // Nothing needs it, and it takes rights to the pod's finalizers.
   lease["metadata"]["ownerReferences"].push_back(std::move(owner));
   return lease;
 }
