@@ -12,6 +12,9 @@ declare -A PINS=(
   [lint]="clang-tools=22.1.0 clang-22=22.1.0 buildifier=8.5.1 shellcheck=0.11.0 ruff=0.16.9"
   [python]="python=3.13 pytest=9.1.1 pyyaml=6.0.3 mypy=1.20.0 types-pyyaml=6.0.12.20260815 openssl=3.5"
   [kubernetes]="kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 coredns=1.8.4"
+  [helm]="kubernetes-helm=4.2.0"
+  # Builds and pushes the image. The compressor is part of its digest.
+  [image]="python=3.13 libzlib=1.3.2 crane=0.21.6"
   # An older spark-submit, for the tests that compare its objects with ours.
   [spark-3]="--no-deps pyspark=3.5.5 python=3.12"
   # These two are the contents of the local Spark image.
@@ -74,4 +77,18 @@ need_container_runtime() {
       echo "dev: apt could not install the container runtime" >&2
   fi
   if command -v containerd >/dev/null; then need spark spark-base; fi
+}
+
+# Unpacks Debian's registry for the tests of //:push. Installing the package would start it as a service.
+need_registry() {
+  local prefix=$SPARK_OPERATOR_TOOLS/registry work
+  [[ ! -x $prefix/usr/bin/docker-registry ]] && command -v apt-get >/dev/null || return 0
+  echo "dev: unpacking docker-registry into $prefix" >&2
+  work=$(mktemp -d "$prefix.XXXXXX")
+  (
+    cd "$work"
+    { apt-get download -qq docker-registry || { apt-get update -qq && apt-get download -qq docker-registry; }; } &&
+      dpkg-deb --extract docker-registry_*.deb files && rm -rf "$prefix" && mv files "$prefix"
+  ) >"$work/log" 2>&1 || { cat "$work/log" && echo "dev: apt could not fetch docker-registry"; } >&2
+  rm -rf "$work"
 }

@@ -32,6 +32,7 @@ if git grep --untracked -nE '#include +[<"](boost|nlohmann|absl/time/clock)' -- 
   echo "steps/, observers/ and sentinel/ take time as an argument and do no I/O" >&2
   exit 1
 fi
+"$tools/helm/bin/helm" lint --quiet --strict helm/spark-operator
 ruff format --check --quiet
 ruff check --quiet
 "$tools/python/bin/mypy" --cache-dir "$tools/cache/mypy"

@@ -1,0 +1,6 @@
+# Lets the Kustomize base use these files in place.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - crds/sparkapplication.crd.yaml
+  - crds/sparkcluster.crd.yaml

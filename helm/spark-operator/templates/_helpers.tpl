@@ -1,0 +1,70 @@
+{{/* Names and metadata. */}}
+
+{{/* Not the chart's name: a Deployment's selector cannot change, and this one is that of Apache's chart. */}}
+{{- define "spark-operator.name" -}}
+{{- .Values.nameOverride | default "spark-kubernetes-operator" | trunc 63 | trimSuffix "-" -}}
+{{- end -}}
+
+{{- define "spark-operator.selector" -}}
+app.kubernetes.io/name: {{ include "spark-operator.name" . | quote }}
+app.kubernetes.io/component: operator-deployment
+{{- end -}}
+
+{{/*
+An object's metadata. Takes root, name and component, and optionally namespace, the user's labels and annotations,
+and ownLabels and ownAnnotations, which the user's cannot replace.
+*/}}
+{{- define "spark-operator.metadata" -}}
+{{- $labels := dict
+  "app.kubernetes.io/name" (include "spark-operator.name" .root)
+  "app.kubernetes.io/component" .component
+  "app.kubernetes.io/version" .root.Chart.AppVersion
+  "app.kubernetes.io/managed-by" .root.Release.Service
+  "helm.sh/chart" (printf "%s-%s" .root.Chart.Name .root.Chart.Version | replace "+" "_") -}}
+{{- $labels = mergeOverwrite $labels (.labels | default dict) (.ownLabels | default dict) -}}
+metadata:
+  name: {{ .name | quote }}
+  {{- with .namespace }}
+  namespace: {{ . | quote }}
+  {{- end }}
+  labels: {{- toYaml $labels | nindent 4 }}
+  {{- with mergeOverwrite (dict) (.annotations | default dict) (.ownAnnotations | default dict) }}
+  annotations: {{- toYaml . | nindent 4 }}
+  {{- end }}
+{{- end -}}
+
+{{/* A JSON list. */}}
+{{- define "spark-operator.workloadNamespaces" -}}
+{{- .Values.workloadResources.namespaces.data | default (list .Release.Namespace) | uniq | toJson -}}
+{{- end -}}
+
+{{/* Not empty if the values name Apache's image, which has no such binary as the pod would run. */}}
+{{- define "spark-operator.namesJvmImage" -}}
+{{- regexFind "(^|/)apache/spark-kubernetes-operator$" .Values.image.repository -}}
+{{- end -}}
+
+{{- define "spark-operator.image" -}}
+{{- $image := .Values.image -}}
+{{- if include "spark-operator.namesJvmImage" . -}}
+spark-operator:{{ .Chart.AppVersion }}
+{{- else if $image.digest -}}
+{{ $image.repository }}@{{ $image.digest }}
+{{- else if kindIs "float64" $image.tag -}}
+{{ $image.repository }}:{{ toJson $image.tag }}
+{{- else -}}
+{{ $image.repository }}:{{ $image.tag | default .Chart.AppVersion }}
+{{- end -}}
+{{- end -}}
+
+{{/* The part of a pod's spec that the operator and the uninstall hook share. */}}
+{{- define "spark-operator.placement" -}}
+{{- $pod := .Values.operatorDeployment.operatorPod -}}
+{{- $spec := dict "automountServiceAccountToken" true "enableServiceLinks" false -}}
+{{- range list "priorityClassName" "tolerations" "securityContext" "dnsPolicy" "dnsConfig" -}}
+  {{- if get $pod . }}{{ $_ := set $spec . (get $pod .) }}{{ end -}}
+{{- end -}}
+{{- with .Values.imagePullSecrets }}{{ $_ := set $spec "imagePullSecrets" . }}{{ end -}}
+{{- $platform := dict "kubernetes.io/os" "linux" "kubernetes.io/arch" "amd64" -}}
+{{- $_ := set $spec "nodeSelector" (mergeOverwrite $platform ($pod.nodeSelector | default dict)) -}}
+{{- toYaml $spec -}}
+{{- end -}}

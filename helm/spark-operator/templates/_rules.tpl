@@ -1,0 +1,131 @@
+{{/* RBAC rules, and the two shapes that carry them. */}}
+
+{{/* A Role if the metadata has a namespace, or else a ClusterRole. Takes meta and rules. */}}
+{{- define "spark-operator.role" }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ if not .meta.namespace }}Cluster{{ end }}Role
+{{ include "spark-operator.metadata" .meta }}
+rules: {{- .rules | trim | nindent 2 }}
+{{- end -}}
+
+{{/* Likewise. Takes meta, the kind and name of the role, and the account with its namespace. */}}
+{{- define "spark-operator.binding" }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ if not .meta.namespace }}Cluster{{ end }}RoleBinding
+{{ include "spark-operator.metadata" .meta }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ .kind }}
+  name: {{ .role | quote }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ .account | quote }}
+    namespace: {{ .accountNamespace | quote }}
+{{- end -}}
+
+{{/* A role and its binding. Takes meta, rules, account and accountNamespace, and optionally bindingName. */}}
+{{- define "spark-operator.grant" -}}
+{{- include "spark-operator.role" . -}}
+{{- $meta := set (omit .meta "name") "name" (.bindingName | default .meta.name) -}}
+{{- $kind := ternary "ClusterRole" "Role" (empty .meta.namespace) -}}
+{{- include "spark-operator.binding"
+  (dict "meta" $meta "kind" $kind "role" .meta.name "account" .account "accountNamespace" .accountNamespace) -}}
+{{- end -}}
+
+{{/* The same rights as helm/operator-rbac.yaml, which says what each is for. */}}
+{{- define "spark-operator.operatorRules" -}}
+- apiGroups: [""]
+  resources: [pods, services]
+  verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [""]
+  resources: [configmaps, persistentvolumeclaims]
+  verbs: [get, create, delete]
+- apiGroups: [""]
+  resources: [events]
+  verbs: [get, create, patch]
+- apiGroups: [networking.k8s.io]
+  resources: [ingresses]
+  verbs: [get, create, delete]
+- apiGroups: [scheduling.volcano.sh]
+  resources: [podgroups]
+  verbs: [get, create, delete]
+- apiGroups: [policy]
+  resources: [poddisruptionbudgets]
+  verbs: [get, list, watch, create, patch, delete]
+{{- if .Values.apis.apache.enable }}
+- apiGroups: [spark.apache.org]
+  resources: [sparkapplications]
+  verbs: [get, list, watch, patch, delete]
+- apiGroups: [spark.apache.org]
+  resources: [sparkclusters]
+  verbs: [get, list, watch, patch]
+- apiGroups: [spark.apache.org]
+  resources: [sparkapplications/status, sparkclusters/status]
+  verbs: [patch]
+- apiGroups: [spark.apache.org]
+  resources: [sparkapplications/finalizers, sparkclusters/finalizers]
+  verbs: [update]
+- apiGroups: [gateway.networking.k8s.io]
+  resources: [httproutes, grpcroutes]
+  verbs: [get, create, delete]
+- apiGroups: [apps]
+  resources: [statefulsets]
+  verbs: [get, list, watch, create, patch]
+- apiGroups: [networking.k8s.io]
+  resources: [networkpolicies]
+  verbs: [get, list, watch, create, patch]
+- apiGroups: [autoscaling]
+  resources: [horizontalpodautoscalers]
+  verbs: [get, list, watch, create, patch, delete]
+{{- end }}
+{{- end -}}
+
+{{/* The same rights as helm/workload-rbac.yaml. */}}
+{{- define "spark-operator.workloadRules" -}}
+- apiGroups: [""]
+  resources: [pods, configmaps, services, persistentvolumeclaims]
+  verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+{{- end -}}
+
+{{/* Takes the effective settings. */}}
+{{- define "spark-operator.electionRules" -}}
+{{- $forLife := eq (lower .election) "forlife" -}}
+# A create cannot be limited by name.
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  verbs: [create]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [{{ .lease | quote }}]
+  verbs: [get, patch{{ if $forLife }}, delete{{ end }}]
+{{- if $forLife }}
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [get, delete]
+{{- end }}
+{{- end -}}
+
+{{- define "spark-operator.dynamicConfigRules" -}}
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [list, watch]
+{{- end -}}
+
+{{- define "spark-operator.namespaceRules" -}}
+- apiGroups: [""]
+  resources: [namespaces]
+  verbs: [list, watch]
+{{- end -}}
+
+{{- define "spark-operator.releaseRules" -}}
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [get, list, patch]
+{{- if .Values.apis.apache.enable }}
+- apiGroups: [spark.apache.org]
+  resources: [sparkapplications, sparkclusters]
+  verbs: [get, list, patch]
+{{- end }}
+{{- end -}}

@@ -1,0 +1,12 @@
+# Generated from helm/spark-operator by `./dev kustomize`. Change it in an overlay.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+namespace: spark-operator
+resources:
+- ../../helm/spark-operator/charts/apache-crds
+- operator.yaml
+configMapGenerator:
+- name: spark-kubernetes-operator-configuration
+  namespace: spark-operator
+  files:
+  - spark-operator.properties

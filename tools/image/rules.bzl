@@ -1,0 +1,69 @@
+"""The rules behind //:image, //:dist and //:push. The work is done by the Python beside this file."""
+
+load("@deps//:tools.bzl", "TOOLS")
+load("//:version.bzl", "VERSION")
+
+_PYTHON = TOOLS + "/image/bin/python"
+_SOURCES = attr.label(default = "//tools/image:sources")
+
+_LinkInfo = provider("How a cc_binary is linked.", fields = ["command", "inputs"])
+
+def _link_aspect_impl(target, _ctx):
+    link = [action for action in target.actions if action.mnemonic == "CppLink"][0]
+    return [_LinkInfo(command = link.argv, inputs = link.inputs)]
+
+_link_aspect = aspect(implementation = _link_aspect_impl)
+
+def _run(ctx, module, output, arguments, inputs):
+    ctx.actions.run(
+        executable = _PYTHON,
+        arguments = ["-BEs", "-m", "tools.image." + module, TOOLS, output.path] + arguments,
+        inputs = depset(ctx.files._sources, transitive = [inputs]),
+        outputs = [output],
+        mnemonic = "Package",
+    )
+    return [DefaultInfo(files = depset([output]))]
+
+def _relocatable_binary_impl(ctx):
+    link = ctx.attr.binary[_LinkInfo]
+    return _run(ctx, "relink", ctx.actions.declare_file(ctx.label.name), link.command, link.inputs)
+
+relocatable_binary = rule(
+    doc = "Links a cc_binary's objects again, without the paths of this machine.",
+    implementation = _relocatable_binary_impl,
+    attrs = {"binary": attr.label(aspects = [_link_aspect]), "_sources": _SOURCES},
+)
+
+def _bundle_impl(ctx):
+    files = [ctx.file.binary, ctx.file.license] + ctx.files.data
+    output = ctx.actions.declare_file(ctx.attr.file_name)
+    return _run(ctx, ctx.attr.format, output, [VERSION] + [file.path for file in files], depset(files))
+
+bundle = rule(
+    doc = "Packs a relocatable binary and its libraries as an OCI image or as an archive.",
+    implementation = _bundle_impl,
+    attrs = {
+        "binary": attr.label(allow_single_file = True),
+        "data": attr.label_list(allow_files = True),
+        "file_name": attr.string(),
+        "format": attr.string(values = ["oci", "dist"]),
+        "license": attr.label(allow_single_file = True),
+        "_sources": _SOURCES,
+    },
+)
+
+def _push_impl(ctx):
+    script = ctx.actions.declare_file(ctx.label.name)
+    ctx.actions.write(script, is_executable = True, content = "\n".join([
+        "#!/bin/sh",
+        'cd "$0.runfiles/%s" || exit' % ctx.workspace_name,
+        "exec '%s' -BEs -m tools.image.push '%s' '%s' \"$@\"\n" % (_PYTHON, TOOLS, ctx.file.image.short_path),
+    ]))
+    return [DefaultInfo(executable = script, runfiles = ctx.runfiles([ctx.file.image] + ctx.files._sources))]
+
+push = rule(
+    doc = "Pushes an OCI image to the reference that it is run with.",
+    implementation = _push_impl,
+    executable = True,
+    attrs = {"image": attr.label(allow_single_file = True), "_sources": _SOURCES},
+)
