@@ -13,6 +13,7 @@ PROPERTIES = "spark-operator.properties"
 HEADER = "# Generated from helm/spark-operator by `./dev kustomize`. Change it in an overlay.\n"
 # An overlay cannot repeat objects for a list of namespaces, so the base watches all and makes no drivers' accounts.
 VALUES = {
+    "crds": {"create": False},
     "workloadResources": {
         "namespaces": {"overrideWatchedNamespaces": False},
         **{part: {"create": False} for part in ("serviceAccount", "clusterRole", "roleBinding")},
@@ -45,7 +46,7 @@ def files() -> dict[str, str]:
         "apiVersion": "kustomize.config.k8s.io/v1beta1",
         "kind": "Kustomization",
         "namespace": NAMESPACE,
-        "resources": ["../../helm/spark-operator/charts/apache-crds", "operator.yaml"],
+        "resources": ["../../helm/spark-operator/files/crds/apache", "operator.yaml"],
         "configMapGenerator": [{"name": settings["metadata"]["name"], "namespace": NAMESPACE, "files": [PROPERTIES]}],
     }
     return {

@@ -14,6 +14,8 @@ nameOverride: ""
 apis:
   apache:
     enable: true
+crds:
+  create: true # Makes those that are absent, and upgrades those that it made. None is ever deleted.
 
 operatorDeployment:
   replicas: 1 # More turn on leader election and a PodDisruptionBudget.

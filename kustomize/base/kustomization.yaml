@@ -3,7 +3,7 @@ apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: spark-operator
 resources:
-- ../../helm/spark-operator/charts/apache-crds
+- ../../helm/spark-operator/files/crds/apache
 - operator.yaml
 configMapGenerator:
 - name: spark-kubernetes-operator-configuration

@@ -2,5 +2,5 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
-  - crds/sparkapplication.crd.yaml
-  - crds/sparkcluster.crd.yaml
+  - sparkapplication.crd.yaml
+  - sparkcluster.crd.yaml

@@ -1,0 +1,22 @@
+{{/*
+The files of the CRDs of the APIs that are on, as JSON: "ours" are absent or this release's, and "foreign" are the rest.
+They are not in crds/, which cannot follow a value and which Helm 4 fails to install over CRDs that differ.
+*/}}
+{{- define "spark-operator.crds" -}}
+{{- $found := dict "ours" list "foreign" list -}}
+{{- range $name, $api := .Values.apis -}}
+  {{- if and $api.enable $.Values.crds.create -}}
+    {{- range $path, $_ := $.Files.Glob (printf "files/crds/%s/*.crd.yaml" $name) -}}
+      {{- $crd := $.Files.Get $path | fromYaml -}}
+      {{- $whose := "ours" -}}
+      {{- with lookup $crd.apiVersion $crd.kind "" $crd.metadata.name -}}
+        {{- $release := dig "metadata" "annotations" "meta.helm.sh/release-name" "" . -}}
+        {{- $namespace := dig "metadata" "annotations" "meta.helm.sh/release-namespace" "" . -}}
+        {{- if or (ne $release $.Release.Name) (ne $namespace $.Release.Namespace) }}{{ $whose = "foreign" }}{{ end -}}
+      {{- end -}}
+      {{- $_ := set $found $whose (append (get $found $whose) $path) -}}
+    {{- end -}}
+  {{- end -}}
+{{- end -}}
+{{- toJson $found -}}
+{{- end -}}
