@@ -48,9 +48,9 @@ PER_NAMESPACE_RBAC = {
 SENTINELS = {"workloadResources": {f"spark{kind}Sentinel": {"create": True} for kind in ("Application", "Cluster")}}
 
 
-def template(*values: Object, flags: tuple[str, ...] = ()) -> str:
+def template(*values: Object) -> str:
     """For the release "one" in the namespace "ops"."""
-    return run("helm", "template", "one", CHART, "-n", "ops", "-f", "-", *flags, stdin=json.dumps(merged({}, *values)))
+    return run("helm", "template", "one", CHART, "-n", "ops", "-f", "-", stdin=json.dumps(merged({}, *values)))
 
 
 def parse(text: str) -> list[Object]:
@@ -62,7 +62,7 @@ def render(*values: Object) -> list[Object]:
 
 
 def notes(*values: Object) -> str:
-    command = ("helm", "install", "one", CHART, "-n", "ops", "-f", "-", "--dry-run=client")
+    command = ("helm", "install", "one", CHART, "-n", "ops", "-f", "-", "--dry-run=client", "--set=crds.create=false")
     return run(*command, stdin=json.dumps(merged({}, *values))).split("\nNOTES:\n")[1]
 
 

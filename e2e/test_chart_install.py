@@ -37,7 +37,8 @@ def helm(verb, name, *values):
     """Each release is in a namespace of its name."""
     names = {"clusterRole": {"name": name}, "clusterRoleBinding": {"name": name}}
     own = {"operatorRbac": names, "workloadResources": {"clusterRole": {"name": f"{name}-workload"}}}
-    flags = ["--create-namespace"] if verb == "install" else []
+    own |= at("operatorDeployment.replicas", 0)  # So that --wait waits for the CRDs alone.
+    flags = ["--create-namespace", "--wait"] if verb == "install" else []
     return run("helm", verb, name, CHART, "-n", name, "-f", "-", *flags, stdin=json.dumps(merged(own, *values)))
 
 

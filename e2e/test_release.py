@@ -91,6 +91,9 @@ def test_spark_pi_runs_through_an_upgrade_and_the_uninstall_leaves_nothing_stuck
         assert "Pi is roughly 3.14" in output
         logs += release.log(new)
         assert "Succeeded" in logs
+        assert "unknown" not in logs.lower()  # The operator knows every key that the chart writes.
+        sentinel = release.api.call("GET", path(APPLICATIONS, jobs, "spark-app-sentinel"))
+        assert "sentinel.dummy.number" in sentinel["spec"]["sparkConf"]
         assert "forbidden" not in (logs + output).lower()
 
         assert_uninstall_frees_what_runs(release)
@@ -98,8 +101,13 @@ def test_spark_pi_runs_through_an_upgrade_and_the_uninstall_leaves_nothing_stuck
         assert release.api.call("GET", path(CLUSTERS, jobs))["items"] == []  # The sentinel went with the release.
 
 
-def test_rights_in_the_workload_namespaces_alone_suffice(cluster):
-    with Release(cluster, PER_NAMESPACE_RBAC, workloads=2) as release:
+def test_per_namespace_rights_suffice_for_every_feature(cluster):
+    features = (
+        at("leaderElection", {"enable": True, "mode": "forLife"}),
+        at("operatorConfiguration.dynamicConfig", {"enable": True, "create": True}),
+        at("workloadResources.namespaces.selector", "no-namespace=has-this"),
+    )
+    with Release(cluster, PER_NAMESPACE_RBAC, *features, workloads=2) as release:
         for namespace in release.workloads:
             start_endless_job(release, namespace)
         operator = f"--as=system:serviceaccount:{release.namespace}:spark-operator"

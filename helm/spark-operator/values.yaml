@@ -154,6 +154,7 @@ workloadResources:
     create: true
     name: spark-workload-rolebinding
   # Resources that run nothing. The operator fails its liveness probe if its changes to them do not come back.
+  # On a cluster without the CRDs, install with --wait, or Helm may make them before their kind is served.
   sparkApplicationSentinel:
     create: false
     name: spark-app-sentinel
