@@ -2,6 +2,7 @@
 {{- $everywhere := include "spark-operator.workloadNamespaces" . | fromJsonArray -}}
 {{- /* One that was kept would have no use, and would stop a release of another name from making its own. */ -}}
 {{- $annotations := omit ($workload.annotations | default dict) "helm.sh/resource-policy" -}}
+{{- $early := false -}}
 {{- range $kind, $sentinel := dict "SparkApplication" $workload.sparkApplicationSentinel "SparkCluster" $workload.sparkClusterSentinel }}
 {{- if and $.Values.apis.apache.enable $sentinel.create }}
 {{- /*
@@ -10,6 +11,7 @@ It is marked as the release's, and the next upgrade takes it over.
 */}}
 {{- $hook := dict }}
 {{- if not ($.Capabilities.APIVersions.Has (print "spark.apache.org/v1/" $kind)) }}
+  {{- $early = true }}
   {{- $hook = dict "helm.sh/hook" "post-install,post-upgrade"
     "meta.helm.sh/release-name" $.Release.Name "meta.helm.sh/release-namespace" $.Release.Namespace }}
 {{- end }}
@@ -30,4 +32,27 @@ spec:
   {{- end }}
 {{- end }}
 {{- end }}
+{{- end }}
+
+{{- if $early }}
+---
+# Without --wait, Helm would look for the sentinels' kind a tenth of a second after making its CRD, which is too soon.
+# This Job runs no pod. Helm's handling of it takes a few tenths more, and that is usually enough.
+apiVersion: batch/v1
+kind: Job
+{{ include "spark-operator.metadata" (dict "root" . "namespace" .Release.Namespace "component" "crd"
+  "name" (print (include "spark-operator.name" . | trunc 57 | trimSuffix "-") "-pause")
+  "ownAnnotations" (dict "helm.sh/hook" "post-install,post-upgrade" "helm.sh/hook-weight" "-1"
+    "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded")) }}
+spec:
+  completions: 0
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+        - name: unused
+          image: {{ include "spark-operator.image" . | quote }}
+          {{- with .Values.operatorDeployment.operatorPod.operatorContainer.securityContext }}
+          securityContext: {{- toYaml . | nindent 12 }}
+          {{- end }}
 {{- end }}
