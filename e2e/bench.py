@@ -9,6 +9,7 @@ from pathlib import Path
 
 from e2e.api import APPLICATIONS, path
 from e2e.applications import SUCCESS, application, has_ended, history
+from e2e.bench_takeover import measure_takeover
 from e2e.harness import Cluster, Site
 from e2e.instant_jobs import InstantJobs
 from e2e.operator_process import Operator
@@ -65,10 +66,15 @@ def count_requests(cluster: Cluster, count: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("--apps", type=int, default=1000)
-    count = parser.parse_args().apps
+    parser.add_argument("--takeover", action="store_true", help="measure leader election instead")
+    arguments = parser.parse_args()
+    count = arguments.apps
     if count < 1:
         parser.error("--apps must be at least 1")
     cluster = Cluster()
+    if arguments.takeover:
+        measure_takeover(cluster)
+        return 0
     InstantJobs(cluster.api)
     results = [measure_time_and_memory(cluster, count), count_requests(cluster, count)]
     return 0 if all(results) else 1

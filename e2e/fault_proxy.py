@@ -1,4 +1,4 @@
-"""A proxy on loopback between one operator and the real API server. It counts requests and injects faults."""
+"""A proxy between one operator and the real API server. It counts requests and injects faults."""
 
 import http.client
 import socket
@@ -27,8 +27,8 @@ class FaultProxy(ThreadingHTTPServer):
 
     request_queue_size = 128
 
-    def __init__(self, api: Api, token: str, port: int = 0) -> None:
-        super().__init__(("127.0.0.1", port), _Relay)
+    def __init__(self, api: Api, token: str, port: int = 0, host: str = "127.0.0.1") -> None:
+        super().__init__((host, port), _Relay)
         self.api, self.token = api, token
         self.requests: list[Request] = []  # All but watches, and those about Events.
         self.event_requests: list[Request] = []

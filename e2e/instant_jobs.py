@@ -8,12 +8,12 @@ from e2e.kubelet import Kubelet
 
 
 class InstantJobs:
-    def __init__(self, api: Api, executors: int = 0) -> None:
+    def __init__(self, api: Api, executors: int = 0, namespace: str = "") -> None:
         self._kubelet, self._executors = Kubelet(api), executors
         self._reporters = ThreadPoolExecutor(4)
         self._drivers: dict[str, Object] = {}  # The latest, by the application's uid.
-        Mirror(api, "pods", self._on_pod)
-        Mirror(api, APPLICATIONS, self._on_application)
+        Mirror(api, "pods", self._on_pod, namespace)
+        Mirror(api, APPLICATIONS, self._on_application, namespace)
 
     def _on_pod(self, pod: Object | None) -> None:
         if not pod or pod["metadata"]["labels"]["spark-role"] != "driver":

@@ -6,6 +6,7 @@ from e2e.api import LEASES, Mirror, Object
 from e2e.harness import Cluster, Site
 
 LEASE = "spark-operator-lease"
+QUICK_ELECTION = {"leaseDurationSeconds": "6", "renewDeadlineSeconds": "5", "retryPeriodSeconds": "1"}
 
 
 class Replicas(ExitStack):

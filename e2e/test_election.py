@@ -11,16 +11,15 @@ from e2e.applications import SUCCESS, application, history, sentinel
 from e2e.kubelet import SIMULATED
 from e2e.operator_process import binary
 from e2e.probes import metric, probe
-from e2e.replicas import LEASE, Replicas
+from e2e.replicas import LEASE, QUICK_ELECTION, Replicas
 
-DURATION = 6
-QUICK = {"leaseDurationSeconds": str(DURATION), "renewDeadlineSeconds": "5", "retryPeriodSeconds": "1"}
+DURATION = int(QUICK_ELECTION["leaseDurationSeconds"])
 FOR_LIFE = {"mode": "forLife", "retryPeriodSeconds": "1"}
 
 
 @pytest.fixture
 def replicas(cluster):
-    with Replicas(cluster, QUICK) as replicas:
+    with Replicas(cluster, QUICK_ELECTION) as replicas:
         yield replicas
 
 

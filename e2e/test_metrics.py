@@ -6,6 +6,7 @@ import subprocess
 from contextlib import contextmanager, suppress
 from urllib.parse import quote
 
+import pytest
 import yaml
 
 from e2e.api import APPLICATIONS, until
@@ -18,6 +19,7 @@ from e2e.probes import fetch, metric, port_of, scrape
 
 FILES = ROOT / "helm/spark-operator/files"
 PROGRAMS = tools() / "prometheus/usr/bin"
+needs_prometheus = pytest.mark.skipif(not PROGRAMS.exists(), reason="fetching Debian's Prometheus needs apt")
 GRAFANA_VARIABLES = {"$namespace": "home", "$job": "operator", "$__rate_interval": "1m"}
 
 
@@ -59,6 +61,7 @@ def prometheus(folder, target_port):
         server.wait()
 
 
+@needs_prometheus
 def test_the_metrics_tell_what_happened(site):
     run_some_jobs(site)
     operator = site.operator
@@ -80,6 +83,7 @@ def test_the_metrics_tell_what_happened(site):
     assert [name for name in names if f"`{name}`" not in documented] == []
 
 
+@needs_prometheus
 def test_every_query_of_the_dashboard_and_the_alerts_finds_data(cluster, tmp_path):
     panels = json.loads((FILES / "dashboard.json").read_text())["panels"]
     queries = [target["expr"] for panel in panels for target in panel["targets"]]
@@ -100,6 +104,7 @@ def test_every_query_of_the_dashboard_and_the_alerts_finds_data(cluster, tmp_pat
         until(lambda: states() == [("ok", "inactive")] * len(rules), "every rule to be evaluated, and quiet")
 
 
+@needs_prometheus
 def test_each_alert_fires_for_its_fault_and_for_no_healthy_operator():
     cases = ROOT / "e2e/alerts.test.yaml"
     run(PROGRAMS / "promtool", "test", "rules", cases)

@@ -18,7 +18,7 @@ from e2e.packages import VERSION, Image, built, read_tar
 from tools.image import push as push_command
 from tools.image.toolchain import replace_in_strings, without_openssl_prefix
 
-REGISTRY = tools() / "registry/usr/bin/docker-registry"
+REGISTRY = tools() / "docker-registry/usr/bin/docker-registry"
 PASSWORD = "test-password"
 HTPASSWD = "ci:$2y$04$abcdefghijklmnopqrstuuobFaEJANklW4I6zZpcLRbXjrME4Qa2m\n"
 

@@ -79,16 +79,16 @@ need_container_runtime() {
   if command -v containerd >/dev/null; then need spark spark-base; fi
 }
 
-# Unpacks Debian's registry for the tests of //:push. Installing the package would start it as a service.
-need_registry() {
-  local prefix=$SPARK_OPERATOR_TOOLS/registry work
-  [[ ! -x $prefix/usr/bin/docker-registry ]] && command -v apt-get >/dev/null || return 0
-  echo "dev: unpacking docker-registry into $prefix" >&2
+# need_server PACKAGE: unpacks a server from Debian for the tests. Installing it would start it as a service.
+need_server() {
+  local package=$1 prefix=$SPARK_OPERATOR_TOOLS/$1 work
+  [[ ! -x $prefix/usr/bin/$package ]] && command -v apt-get >/dev/null || return 0
+  echo "dev: unpacking $package into $prefix" >&2
   work=$(mktemp -d "$prefix.XXXXXX")
   (
     cd "$work"
-    { apt-get download -qq docker-registry || { apt-get update -qq && apt-get download -qq docker-registry; }; } &&
-      dpkg-deb --extract docker-registry_*.deb files && rm -rf "$prefix" && mv files "$prefix"
-  ) >"$work/log" 2>&1 || { cat "$work/log" && echo "dev: apt could not fetch docker-registry"; } >&2
+    { apt-get download -qq "$package" || { apt-get update -qq && apt-get download -qq "$package"; }; } &&
+      dpkg-deb --extract ./*.deb files && rm -rf "$prefix" && mv files "$prefix"
+  ) >"$work/log" 2>&1 || { cat "$work/log" && echo "dev: apt could not fetch $package"; } >&2
   rm -rf "$work"
 }
