@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from e2e.api import APPLICATIONS, CLUSTERS, path
+from e2e.api import APPLICATIONS, CLUSTERS, path, until
 from e2e.applications import application, has_ended, history
 from e2e.chart import PER_NAMESPACE_RBAC, SENTINELS, at, settings
 from e2e.cluster import image
@@ -116,6 +116,20 @@ def test_per_namespace_rights_suffice_for_every_feature(cluster):
             reaches(release, namespace, "endless", "RunningHealthy")
         assert "forbidden" not in release.log(*release.pod_names()).lower()
         assert_uninstall_frees_what_runs(release)
+
+
+def test_an_upgrade_frees_the_namespace_that_it_drops(cluster):
+    with Release(cluster, PER_NAMESPACE_RBAC, workloads=3) as release:
+        kept, dropped, deleted = release.workloads
+        run("kubectl", "delete", "namespace", deleted, "--wait=false")
+        for namespace in (kept, dropped):
+            start_endless_job(release, namespace)
+        for namespace in (kept, dropped):
+            reaches(release, namespace, "endless", "RunningHealthy")
+        until(lambda: not release.api.find(path("namespaces", name=deleted)), "the namespace to go")
+        release.upgrade(at("workloadResources.namespaces.data", [kept]))
+        assert (finalizers(release, kept), finalizers(release, dropped)) == ([True, True], [False, False])
+        assert all(pod["metadata"]["finalizers"] for pod in cluster.pods.versions(kept, "endless-0-driver"))
 
 
 def test_the_image_resolves_names_and_trusts_its_bundle(cluster):

@@ -180,7 +180,8 @@ monitoring:
     labels: {}
     annotations: {}
 
-# After `helm uninstall`, a Job takes the operator's finalizers off what it served.
+# After `helm uninstall`, a Job takes the operator's finalizers off what it served. One does the same after an
+# upgrade, for the namespaces that were dropped.
 uninstallHook:
   enable: true
   namespaces: [] # If empty, wherever the operator may have worked.

@@ -193,6 +193,7 @@ spec:
         app.kubernetes.io/component: operator-deployment
         app.kubernetes.io/name: spark-kubernetes-operator
         spark-role: operator
+        spark.operator/scope: e3b0c44298fc1c14
       annotations:
         kubectl.kubernetes.io/default-container: spark-kubernetes-operator
     spec:

@@ -40,7 +40,9 @@
 apiVersion: apps/v1
 kind: Deployment
 {{ include "spark-operator.metadata" (dict "root" . "name" (include "spark-operator.name" .) "namespace" .Release.Namespace
-  "component" "operator-deployment" "ownAnnotations" (dict "spark.operator/lock" (include "spark-operator.lock" $effective))) }}
+  "component" "operator-deployment" "ownAnnotations" (dict
+    "spark.operator/lock" (include "spark-operator.lock" $effective)
+    "spark.operator/namespaces" (include "spark-operator.fixedScope" $effective))) }}
 spec:
   replicas: {{ int .Values.operatorDeployment.replicas }}
   strategy: {{- include "spark-operator.strategy" . | nindent 4 }}
@@ -48,7 +50,8 @@ spec:
     matchLabels: {{- toYaml $selector | nindent 6 }}
   template:
     metadata:
-      labels: {{- mergeOverwrite (dict "spark-role" "operator") ($pod.labels | default dict) $selector | toYaml | nindent 8 }}
+      labels: {{- mergeOverwrite (dict "spark-role" "operator") ($pod.labels | default dict) $selector
+        (dict "spark.operator/scope" (include "spark-operator.scopeLabel" $effective)) | toYaml | nindent 8 }}
       annotations: {{- mergeOverwrite
         (dict "kubectl.kubernetes.io/default-container" "spark-kubernetes-operator")
         ($pod.annotations | default dict)

@@ -1,8 +1,6 @@
 {{- if .Values.uninstallHook.enable -}}
 {{- $rbac := .Values.operatorRbac -}}
-{{- $pod := .Values.operatorDeployment.operatorPod -}}
 {{- $effective := include "spark-operator.effective" . | fromJson -}}
-{{- $name := print (include "spark-operator.name" . | trunc 55 | trimSuffix "-") "-release" -}}
 
 {{- /* No further than this operator can have worked: other namespaces may have their own. */ -}}
 {{- $namespaces := $effective.watched -}}
@@ -15,67 +13,6 @@
 {{- end -}}
 {{- if has "*" $namespaces }}{{ $namespaces = list "*" }}{{ end -}}
 
-{{- $hook := dict "helm.sh/hook" "post-delete" "helm.sh/hook-delete-policy" "before-hook-creation,hook-succeeded" -}}
-{{- $meta := dict "root" . "name" $name "namespace" .Release.Namespace "component" "operator-release" "ownAnnotations" $hook -}}
-apiVersion: v1
-kind: ServiceAccount
-{{ include "spark-operator.metadata" $meta }}
-
-{{- $_ := set $meta "name" (printf "%s-%s" $name .Release.Namespace) }}
-{{- $grant := dict "meta" $meta "rules" (include "spark-operator.releaseRules" .)
-  "account" $name "accountNamespace" .Release.Namespace }}
-{{- /* A Role would fail the uninstall once its namespace is gone, so it is only for installers without a choice. */}}
-{{- range ternary (list "") $namespaces (or $rbac.clusterRoleBinding.create (has "*" $namespaces)) }}
-  {{- $_ := set $meta "namespace" . }}
-  {{- include "spark-operator.grant" $grant }}
-{{- end }}
-
-{{- $_ := set $hook "helm.sh/hook-weight" "1" }}
----
-apiVersion: batch/v1
-kind: Job
-{{ include "spark-operator.metadata" (set (set $meta "name" $name) "namespace" .Release.Namespace) }}
-spec:
-  backoffLimit: 3
-  activeDeadlineSeconds: {{ add $effective.stopSeconds 230 }}
-  template:
-    metadata:
-      labels: {{- mergeOverwrite (dict) ($pod.labels | default dict)
-        (dict "app.kubernetes.io/name" (include "spark-operator.name" .) "app.kubernetes.io/component" "operator-release")
-        | toYaml | nindent 8 }}
-      {{- with $pod.annotations }}
-      annotations: {{- toYaml . | nindent 8 }}
-      {{- end }}
-    spec:
-      serviceAccountName: {{ $name | quote }}
-      restartPolicy: Never
-      {{- include "spark-operator.placement" . | nindent 6 }}
-      affinity:
-        {{- with ($pod.affinity).nodeAffinity }}
-        nodeAffinity: {{- toYaml . | nindent 10 }}
-        {{- end }}
-        # Helm does not wait for the operator's pods, and one that still ran could put a finalizer back.
-        # With every Linux node in one domain, the scheduler holds this pod until the last of them has ended.
-        podAntiAffinity:
-          requiredDuringSchedulingIgnoredDuringExecution:
-            - topologyKey: kubernetes.io/os
-              labelSelector:
-                matchLabels: {{- include "spark-operator.selector" . | nindent 18 }}
-      containers:
-        {{- range $index, $namespace := $namespaces }}
-        - name: release-{{ $index }}
-          image: {{ include "spark-operator.image" $ | quote }}
-          imagePullPolicy: {{ $.Values.image.pullPolicy }}
-          args: {{ ternary (list "release" "-A") (list "release" "-n" $namespace) (eq $namespace "*") | toJson }}
-          {{- /* Not the operator's requests, which may be sized for a JVM and would add up over the containers. */}}
-          resources:
-            requests: {cpu: 10m, memory: 16Mi}
-            {{- with ($pod.operatorContainer.resources).limits }}
-            limits: {{- omit . "ephemeral-storage" | toYaml | nindent 14 }}
-            {{- end }}
-          {{- with $pod.operatorContainer.securityContext }}
-          securityContext: {{- toYaml . | nindent 12 }}
-          {{- end }}
-          terminationMessagePolicy: FallbackToLogsOnError
-        {{- end }}
+{{- $after := dict "matchLabels" (include "spark-operator.selector" . | fromYaml) -}}
+{{ include "spark-operator.releaseHook" (dict "root" . "event" "post-delete" "namespaces" $namespaces "after" $after) }}
 {{- end }}
