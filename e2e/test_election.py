@@ -62,11 +62,11 @@ def test_a_standby_is_well_and_warm_and_takes_a_released_lease_at_its_next_look(
 
 def test_a_killed_leader_is_replaced_after_one_lease_by_one_that_distrusts_its_cache(replicas):
     leader, standby = replicas.add("leading"), replicas.add("standing by")
-    leader.submit(suspend=True)
-    leader.waits_for("Suspended")
-    leader.api.call("PATCH", leader.path(), {"spec": {"suspend": False}})
-    until(lambda: metric(standby.operator, "applications", state="DriverRequested"), "the standby's cache")
-    standby.proxy.stall_open_watches()
+    leader.proxy.refuse = lambda request: 500 if request.method == "POST" else None
+    leader.submit()
+    until(lambda: metric(standby.operator, "applications", state="Submitted"), "the standby's cache")
+    standby.proxy.stall_open_watches()  # To the standby, the job is still to be launched.
+    leader.proxy.refuse = lambda request: None
     leader.kubelet.finish(leader.driver())
     ended = history(leader.ends())
     leader.operator.kill()
@@ -80,7 +80,9 @@ def test_a_killed_leader_is_replaced_after_one_lease_by_one_that_distrusts_its_c
     assert waited >= timedelta(seconds=DURATION)
     standby.submit("marker", deploymentMode="ClientMode")
     standby.ends("marker")
-    assert [request for request in standby.proxy.requests if "/job" in request.target] == []
+    assert [
+        write for write in standby.proxy.writes() if LEASES not in write.target and "/marker" not in write.target
+    ] == []
     assert history(standby.api.find(standby.path())) == ended
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from e2e.api import CLUSTERS, until
-from e2e.applications import history, sized, spark_cluster
+from e2e.applications import history, sentinel, sized, spark_cluster
 from e2e.faults import crash_after, lose_reply
 from e2e.harness import Site
 from e2e.spark_clusters import SparkCluster
@@ -269,8 +269,7 @@ def test_a_cluster_of_apaches_operator_is_adopted_without_a_restart(site):
 
 
 def test_a_sentinel_gets_no_status_and_no_members(site):
-    labels = {"spark.operator/sentinel": "true"}
-    site.create(CLUSTERS, spark_cluster("c") | {"metadata": {"name": "c", "labels": labels}})
+    site.create(CLUSTERS, sentinel(spark_cluster("c")))
     assert writes_by_a_fresh_operator(site) == []
     assert site.api.find(site.path("services", "c-master-svc")) is None
 

@@ -4,8 +4,8 @@ import json
 
 import yaml
 
-from e2e.api import CLUSTERS, until
-from e2e.applications import SUCCESS, application, history, spark_cluster
+from e2e.api import APPLICATIONS, CLUSTERS, path, until
+from e2e.applications import SUCCESS, application, history, sentinel, spark_cluster
 from e2e.operator_process import our_crds
 from e2e.spark_clusters import SparkCluster
 
@@ -45,15 +45,15 @@ def without_our_additions():
 
 def test_a_schema_that_prunes_our_additions_causes_no_extra_writes(site):
     def pruning():
-        trials = [site.path(kind, "probe/status?dryRun=All") for kind in ("sparkapplications", CLUSTERS)]
+        trials = [path(kind, unwatched, "probe/status?dryRun=All") for kind in (APPLICATIONS, CLUSTERS)]
         return {
             "reason" not in site.api.call("PATCH", each, {"status": {"reason": "x"}}).get("status", {})
             for each in trials
         }
 
-    sentinel = {"metadata": {"name": "probe", "labels": {"spark.operator/sentinel": "true"}}}
-    site.create("sparkapplications", application("") | sentinel)
-    site.create(CLUSTERS, spark_cluster("") | sentinel)
+    unwatched = site.cluster.new_namespace()
+    site.api.call("POST", path(APPLICATIONS, unwatched), sentinel(application("probe")))
+    site.api.call("POST", path(CLUSTERS, unwatched), sentinel(spark_cluster("probe")))
     try:
         site.cluster.use_crds(without_our_additions())
         until(lambda: pruning() == {True}, "the new schemas")
