@@ -115,13 +115,14 @@ def test_jobs_run_without_rights_to_budgets(site, gate):
     site.proxy.requests.clear()
     site.proxy.refuse = lambda request: 403 if BUDGETS in request.target else None
     site.operator.start(f"--enable-driver-pdb={gate}")
-    site.kubelet.finish(site.running(driverPodDisruptionBudget=True))
+    driver = site.running(driverPodDisruptionBudget=True)
+    if gate == "true":
+        site.waits_for("DisruptionBudgetFailed")
+    site.kubelet.finish(driver)
     assert history(site.ends()) == SUCCESS
     if gate == "false":
         assert about_budgets(site) == ["GET"]
         assert "WARN" not in site.operator.log()
-    else:
-        assert site.event("DisruptionBudgetFailed")
 
 
 @pytest.mark.real_pods
