@@ -119,9 +119,7 @@ def test_nothing_is_served_before_the_overrides_are_known(cluster, tmp_path):
         site.operator.stop()
         override({"watchedNamespaces": other, "log.format": "json"})
         site.submit()
-        site.proxy.refuse = lambda request: (
-            403 if "configmaps?label" in request.target or "limit" in request.target else None
-        )
+        site.proxy.refuse = lambda request: 403 if "configmaps?limit" in request.target else None
         site.operator.start()
         until(lambda: probe(site.operator, "/readyz") == (400, "injected"), "the cause")
         site.proxy.refuse = lambda request: None
