@@ -36,7 +36,9 @@ class SparkCluster:
         generation = self.site.api.call("PATCH", self.site.path(CLUSTERS, self.name), {"spec": spec})["metadata"][
             "generation"
         ]
-        return self.shows(lambda item: item["status"]["observedGeneration"] >= generation, "the edit to be observed")
+        return self.shows(
+            lambda item: item["status"].get("observedGeneration", 0) >= generation, "the edit to be observed"
+        )
 
     def member(self, kind: str, suffix: str, condition: Callable[[Object], object] = bool) -> Object:
         def found() -> Object | None:

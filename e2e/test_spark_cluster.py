@@ -2,6 +2,7 @@
 
 import pytest
 
+from e2e import apache_operator
 from e2e.api import CLUSTERS, until
 from e2e.applications import history, sentinel, sized, spark_cluster
 from e2e.faults import crash_after, lose_reply
@@ -254,10 +255,15 @@ def test_a_cluster_of_apaches_operator_is_adopted_without_a_restart(site):
             "statefulsets",
             {"metadata": {"name": f"c-{role}", "labels": labels, "ownerReferences": [owner]}, "spec": spec},
         )
+    c.start("master-0", "worker-0")
+    for role in ("master", "worker"):
+        c.member("statefulsets", role, lambda item: item["status"].get("readyReplicas"))
+    apache_operator.record(site, CLUSTERS, "c", ["Submitted", "RunningHealthy"])
     site.operator.start()
-    c.healthy()
+    adopted = c.shows(lambda item: item["status"].get("readyWorkers") == 1, "our additions to its status")
+    assert history(adopted) == ["Submitted", "RunningHealthy"]
     assert writes_by_a_fresh_operator(site) == []
-    assert container(c.member("statefulsets", "master"))["image"] == "theirs"
+    assert [c.member("statefulsets", role)["metadata"]["generation"] for role in ("master", "worker")] == [1, 1]
     site.operator.start()
     assert c.edit(sparkConf={"spark.kubernetes.container.image": "next"})["status"].get("reason") != "Invalid"
     workers = c.member("statefulsets", "worker")

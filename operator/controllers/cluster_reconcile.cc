@@ -46,7 +46,10 @@ class ClusterPass {
     snapshot_.minimum_workers = apis::MinimumWorkers(spec);
     Observe();
     const auto encode = [this](const steps::Status& status, const Json& stored) {
-      return apis::EncodeClusterStatus(status, snapshot_.ready_workers, cluster_->meta.generation, stored);
+      // Another operator's status looks like ours under a schema that prunes, where adding to it is never tried.
+      const bool is_foreign = adopts_ && At(stored, "observedGeneration").is_null();
+      return apis::EncodeClusterStatus(status, snapshot_.ready_workers, cluster_->meta.generation,
+                                       is_foreign ? Json() : stored);
     };
     const absl::Status recorded =
         (co_await context_.recorder.Record(cluster_, steps::DecideCluster(snapshot_), encode)).status();
@@ -67,6 +70,7 @@ class ClusterPass {
       const absl::StatusOr<MemberPtr> live = co_await FindOrCreate(&store, &member, &memory_.members[id]);
       // The rest may depend on it: workers must not join a stranger's Service.
       if (!live.ok()) co_return Refused(id + " cannot be created", live.status());
+      adopts_ = adopts_ || !(*live)->annotations.contains(kDigestAnnotation);
       Refused(id + " cannot be updated", co_await Update(&store, &member, *live, &memory_.members[id]));
       for (const std::string& warning : memory_.members[id].warnings)
         wanted.warnings.push_back(absl::StrCat(id, ": ", warning));
@@ -169,6 +173,7 @@ class ClusterPass {
   ClusterMemory& memory_;
   const std::string index_key_;
   steps::ClusterSnapshot snapshot_;
+  bool adopts_ = false;
   absl::Duration again_after_ = absl::InfiniteDuration();
 };
 
