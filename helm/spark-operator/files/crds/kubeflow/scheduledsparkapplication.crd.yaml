@@ -1,0 +1,633 @@
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: scheduledsparkapplications.sparkoperator.k8s.io
+  annotations:
+    # The API server refuses a group under k8s.io without it.
+    api-approved.kubernetes.io: https://github.com/kubeflow/spark-operator/pull/1298
+spec:
+  group: sparkoperator.k8s.io
+  scope: Namespaced
+  names:
+    kind: ScheduledSparkApplication
+    listKind: ScheduledSparkApplicationList
+    plural: scheduledsparkapplications
+    singular: scheduledsparkapplication
+    shortNames: [scheduledsparkapp]
+  versions:
+    - name: v1beta2
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - {name: Schedule, type: string, jsonPath: .spec.schedule}
+        - {name: TimeZone, type: string, jsonPath: .spec.timeZone}
+        - {name: Suspend, type: string, jsonPath: .spec.suspend}
+        - {name: Last Run, type: date, jsonPath: .status.lastRun}
+        - {name: Last Run Name, type: string, jsonPath: .status.lastRunName}
+        - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
+        - {name: State, type: string, jsonPath: .status.scheduleState, priority: 1}
+        # Not a date, which is printed as an age and so cannot lie in the future.
+        - {name: Next Run, type: string, jsonPath: .status.nextRun, priority: 1}
+      schema:
+        openAPIV3Schema:
+          description: A timetable by which the operator creates SparkApplications.
+          type: object
+          required: [metadata, spec]
+          properties:
+            metadata: {type: object}
+            spec:
+              description: When to run, and what.
+              type: object
+              required: [schedule, template]
+              properties:
+                schedule:
+                  description: >-
+                    Five cron fields, or a descriptor such as @daily or @every 5m. Times that were missed lead to
+                    one run.
+                  type: string
+                timeZone:
+                  description: >-
+                    The schedule's zone, such as Europe/Paris. A CRON_TZ= or TZ= prefix in the schedule wins over it.
+                    The default is the operator's own.
+                  type: string
+                suspend:
+                  description: While true, no run is started. Those that are under way go on.
+                  type: boolean
+                concurrencyPolicy:
+                  description: >-
+                    What happens when a run is due before the last has ended. Allow, the default, starts it, Forbid
+                    waits, and Replace deletes the last one.
+                  type: string
+                successfulRunHistoryLimit:
+                  description: How many completed runs are kept. The default is 1.
+                  type: integer
+                  format: int32
+                failedRunHistoryLimit:
+                  description: How many failed runs are kept. The default is 1.
+                  type: integer
+                  format: int32
+                template:
+                  description: The spec of each run's SparkApplication.
+                  # The rest of the template is a copy from sparkapplication.crd.yaml, and a test holds the two equal.
+                  type: object
+                  required: [driver, executor, mainApplicationFile, sparkVersion, type]
+                  properties:
+                    type:
+                      description: The application's language.
+                      type: string
+                      enum: [Java, Python, Scala, R]
+                    sparkVersion:
+                      description: The release of Spark that the image holds. A pod template needs 3.0.0 or later.
+                      type: string
+                    mode:
+                      description: The deploy mode. The default is cluster, and the operator refuses client.
+                      type: string
+                      enum: [cluster, client]
+                    mainApplicationFile:
+                      description: The jar or script to run, as local:// in the image or as a remote address.
+                      type: string
+                    mainClass:
+                      description: The class whose main method the driver calls.
+                      type: string
+                    arguments:
+                      description: The application's arguments.
+                      type: array
+                      items: {type: string}
+                    proxyUser:
+                      description: The Hadoop user to act as.
+                      type: string
+                    image:
+                      description: The image for a role that names none of its own.
+                      type: string
+                    imagePullPolicy:
+                      description: Always, IfNotPresent or Never, for both roles.
+                      type: string
+                    imagePullSecrets:
+                      description: The names of the Secrets with which images are pulled.
+                      type: array
+                      items: {type: string}
+                    pythonVersion:
+                      description: Python's major version, passed as spark.kubernetes.pyspark.pythonVersion.
+                      type: string
+                      enum: ["2", "3"]
+                    memoryOverheadFactor:
+                      description: The share of a role's memory that its pod gets on top, unless it sets memoryOverhead.
+                      type: string
+                    sparkConf:
+                      description: >-
+                        Spark properties. A role's fields win over them. Keys for the master, images, service accounts,
+                        OAuth tokens or another namespace are refused.
+                      type: object
+                      additionalProperties: {type: string}
+                    hadoopConf:
+                      description: Hadoop properties. Each key gets the prefix spark.hadoop.
+                      type: object
+                      additionalProperties: {type: string}
+                    sparkConfigMap:
+                      description: >-
+                        A ConfigMap to mount at /etc/spark/conf, as SPARK_CONF_DIR. Its spark-defaults.conf is merged
+                        beneath sparkConf.
+                      type: string
+                    hadoopConfigMap:
+                      description: A ConfigMap to mount at /etc/hadoop/conf, as HADOOP_CONF_DIR.
+                      type: string
+                    deps:
+                      description: What the application needs beside its main file.
+                      type: object
+                      properties:
+                        jars:
+                          description: Jars for the class paths of the driver and the executors.
+                          type: array
+                          items: {type: string}
+                        files:
+                          description: Files for each executor's working directory.
+                          type: array
+                          items: {type: string}
+                        pyFiles:
+                          description: Python files, zips and eggs for PYTHONPATH.
+                          type: array
+                          items: {type: string}
+                        archives:
+                          description: Archives to unpack in each executor's working directory.
+                          type: array
+                          items: {type: string}
+                        packages:
+                          description: Maven artifacts to fetch, each as group:artifact:version.
+                          type: array
+                          items: {type: string}
+                        excludePackages:
+                          description: Dependencies of those to leave out, each as group:artifact.
+                          type: array
+                          items: {type: string}
+                        repositories:
+                          description: More Maven repositories in which to look for them.
+                          type: array
+                          items: {type: string}
+                    volumes:
+                      description: Volumes, as in a pod. A role gets those that it mounts.
+                      type: array
+                      items: &open {type: object, x-kubernetes-preserve-unknown-fields: true}
+                    nodeSelector:
+                      description: Node labels that both roles require. It is refused beside a role's own nodeSelector.
+                      type: object
+                      additionalProperties: {type: string}
+                    driver:
+                      description: Settings for the driver pod.
+                      type: object
+                      properties:
+                        podName:
+                          description: >-
+                            The pod's name. The default is spark.kubernetes.driver.pod.name, or else the application's
+                            name and -driver.
+                          type: string
+                        kubernetesMaster:
+                          description: The API server's address, at which the driver asks for executors.
+                          type: string
+                        serviceLabels:
+                          description: Labels for the driver's headless Service.
+                          type: object
+                          additionalProperties: {type: string}
+                        serviceAnnotations:
+                          description: Annotations for the driver's headless Service.
+                          type: object
+                          additionalProperties: {type: string}
+                        cores: &cores
+                          description: The cores that Spark uses, and the CPU request without coreRequest. The default is 1.
+                          type: integer
+                          format: int32
+                          minimum: 1
+                        coreRequest: &coreRequest
+                          description: The CPU request, as a Kubernetes quantity such as 500m.
+                          type: string
+                        coreLimit: &coreLimit
+                          description: The CPU limit, as a Kubernetes quantity.
+                          type: string
+                        memory: &memory
+                          description: The heap, in JVM units such as 512m. The default is 1g.
+                          type: string
+                        memoryOverhead: &memoryOverhead
+                          description: Memory that the pod gets on top of the heap, in MiB unless it has a unit.
+                          type: string
+                        memoryLimit: &memoryLimit
+                          description: The Spark container's memory limit, if it is to differ from the request.
+                          type: string
+                        gpu: &gpu
+                          description: A limit on an extended resource. It is skipped if unnamed or not positive.
+                          type: object
+                          required: [name, quantity]
+                          properties:
+                            name: {description: The resource's name as nodes offer it., type: string}
+                            quantity: {description: How many each pod gets., type: integer, format: int64}
+                        image: &image
+                          description: This role's image, in place of the application's.
+                          type: string
+                        javaOptions: &javaOptions
+                          description: More options for the JVM, as Spark's extraJavaOptions.
+                          type: string
+                        serviceAccount: &serviceAccount
+                          description: The account that the pod runs as. The driver's must be able to create executors.
+                          type: string
+                        labels: &labels
+                          description: Labels for the pod. They win over those that it inherits from the application.
+                          type: object
+                          additionalProperties: {type: string}
+                        annotations: &annotations
+                          description: Annotations for the pod.
+                          type: object
+                          additionalProperties: {type: string}
+                        env: &env
+                          description: EnvVars to add to the Spark container.
+                          type: array
+                          items: *open
+                        envFrom: &envFrom
+                          description: EnvFromSources to add to the Spark container.
+                          type: array
+                          items: *open
+                        envVars: &envVars
+                          description: Environment variables by name. An older form of env.
+                          type: object
+                          additionalProperties: {type: string}
+                        envSecretKeyRefs: &envSecretKeyRefs
+                          description: Environment variables by name, each taken from a Secret. An older form of env.
+                          type: object
+                          additionalProperties:
+                            type: object
+                            required: [key, name]
+                            properties:
+                              name: {description: The Secret's name., type: string}
+                              key: {description: The key that holds the value., type: string}
+                        secrets: &secrets
+                          description: Secrets to mount in the Spark container.
+                          type: array
+                          items:
+                            type: object
+                            required: [name, path, secretType]
+                            properties:
+                              name: {description: The Secret's name., type: string}
+                              path: {description: The folder to mount it at., type: string}
+                              secretType:
+                                description: >-
+                                  GCPServiceAccount points GOOGLE_APPLICATION_CREDENTIALS at its key.json, and
+                                  HadoopDelegationToken points HADOOP_TOKEN_FILE_LOCATION at its hadoop.token.
+                                  Generic only mounts it.
+                                type: string
+                        configMaps: &configMaps
+                          description: ConfigMaps to mount read-only in the Spark container.
+                          type: array
+                          items:
+                            type: object
+                            required: [name, path]
+                            properties:
+                              name: {description: The ConfigMap's name., type: string}
+                              path: {description: The folder to mount it at., type: string}
+                        volumeMounts: &volumeMounts
+                          description: >-
+                            VolumeMounts of the application's volumes in the Spark container. Those whose name begins
+                            with spark-local-dir- are Spark's scratch space.
+                          type: array
+                          items: *open
+                        ports: &ports
+                          description: Ports to add to the Spark container.
+                          type: array
+                          items:
+                            type: object
+                            required: [containerPort, name, protocol]
+                            properties:
+                              name: {description: The port's name., type: string}
+                              protocol: {description: "TCP, UDP or SCTP.", type: string}
+                              containerPort: {description: Its number., type: integer, format: int32}
+                        lifecycle: &lifecycle
+                          description: The Spark container's Lifecycle.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        securityContext: &securityContext
+                          description: The Spark container's SecurityContext.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        podSecurityContext: &podSecurityContext
+                          description: The pod's PodSecurityContext.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        initContainers: &initContainers
+                          description: Containers to run before Spark's.
+                          type: array
+                          items: *open
+                        sidecars: &sidecars
+                          description: Containers to run beside Spark's.
+                          type: array
+                          items: *open
+                        nodeSelector: &nodeSelector
+                          description: Node labels that this role requires. It is refused beside the application's.
+                          type: object
+                          additionalProperties: {type: string}
+                        affinity: &affinity
+                          description: The pod's Affinity.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        tolerations: &tolerations
+                          description: Tolerations to add to the pod.
+                          type: array
+                          items: *open
+                        schedulerName: &schedulerName
+                          description: The pod's scheduler, unless batchScheduler names one.
+                          type: string
+                        priorityClassName: &priorityClassName
+                          description: The pod's PriorityClass.
+                          type: string
+                        hostNetwork: &hostNetwork
+                          description: If true, the pod uses its node's network, with the DNS policy ClusterFirstWithHostNet.
+                          type: boolean
+                        hostAliases: &hostAliases
+                          description: HostAliases to add to the pod's hosts file.
+                          type: array
+                          items: *open
+                        dnsConfig: &dnsConfig
+                          description: The pod's PodDNSConfig.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                        shareProcessNamespace: &shareProcessNamespace
+                          description: If true, the pod's containers see each other's processes.
+                          type: boolean
+                        terminationGracePeriodSeconds: &terminationGracePeriodSeconds
+                          description: How long the pod may take to stop before it is killed.
+                          type: integer
+                          format: int64
+                        template: &template
+                          description: A PodTemplateSpec to build on. The role's other fields are applied over it.
+                          type: object
+                          x-kubernetes-preserve-unknown-fields: true
+                    executor:
+                      description: Settings for the executor pods.
+                      type: object
+                      properties:
+                        instances:
+                          description: How many to run. The default is 1, unless sparkConf or dynamic allocation decides.
+                          type: integer
+                          format: int32
+                          minimum: 1
+                        deleteOnTermination:
+                          description: Whether the driver deletes an executor's pod once it has ended. By default it does.
+                          type: boolean
+                        cores: *cores
+                        coreRequest: *coreRequest
+                        coreLimit: *coreLimit
+                        memory: *memory
+                        memoryOverhead: *memoryOverhead
+                        memoryLimit: *memoryLimit
+                        gpu: *gpu
+                        image: *image
+                        javaOptions: *javaOptions
+                        serviceAccount: *serviceAccount
+                        labels: *labels
+                        annotations: *annotations
+                        env: *env
+                        envFrom: *envFrom
+                        envVars: *envVars
+                        envSecretKeyRefs: *envSecretKeyRefs
+                        secrets: *secrets
+                        configMaps: *configMaps
+                        volumeMounts: *volumeMounts
+                        ports: *ports
+                        lifecycle: *lifecycle
+                        securityContext: *securityContext
+                        podSecurityContext: *podSecurityContext
+                        initContainers: *initContainers
+                        sidecars: *sidecars
+                        nodeSelector: *nodeSelector
+                        affinity: *affinity
+                        tolerations: *tolerations
+                        schedulerName: *schedulerName
+                        priorityClassName: *priorityClassName
+                        hostNetwork: *hostNetwork
+                        hostAliases: *hostAliases
+                        dnsConfig: *dnsConfig
+                        shareProcessNamespace: *shareProcessNamespace
+                        terminationGracePeriodSeconds: *terminationGracePeriodSeconds
+                        template: *template
+                    dynamicAllocation:
+                      description: Lets Spark add and remove executors as the load changes.
+                      type: object
+                      properties:
+                        enabled:
+                          description: Turns it on. Without it, the other fields have no effect.
+                          type: boolean
+                        initialExecutors: {description: How many to start with., type: integer, format: int32}
+                        minExecutors: {description: The fewest to keep., type: integer, format: int32}
+                        maxExecutors: {description: The most to run., type: integer, format: int32}
+                        shuffleTrackingEnabled:
+                          description: Keeps executors whose shuffle data is still needed. The default is true.
+                          type: boolean
+                        shuffleTrackingTimeout:
+                          description: How many milliseconds an idle executor is kept for its shuffle data.
+                          type: integer
+                          format: int64
+                    restartPolicy:
+                      description: When an attempt is followed by another.
+                      type: object
+                      properties:
+                        type:
+                          description: >-
+                            Never is the default. OnFailure retries as often as the counts allow, and Always reruns
+                            after any ending, without limit.
+                          type: string
+                          enum: [Never, Always, OnFailure]
+                        onFailureRetries:
+                          description: Retries allowed after a run that failed. The default is none.
+                          type: integer
+                          format: int32
+                          minimum: 0
+                        onFailureRetryInterval:
+                          description: Seconds before such a retry, multiplied by the submissions so far. The default is 5.
+                          type: integer
+                          format: int64
+                          minimum: 1
+                        onSubmissionFailureRetries:
+                          description: Retries allowed after a driver could not be launched. The default is none.
+                          type: integer
+                          format: int32
+                          minimum: 0
+                        onSubmissionFailureRetryInterval:
+                          description: Seconds before such a retry, multiplied by the submissions so far. The default is 5.
+                          type: integer
+                          format: int64
+                          minimum: 1
+                    suspend:
+                      description: >-
+                        While true, nothing is launched, and a driver that runs is deleted. Clearing it starts a new
+                        attempt.
+                      type: boolean
+                    timeToLiveSeconds:
+                      description: >-
+                        How long after it has completed or failed the application is deleted. Unset means never, unless
+                        the operator has a default.
+                      type: integer
+                      format: int64
+                    driverPodDisruptionBudget:
+                      description: Protects the driver from eviction, if the operator runs with --enable-driver-pdb.
+                      type: boolean
+                    sparkUIOptions:
+                      description: Settings for the Service and the Ingress of the driver's web UI.
+                      type: object
+                      properties:
+                        servicePort:
+                          description: The Service's port, which leads to spark.ui.port. The default is 4040.
+                          type: integer
+                          format: int32
+                        servicePortName:
+                          description: That port's name. The default is spark-driver-ui-port.
+                          type: string
+                        serviceType: &serviceType
+                          description: The Service's type. The default is ClusterIP.
+                          type: string
+                        serviceLabels: &serviceLabels
+                          description: Labels for the Service.
+                          type: object
+                          additionalProperties: {type: string}
+                        serviceAnnotations: &serviceAnnotations
+                          description: Annotations for the Service.
+                          type: object
+                          additionalProperties: {type: string}
+                        ingressAnnotations:
+                          description: Annotations for the Ingress, in place of the operator's defaults.
+                          type: object
+                          additionalProperties: {type: string}
+                        ingressTLS:
+                          description: IngressTLS entries, in place of the operator's defaults.
+                          type: array
+                          items: *open
+                    driverIngressOptions:
+                      description: More ports of the driver to expose, each with a Service and an Ingress.
+                      type: array
+                      items:
+                        type: object
+                        required: [servicePort, servicePortName]
+                        properties:
+                          servicePort:
+                            description: The port, on the Service and on the driver. No two entries may share one.
+                            type: integer
+                            format: int32
+                          servicePortName:
+                            description: Its name on the Service.
+                            type: string
+                          serviceType: *serviceType
+                          serviceLabels: *serviceLabels
+                          serviceAnnotations: *serviceAnnotations
+                          ingressURLFormat:
+                            description: >-
+                              The Ingress's host and path, in which {{$appName}} and {{$appNamespace}} are replaced.
+                              Each entry needs one of its own.
+                            type: string
+                          ingressAnnotations:
+                            description: Annotations for the Ingress.
+                            type: object
+                            additionalProperties: {type: string}
+                          ingressTLS:
+                            description: The Ingress's IngressTLS entries.
+                            type: array
+                            items: *open
+                    batchScheduler:
+                      description: >-
+                        The scheduler of both roles. If the operator has batch scheduling on, the pods form a group, and
+                        it must be volcano, yunikorn or one of the operator's kube-scheduler names.
+                      type: string
+                    batchSchedulerOptions:
+                      description: Settings for that group.
+                      type: object
+                      properties:
+                        queue:
+                          description: The queue, in Volcano or YuniKorn.
+                          type: string
+                        priorityClassName:
+                          description: The PriorityClass of Volcano's PodGroup.
+                          type: string
+                        resources:
+                          description: >-
+                            The quantities that Volcano's PodGroup waits for. The default is the sum over the driver and
+                            the first executors.
+                          type: object
+                          additionalProperties: {x-kubernetes-int-or-string: true}
+                    monitoring:
+                      description: Exports Spark's metrics through Prometheus's JMX agent. It needs prometheus to be set.
+                      type: object
+                      required: [exposeDriverMetrics, exposeExecutorMetrics]
+                      properties:
+                        exposeDriverMetrics:
+                          description: Runs the agent in the driver, and annotates its pod for scraping.
+                          type: boolean
+                        exposeExecutorMetrics:
+                          description: Runs the agent in the executors, and annotates their pods for scraping.
+                          type: boolean
+                        metricsProperties:
+                          description: The text of Spark's metrics.properties. The default has a JMX sink and JVM sources.
+                          type: string
+                        metricsPropertiesFile:
+                          description: The path of such a file in the image, to use instead.
+                          type: string
+                        prometheus:
+                          description: Settings for the agent.
+                          type: object
+                          required: [jmxExporterJar]
+                          properties:
+                            jmxExporterJar:
+                              description: The path of the agent's jar in the image.
+                              type: string
+                            port:
+                              description: The port on which it serves. The default is 8090.
+                              type: integer
+                              format: int32
+                              minimum: 1024
+                              maximum: 49151
+                            portName:
+                              description: That port's name in the container. The default is jmx-exporter.
+                              type: string
+                            configuration:
+                              description: The text of the agent's configuration. The default has rules for Spark's names.
+                              type: string
+                            configFile:
+                              description: The path of such a file in the image, to use instead.
+                              type: string
+                    failureRetries:
+                      description: Accepted, and has no effect. See restartPolicy.
+                      type: integer
+                      format: int32
+                    retryInterval:
+                      description: Accepted, and has no effect. See restartPolicy.
+                      type: integer
+                      format: int64
+                    labels:
+                      description: Accepted because Airflow sends it, and has no effect.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+            status:
+              description: The runs so far, and the next.
+              type: object
+              properties:
+                scheduleState:
+                  description: Scheduled, or FailedValidation if the spec cannot be used.
+                  type: string
+                reason:
+                  description: Why the spec cannot be used.
+                  type: string
+                lastRun:
+                  description: When the last run was started.
+                  type: string
+                  format: date-time
+                  nullable: true
+                lastRunName:
+                  description: The name of its SparkApplication.
+                  type: string
+                nextRun:
+                  description: When the next run is due.
+                  type: string
+                  format: date-time
+                  nullable: true
+                pastSuccessfulRunNames:
+                  description: The names of the completed runs that are kept.
+                  type: array
+                  items: {type: string}
+                pastFailedRunNames:
+                  description: The names of the failed runs that are kept.
+                  type: array
+                  items: {type: string}
