@@ -45,6 +45,8 @@ PER_NAMESPACE_RBAC = {
     },
     "workloadResources": {"clusterRole": {"create": False}, "role": {"create": True}},
 }
+KUBEFLOW_ALONE = {"apis": {"apache": {"enable": False}, "kubeflow": {"enable": True}}}
+BOTH_APIS = {"apis": {"kubeflow": {"enable": True}}}
 SENTINELS = {"workloadResources": {f"spark{kind}Sentinel": {"create": True} for kind in ("Application", "Cluster")}}
 
 

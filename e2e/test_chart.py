@@ -5,7 +5,20 @@ import json
 import pytest
 import yaml
 
-from e2e.chart import CHART, SENTINELS, at, notes, one, parse, raw_properties, render, settings, template
+from e2e.chart import (
+    BOTH_APIS,
+    CHART,
+    KUBEFLOW_ALONE,
+    SENTINELS,
+    at,
+    notes,
+    one,
+    parse,
+    raw_properties,
+    render,
+    settings,
+    template,
+)
 from e2e.cluster.processes import ClusterError, run
 from e2e.operator_process import binary
 from e2e.packages import VERSION
@@ -15,6 +28,7 @@ CONTAINER = f"{POD}.operatorContainer"
 DYNAMIC = "operatorConfiguration.dynamicConfig"
 PREFIX = "spark.kubernetes.operator."
 NAME = "spark-kubernetes-operator"
+APACHE, KUBEFLOW = "spark.apache.org", "sparkoperator.k8s.io"
 
 # In the shapes that files for Apache's chart have: empty keys, JVM values and a sidecar on its log volume.
 FOR_APACHES_CHART = yaml.safe_load("""
@@ -62,9 +76,38 @@ def test_rendering_twice_gives_the_same():
     assert template(*values) == template(*values)
 
 
-def test_the_crds_are_the_binarys():
-    crds = [item for item in render() if item["kind"] == "CustomResourceDefinition"]
-    assert [crd["spec"] for crd in crds] == [crd["spec"] for crd in parse(run(binary(), "crds"))]
+def crds(objects):
+    return {item["metadata"]["name"]: item["spec"] for item in objects if item["kind"] == "CustomResourceDefinition"}
+
+
+@pytest.mark.parametrize(("values", "api"), [({}, "apache"), (KUBEFLOW_ALONE, "kubeflow")])
+def test_the_crds_are_the_binarys(values, api):
+    assert crds(render(values)) == crds(parse(run(binary(), "crds", "--api", api)))
+
+
+@pytest.mark.parametrize(
+    ("values", "apis", "groups"),
+    [
+        (at("apis.kubeflow", None), "apache", {APACHE}),  # As --reuse-values has it, from a chart without the key.
+        (KUBEFLOW_ALONE, "kubeflow", {KUBEFLOW}),
+        (BOTH_APIS, "apache,kubeflow", {APACHE, KUBEFLOW}),
+        (settings({"apis": "kubeflow"}), "kubeflow", {KUBEFLOW}),
+    ],
+)
+def test_an_api_brings_its_crds_and_sentinels(values, apis, groups):
+    objects = render(values, SENTINELS)
+    assert properties(objects).rpartition(f"{PREFIX}apis=")[2].startswith(f"{apis}\n")
+    assert {spec["group"] for spec in crds(objects).values()} == groups
+    assert {item["apiVersion"].split("/")[0] for item in objects if item["kind"].startswith("Spark")} == groups
+
+
+def test_kubeflows_placeholders_and_json_reach_the_operator():
+    given = {
+        "kubeflow.ingress.urlFormat": "{{$appName}}.example.com/{{ $appNamespace }}",
+        "kubeflow.ingress.tls": '[{"hosts": ["*.example.com"], "secretName": "tls"}]',
+    }
+    lines = properties(render(KUBEFLOW_ALONE, settings(given))).splitlines()
+    assert lines[-2:] == [f"{PREFIX}{key}={value}" for key, value in given.items()]
 
 
 def test_what_running_jobs_need_is_kept_whatever_the_values_say():
@@ -106,6 +149,8 @@ def test_values_for_apaches_chart_install_under_its_names():
         (at("image.tag", 1.10), "tag"),
         (at("apis.apache.enable", False), "no API is switched on"),
         (at("apis.other.enable", True), "other"),
+        (at("apis.kubeflow.enable", "yes"), "kubeflow"),
+        (settings({"apis": "apache,other"}), "apis must be"),
         (settings({"health.probePort": "0"}), "health.probePort"),
         (
             at("operatorDeployment.replicas", 2) | settings({"leaderElection.enabled": "false"}),

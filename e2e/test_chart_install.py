@@ -9,10 +9,10 @@ from copy import deepcopy
 import pytest
 
 from e2e.api import until
-from e2e.chart import CHART, SENTINELS, at, merged, parse
+from e2e.chart import BOTH_APIS, CHART, KUBEFLOW_ALONE, SENTINELS, at, merged, parse
 from e2e.cluster import control_plane
 from e2e.cluster.processes import Processes, run
-from e2e.operator_process import ROOT, install_crds, our_crds
+from e2e.operator_process import ROOT, install_crds
 
 APPLICATION_CRD = "crd/sparkapplications.spark.apache.org"
 DEPLOYMENT = "deployment/spark-kubernetes-operator"
@@ -30,15 +30,15 @@ def server(tmp_path_factory):
 @pytest.fixture
 def no_crds(server):
     run("kubectl", "delete", "crd", "--all")
-    until(lambda: "spark.apache.org" not in run("kubectl", "api-versions"), "the API to go")
+    until(lambda: "spark" not in run("kubectl", "api-versions"), "the APIs to go")
 
 
-def helm(verb, name, *values):
+def helm(verb, name, *values, wait=False):
     """Each release is in a namespace of its name."""
     names = {"clusterRole": {"name": name}, "clusterRoleBinding": {"name": name}}
     own = {"operatorRbac": names, "workloadResources": {"clusterRole": {"name": f"{name}-workload"}}}
     own |= at("operatorDeployment.replicas", 0)  # So that --wait waits for the CRDs alone.
-    flags = ["--create-namespace", "--wait"] if verb == "install" else []
+    flags = ["--create-namespace", "--wait"] if verb == "install" else ["--wait"] * wait
     return run("helm", verb, name, CHART, "-n", name, "-f", "-", *flags, stdin=json.dumps(merged(own, *values)))
 
 
@@ -68,7 +68,7 @@ def test_sentinels_arrive_with_their_crds_and_survive_an_upgrade(no_crds):
 
 
 def test_a_crd_that_exists_is_left_alone_and_a_missing_one_is_made(no_crds):
-    [theirs] = parse(our_crds()[0])
+    [theirs] = parse((CHART / "files/crds/apache/sparkapplication.crd.yaml").read_text())
     theirs["spec"]["versions"] = deepcopy(theirs["spec"]["versions"])
     theirs["spec"]["versions"][0]["additionalPrinterColumns"] = [{"name": "X", "type": "string", "jsonPath": ".x"}]
     install_crds(definitions=json.dumps(theirs))
@@ -78,6 +78,27 @@ def test_a_crd_that_exists_is_left_alone_and_a_missing_one_is_made(no_crds):
     assert "files/crds/apache/sparkapplication.crd.yaml" in notes
     assert "sparkcluster.crd.yaml" not in notes
     assert len(get("-n", "second", "sparkapp,sparkcluster")["items"]) == 2
+
+
+def test_kubeflows_api_installs_beside_a_crd_of_its_chart_and_can_be_switched(no_crds):
+    def sentinels(group):
+        return [item["metadata"]["name"] for item in get("-n", "fourth", f"sparkapplications.{group}")["items"]]
+
+    theirs = "crd/sparkconnects.sparkoperator.k8s.io"
+    install_crds(definitions=(CHART / "files/crds/kubeflow/sparkconnect.crd.yaml").read_text())
+    before = get(theirs)
+    notes = helm("install", "fourth", KUBEFLOW_ALONE, SENTINELS)
+    assert get(theirs) == before
+    assert "files/crds/kubeflow/sparkconnect.crd.yaml" in notes
+    assert "Kubeflow's operator is still installed" in notes
+    assert "apache" not in notes + run("kubectl", "api-versions")
+    assert sentinels("sparkoperator.k8s.io") == ["spark-app-sentinel-kubeflow"]
+
+    helm("upgrade", "fourth", BOTH_APIS, SENTINELS, wait=True)
+    assert sentinels("spark.apache.org") == ["spark-app-sentinel"]
+    helm("upgrade", "fourth", SENTINELS)
+    assert sentinels("sparkoperator.k8s.io") == []
+    assert len([crd for crd in get("crd")["items"] if "deletionTimestamp" not in crd["metadata"]]) == 5
 
 
 def test_pods_overlap_in_an_upgrade_only_under_the_same_lock(server):
@@ -112,6 +133,6 @@ def test_an_overlay_moves_the_base_and_applies(no_crds, tmp_path):
     assert pod["containers"][0]["image"].startswith("embedded.local/ours:")
     properties = get("-n", "moved", "configmap", pod["volumes"][0]["configMap"]["name"])["data"]
     assert "watchedNamespaces=*" in properties["spark-operator.properties"]
-    assert len(get("crd")["items"]) == len(our_crds())
+    assert [crd["spec"]["group"] for crd in get("crd")["items"]] == ["spark.apache.org"] * 2
     account = f"--as=system:serviceaccount:moved:{pod['serviceAccountName']}"
     assert run("kubectl", "auth", "can-i", "watch", "pods", "-A", account) == "yes\n"

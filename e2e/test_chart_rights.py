@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from e2e.chart import PER_NAMESPACE_RBAC, at, one, parse, raw_properties, render, settings
+from e2e.chart import BOTH_APIS, KUBEFLOW_ALONE, PER_NAMESPACE_RBAC, at, one, parse, raw_properties, render, settings
 from e2e.operator_process import ROOT
 
 TWO = at("workloadResources.namespaces.data", ["a", "b"])
@@ -44,7 +44,15 @@ def rights(objects, account="spark-operator", namespace="ops"):
     return found
 
 
-OPERATOR = released("operator-rbac.yaml", "ClusterRole")
+def without(granted, *prefixes):
+    return {(what, verb) for what, verb in granted if not what.startswith(prefixes)}
+
+
+FOR_BOTH_APIS = released("operator-rbac.yaml", "ClusterRole")
+OPERATOR = without(FOR_BOTH_APIS, "sparkoperator.k8s.io/", "scheduling.x-k8s.io/", "pods/resize", "resourcequotas")
+FOR_KUBEFLOW = without(
+    FOR_BOTH_APIS, "spark.apache.org/", "gateway.", "apps/", "autoscaling/", "networking.k8s.io/networkpolicies"
+)
 DRIVER = released("workload-rbac.yaml", "Role")
 CREATE_LEASE = may("coordination.k8s.io/leases", "create")
 LEASE = CREATE_LEASE | may("coordination.k8s.io/leases/spark-operator-lease", "get patch")
@@ -64,6 +72,22 @@ def test_the_rules_are_those_of_the_released_files(values, where):
     objects = render(TWO, values)
     assert rights(objects) == dict.fromkeys(where, OPERATOR)
     assert rights(objects, "spark", "b") == {"b": DRIVER}
+
+
+@pytest.mark.parametrize(
+    ("values", "granted", "freed"),
+    [
+        (BOTH_APIS, FOR_BOTH_APIS, ["spark.apache.org/sparkapplications", "spark.apache.org/sparkclusters"]),
+        (KUBEFLOW_ALONE, FOR_KUBEFLOW, []),
+        (settings({"apis": "kubeflow"}), FOR_KUBEFLOW, []),
+    ],
+)
+def test_the_operator_and_its_hook_have_rights_to_the_apis_that_are_on(values, granted, freed):
+    objects = render(values)
+    assert rights(objects) == {EVERYWHERE: granted}
+    needed = set(product(["pods", "sparkoperator.k8s.io/sparkapplications", *freed], ("get", "list", "patch")))
+    hook = one(objects, "Job")["spec"]["template"]["spec"]["serviceAccountName"]
+    assert rights(objects, hook) == {EVERYWHERE: needed}
 
 
 def test_per_namespace_rights_need_nothing_cluster_wide():

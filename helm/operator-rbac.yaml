@@ -1,4 +1,4 @@
-# All that the operator needs. Bind it cluster-wide, or with a RoleBinding in each watched namespace.
+# All that the operator needs for both APIs. Bind it cluster-wide, or with a RoleBinding in each watched namespace.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -17,6 +17,21 @@ rules:
   - apiGroups: [spark.apache.org]
     resources: [sparkapplications/finalizers, sparkclusters/finalizers]
     verbs: [update]
+
+  # The same for Kubeflow's API. A schedule creates applications.
+  - apiGroups: [sparkoperator.k8s.io]
+    resources: [sparkapplications]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [sparkoperator.k8s.io]
+    resources: [scheduledsparkapplications, sparkconnects]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [sparkoperator.k8s.io]
+    resources: [sparkapplications/status, scheduledsparkapplications/status, sparkconnects/status]
+    verbs: [patch]
+  - apiGroups: [sparkoperator.k8s.io]
+    resources: [sparkapplications/finalizers, scheduledsparkapplications/finalizers, sparkconnects/finalizers]
+    verbs: [update]
+
   - apiGroups: [""]
     resources: [pods, services]
     verbs: [get, list, watch, create, patch, delete]
@@ -51,3 +66,14 @@ rules:
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
     verbs: [get, list, watch, create, patch, delete]
+
+  # Only for Kubeflow's API: kube-scheduler's pod groups, executor.memoryLimit and the quota check, in that order.
+  - apiGroups: [scheduling.x-k8s.io]
+    resources: [podgroups]
+    verbs: [get, create, delete]
+  - apiGroups: [""]
+    resources: [pods/resize]
+    verbs: [patch]
+  - apiGroups: [""]
+    resources: [resourcequotas]
+    verbs: [list]

@@ -10,10 +10,12 @@ imagePullSecrets: []
 # Names the Deployment, and the operator in its pods' labels. spark-kubernetes-operator if empty.
 nameOverride: ""
 
-# An API that is on is served, and gets its CRDs and rights.
+# An API that is on is served, and gets its CRDs and rights. Either or both may be on.
 apis:
-  apache:
+  apache: # spark.apache.org
     enable: true
+  kubeflow: # sparkoperator.k8s.io. No other operator may serve it in the same namespaces.
+    enable: false
 crds:
   create: true # Makes those that are absent, and upgrades those that it made. None is ever deleted.
 
@@ -155,12 +157,12 @@ workloadResources:
     name: spark-workload-rolebinding
   # Resources that run nothing. The operator fails its liveness probe if its changes to them do not come back.
   # On a cluster without the CRDs, install with --wait, or Helm may make them before their kind is served.
-  sparkApplicationSentinel:
+  sparkApplicationSentinel: # One for each API that is on.
     create: false
-    name: spark-app-sentinel
+    name: spark-app-sentinel # Kubeflow's has -kubeflow after it.
     sentinelNamespaces:
       data: [] # Every workload namespace if empty.
-  sparkClusterSentinel:
+  sparkClusterSentinel: # Only with Apache's API.
     create: false
     name: spark-cluster-sentinel
     sentinelNamespaces:

@@ -4,8 +4,8 @@ They are not in crds/, which cannot follow a value and which Helm 4 fails to ins
 */}}
 {{- define "spark-operator.crds" -}}
 {{- $found := dict "ours" list "foreign" list -}}
-{{- range $name, $api := .Values.apis -}}
-  {{- if and $api.enable $.Values.crds.create -}}
+{{- range $name := (include "spark-operator.effective" . | fromJson).apis -}}
+  {{- if $.Values.crds.create -}}
     {{- range $path, $_ := $.Files.Glob (printf "files/crds/%s/*.crd.yaml" $name) -}}
       {{- $crd := $.Files.Get $path | fromYaml -}}
       {{- $whose := "ours" -}}

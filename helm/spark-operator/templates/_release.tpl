@@ -19,7 +19,7 @@ kind: ServiceAccount
 {{ include "spark-operator.metadata" $meta }}
 
 {{- $_ := set $meta "name" (printf "%s-%s" $name .Release.Namespace) }}
-{{- $grant := dict "meta" $meta "rules" (include "spark-operator.releaseRules" .)
+{{- $grant := dict "meta" $meta "rules" (include "spark-operator.releaseRules" $effective)
   "account" $name "accountNamespace" .Release.Namespace }}
 {{- /* A Role would fail the hook once its namespace is gone, so it is only for installers without a choice. */}}
 {{- range ternary (list "") $namespaces (or $rbac.clusterRoleBinding.create (has "*" $namespaces)) }}

@@ -34,7 +34,7 @@ subjects:
   (dict "meta" $meta "kind" $kind "role" .meta.name "account" .account "accountNamespace" .accountNamespace) -}}
 {{- end -}}
 
-{{/* The same rights as helm/operator-rbac.yaml, which says what each is for. */}}
+{{/* The same rights as helm/operator-rbac.yaml, which says what each is for. Takes the effective settings. */}}
 {{- define "spark-operator.operatorRules" -}}
 - apiGroups: [""]
   resources: [pods, services]
@@ -54,7 +54,7 @@ subjects:
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
   verbs: [get, list, watch, create, patch, delete]
-{{- if .Values.apis.apache.enable }}
+{{- if has "apache" .apis }}
 - apiGroups: [spark.apache.org]
   resources: [sparkapplications]
   verbs: [get, list, watch, patch, delete]
@@ -79,6 +79,29 @@ subjects:
 - apiGroups: [autoscaling]
   resources: [horizontalpodautoscalers]
   verbs: [get, list, watch, create, patch, delete]
+{{- end }}
+{{- if has "kubeflow" .apis }}
+- apiGroups: [sparkoperator.k8s.io]
+  resources: [sparkapplications]
+  verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [sparkoperator.k8s.io]
+  resources: [scheduledsparkapplications, sparkconnects]
+  verbs: [get, list, watch, patch]
+- apiGroups: [sparkoperator.k8s.io]
+  resources: [sparkapplications/status, scheduledsparkapplications/status, sparkconnects/status]
+  verbs: [patch]
+- apiGroups: [sparkoperator.k8s.io]
+  resources: [sparkapplications/finalizers, scheduledsparkapplications/finalizers, sparkconnects/finalizers]
+  verbs: [update]
+- apiGroups: [scheduling.x-k8s.io]
+  resources: [podgroups]
+  verbs: [get, create, delete]
+- apiGroups: [""]
+  resources: [pods/resize]
+  verbs: [patch]
+- apiGroups: [""]
+  resources: [resourcequotas]
+  verbs: [list]
 {{- end }}
 {{- end -}}
 
@@ -119,13 +142,19 @@ subjects:
   verbs: [list, watch]
 {{- end -}}
 
+{{/* Takes the effective settings. */}}
 {{- define "spark-operator.releaseRules" -}}
 - apiGroups: [""]
   resources: [pods]
   verbs: [get, list, patch]
-{{- if .Values.apis.apache.enable }}
+{{- if has "apache" .apis }}
 - apiGroups: [spark.apache.org]
   resources: [sparkapplications, sparkclusters]
+  verbs: [get, list, patch]
+{{- end }}
+{{- if has "kubeflow" .apis }}
+- apiGroups: [sparkoperator.k8s.io]
+  resources: [sparkapplications]
   verbs: [get, list, patch]
 {{- end }}
 {{- end -}}

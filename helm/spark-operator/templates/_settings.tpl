@@ -40,7 +40,7 @@
 {{- $dynamic := .Values.operatorConfiguration.dynamicConfig -}}
 {{- $apis := list -}}
 {{- range $name, $api := .Values.apis }}{{ if $api.enable }}{{ $apis = append $apis $name }}{{ end }}{{ end -}}
-{{- if not $apis }}{{ fail "apis: no API is switched on. Set apis.apache.enable=true." }}{{ end -}}
+{{- if not $apis }}{{ fail "apis: no API is switched on. Set apis.apache.enable or apis.kubeflow.enable." }}{{ end -}}
 {{- $settings := dict
   "name" (include "spark-operator.name" .)
   "apis" (join "," $apis)
@@ -66,8 +66,8 @@
 {{- end -}}
 
 {{/*
-The settings as the operator will read them, as JSON. Rights, ports and mounts come from here and not from the values,
-so that they follow the user's own properties too.
+The settings as the operator will read them, as JSON. CRDs, rights, ports and mounts come from here and not from the
+values, so that they follow the user's own properties too.
 */}}
 {{- define "spark-operator.effective" -}}
 {{- $read := include "spark-operator.fromProperties" (include "spark-operator.properties" .) | fromJson -}}
@@ -79,6 +79,10 @@ so that they follow the user's own properties too.
 {{- $overrides := ternary (.Values.operatorConfiguration.dynamicConfig.data | default dict) (dict) $dynamic -}}
 {{- $selector := get $read "watchedNamespaceSelector" -}}
 {{- $watched := get $read "watchedNamespaces" | default (ternary "default" "" (empty $selector)) -}}
+{{- $apis := get $read "apis" | default "apache" | nospace | splitList "," | compact | uniq | sortAlpha -}}
+{{- if or (not $apis) (without $apis "apache" "kubeflow") -}}
+  {{- fail "spark-operator.properties: apis must be apache, kubeflow or apache,kubeflow." -}}
+{{- end -}}
 {{- $ports := dict -}}
 {{- range $key, $default := dict "health.probePort" "19091" "metrics.port" "19090" -}}
   {{- $port := get $read $key | default $default | atoi -}}
@@ -90,6 +94,7 @@ so that they follow the user's own properties too.
 {{- dict
   "name" (get $read "name" | default "spark-kubernetes-operator")
   "namespace" (get $read "namespace" | default .Release.Namespace)
+  "apis" $apis
   "watched" ($watched | nospace | splitList "," | compact | uniq)
   "selector" ($selector | default (get $overrides "spark.kubernetes.operator.watchedNamespaceSelector"))
   "election" (ternary (get $read "leaderElection.mode" | default "lease") "" $election)

@@ -1,6 +1,6 @@
 {{- $rbac := .Values.operatorRbac -}}
 {{- $effective := include "spark-operator.effective" . | fromJson -}}
-{{- $rules := include "spark-operator.operatorRules" . -}}
+{{- $rules := include "spark-operator.operatorRules" $effective -}}
 {{- $meta := dict "root" . "component" "operator-rbac" "labels" $rbac.labels "annotations" $rbac.annotations -}}
 {{- /* Each object sets what differs in these two maps. */ -}}
 {{- $object := dict "meta" $meta "rules" $rules "account" $rbac.serviceAccount.name "accountNamespace" .Release.Namespace -}}

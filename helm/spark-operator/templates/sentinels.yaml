@@ -3,29 +3,44 @@
 {{- /* One that was kept would have no use, and would stop a release of another name from making its own. */ -}}
 {{- $annotations := omit ($workload.annotations | default dict) "helm.sh/resource-policy" -}}
 {{- $early := false -}}
-{{- range $kind, $sentinel := dict "SparkApplication" $workload.sparkApplicationSentinel "SparkCluster" $workload.sparkClusterSentinel }}
-{{- if and $.Values.apis.apache.enable $sentinel.create }}
+{{- $apis := (include "spark-operator.effective" . | fromJson).apis -}}
+{{- /* Kubeflow's has a name of its own, so that kind and name tell a release's objects apart. */ -}}
+{{- range $sort := list
+  (dict "api" "apache" "version" "spark.apache.org/v1" "kind" "SparkApplication" "suffix" "")
+  (dict "api" "apache" "version" "spark.apache.org/v1" "kind" "SparkCluster" "suffix" "")
+  (dict "api" "kubeflow" "version" "sparkoperator.k8s.io/v1beta2" "kind" "SparkApplication" "suffix" "-kubeflow") }}
+{{- $kind := $sort.kind }}
+{{- $sentinel := ternary $workload.sparkClusterSentinel $workload.sparkApplicationSentinel (eq $kind "SparkCluster") }}
+{{- if and (has $sort.api $apis) $sentinel.create }}
 {{- /*
 Helm refuses a manifest with a kind that is not served yet, so beside its CRD a sentinel comes as a hook.
 It is marked as the release's, and the next upgrade takes it over.
 */}}
 {{- $hook := dict }}
-{{- if not ($.Capabilities.APIVersions.Has (print "spark.apache.org/v1/" $kind)) }}
+{{- if not ($.Capabilities.APIVersions.Has (print $sort.version "/" $kind)) }}
   {{- $early = true }}
   {{- $hook = dict "helm.sh/hook" "post-install,post-upgrade"
     "meta.helm.sh/release-name" $.Release.Name "meta.helm.sh/release-namespace" $.Release.Namespace }}
 {{- end }}
 {{- range ($sentinel.sentinelNamespaces).data | default $everywhere | uniq }}
 ---
-apiVersion: spark.apache.org/v1
+apiVersion: {{ $sort.version }}
 kind: {{ $kind }}
-{{ include "spark-operator.metadata" (dict "root" $ "name" $sentinel.name "namespace" . "component" "spark-workload"
-  "labels" $workload.labels "ownLabels" (dict "spark.operator/sentinel" "true")
+{{ include "spark-operator.metadata" (dict "root" $ "name" (print $sentinel.name $sort.suffix) "namespace" .
+  "component" "spark-workload" "labels" $workload.labels "ownLabels" (dict "spark.operator/sentinel" "true")
   "annotations" $annotations "ownAnnotations" $hook) }}
 {{- /* No sparkConf: the operator writes there, and an upgrade would fight over it. */}}
 spec:
+  {{- if eq $sort.api "kubeflow" }}
+  type: Scala
+  sparkVersion: dummy
+  mainApplicationFile: local:///dummy
+  driver: {}
+  executor: {}
+  {{- else }}
   runtimeVersions:
     sparkVersion: dummy
+  {{- end }}
   {{- if eq $kind "SparkCluster" }}
   clusterTolerations:
     instanceConfig: {initWorkers: 0, minWorkers: 0, maxWorkers: 0}
