@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "absl/time/time.h"
 #include "observers/pod.h"
@@ -26,6 +27,10 @@ struct RestartPolicy {
   Rule scheduling_failure;
   // An attempt that ran this long clears the counters.
   absl::Duration reset_after = absl::InfiniteDuration();
+
+  // Go by the status's tally instead. The rules' limits are then totals, and an unset one allows no retry. Their
+  // pauses grow with each submission, count from the last, and pass while the failed driver can still be looked at.
+  bool by_tally = false;
 };
 
 // Zero or less turns a start-up timeout off.
@@ -34,6 +39,7 @@ struct Timeouts {
   absl::Duration driver_ready = absl::Minutes(5);
   absl::Duration executors_start = absl::Minutes(5);
   absl::Duration force_deletion = absl::Minutes(5);
+  bool may_queue = false;  // A scheduler holds the pod back on purpose, so `driver_start` limits only its creation.
 };
 
 struct ExecutorThresholds {
@@ -43,7 +49,8 @@ struct ExecutorThresholds {
 };
 
 struct Retention {
-  enum class When { kNever, kAlways, kOnFailure };
+  // kIfEnded keeps every driver but one that was given up on, and might yet run.
+  enum class When { kNever, kAlways, kOnFailure, kIfEnded };
 
   When when = When::kNever;
   absl::Duration keep_for = absl::InfiniteDuration();
@@ -63,7 +70,15 @@ struct Application {
   };
   std::optional<Problem> problem;
 
-  bool suspended = false;  // Holds back the next launch, and leaves a live attempt alone.
+  // A digest of the spec, if an edit is to rerun the application.
+  std::string spec;
+  std::string adopted_spec;  // The digest when we first saw an attempt that another operator launched.
+
+  bool suspended = false;          // Holds back the next launch.
+  bool suspension_stops = false;   // And ends a live attempt.
+  bool runs_with_its_pod = false;  // Neither readiness nor executors are waited for.
+  bool lists_executors = false;
+  bool has_pod_group = false;  // It gives up its place in a scheduler's queue at the end, even if all else is kept.
   bool wants_budget = false;
   bool has_finalizer = false;
   bool deleting = false;

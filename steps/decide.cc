@@ -1,6 +1,7 @@
 #include <array>
 
 #include "steps/budget.h"
+#include "steps/executors.h"
 #include "steps/steps.h"
 
 namespace spark_operator::steps {
@@ -15,14 +16,67 @@ StepResult FirstResult(const Snapshot& in) {
   return Wait{};
 }
 
+// Until its driver exists, an attempt stands for whatever the spec says.
+void FollowSpec(Status& status, const std::string& spec) {
+  if (!status.spec.empty() && status.spec != spec) status.tally = {};
+  status.spec = spec;
+}
+
+void Move(Snapshot& in, const MoveTo& move) {
+  const bool attach = move.attach_driver_status && in.driver;
+  Append(in.status, move.state, in.now, move.cause, attach ? in.driver->status : "");
+  const bool launched = move.state == State::kDriverRequested;
+  if (!in.app.restart.by_tally || (!launched && move.state != State::kSchedulingFailure)) return;
+  Tally& tally = in.status.tally;
+  tally = {tally.submissions + 1, tally.executions + (launched ? 1 : 0), in.now};
+}
+
+void BeginAgain(Snapshot& in, const Restart& restart) {
+  if (in.status.current().state == State::kSuperseded) in.status.tally = {};
+  BeginAttempt(in.status, restart.next, in.now, restart.cause, in.settings.trim_history);
+  FollowSpec(in.status, in.app.spec);
+  if (restart.cause.reason == kSuspended) SetWaiting(in.status, restart.cause, in.now);
+}
+
+Decision RunSteps(Snapshot& in) {
+  Status& status = in.status;
+  const bool unwritten = status.history.empty();
+  if (unwritten) Append(status, State::kSubmitted, in.now, {"", "The application was accepted."});
+  if (PhaseOf(status.current().state) == Phase::kInitializing)
+    FollowSpec(status, in.driver ? in.driver->spec : in.app.spec);
+  for (;;) {
+    const StepResult result = FirstResult(in);
+    if (const auto* move = std::get_if<MoveTo>(&result)) {
+      Move(in, *move);
+      // A driver's progress goes out in one write. An outcome is stored before anything is done about it.
+      if (HasLiveDriver(move->state)) continue;
+      return {.status = std::move(status)};
+    }
+    if (const auto* restart = std::get_if<Restart>(&result)) {
+      BeginAgain(in, *restart);
+      return {.status = std::move(status)};
+    }
+    if (const auto* wait = std::get_if<Wait>(&result)) {
+      const bool protects = HasLiveDriver(status.current().state) && !in.app.deleting;
+      const Wait whole = protects ? WithBudgetRetry(in, *wait) : *wait;
+      SetWaiting(status, whole.cause, in.now);
+      return {.status = std::move(status), .wake_at = whole.until};
+    }
+    // Submitted alone is not worth a write.
+    if (unwritten && status.history.size() == 1) status.history.clear();
+    return {.status = std::move(status), .action = std::get<Action>(result)};
+  }
+}
+
 }  // namespace
 
 std::span<const Step> StepsFor(State state, bool deleting) {
   static constexpr std::array kDeleting = {DropBudgetStep, StrayStep, DeletionStep};
   static constexpr std::array kInitializing = {DropBudgetStep, StrayStep, SuspendStep, ValidateStep, InitStep};
-  static constexpr std::array kLive = {ObserveStep, StrayStep, RunningStep, AdoptStep, BudgetStep, TimeoutStep};
-  static constexpr std::array kStopping = {DropBudgetStep, StrayStep, CleanupStep};
-  static constexpr std::array kTerminated = {DropBudgetStep, StrayStep, TerminatedStep};
+  static constexpr std::array kLive = {ObserveStep, StrayStep,  InterruptStep, RunningStep,
+                                       AdoptStep,   BudgetStep, TimeoutStep};
+  static constexpr std::array kStopping = {DropBudgetStep, StrayStep, InterruptStep, CleanupStep};
+  static constexpr std::array kTerminated = {DropBudgetStep, StrayStep, InterruptStep, TerminatedStep};
   if (deleting) return kDeleting;
   switch (PhaseOf(state)) {
     case Phase::kInitializing:
@@ -39,32 +93,11 @@ std::span<const Step> StepsFor(State state, bool deleting) {
 }
 
 Decision Decide(Snapshot snapshot) {
-  Status& status = snapshot.status;
-  const bool unwritten = status.history.empty();
-  if (unwritten) Append(status, State::kSubmitted, snapshot.now, {"", "The application was accepted."});
-  for (;;) {
-    const StepResult result = FirstResult(snapshot);
-    if (const auto* move = std::get_if<MoveTo>(&result)) {
-      const bool attach = move->attach_driver_status && snapshot.driver;
-      Append(status, move->state, snapshot.now, move->cause, attach ? snapshot.driver->status : "");
-      // A driver's progress goes out in one write. An outcome is stored before anything is done about it.
-      if (HasLiveDriver(move->state)) continue;
-      return {.status = std::move(status)};
-    }
-    if (const auto* restart = std::get_if<Restart>(&result)) {
-      BeginAttempt(status, restart->next, snapshot.now, restart->cause, snapshot.settings.trim_history);
-      return {.status = std::move(status)};
-    }
-    if (const auto* wait = std::get_if<Wait>(&result)) {
-      const bool protects = HasLiveDriver(status.current().state) && !snapshot.app.deleting;
-      const Wait whole = protects ? WithBudgetRetry(snapshot, *wait) : *wait;
-      SetWaiting(status, whole.cause, snapshot.now);
-      return {.status = std::move(status), .wake_at = whole.until};
-    }
-    // Submitted alone is not worth a write.
-    if (unwritten && status.history.size() == 1) status.history.clear();
-    return {.status = std::move(status), .action = std::get<Action>(result)};
-  }
+  Decision decision = RunSteps(snapshot);
+  // Not beside an action, which a stream of executors could otherwise put off for good.
+  if (snapshot.app.lists_executors && !decision.action)
+    TrackExecutors(decision.status, snapshot.executors, snapshot.settings.listed_executors);
+  return decision;
 }
 
 }  // namespace spark_operator::steps

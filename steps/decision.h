@@ -26,6 +26,8 @@ struct Action {
     kCreateBudget,
     kWithdrawBudget,
     kDeleteBudget,
+    kNoteSpec,  // Store the spec's digest as the adopted one.
+    kDeletePodGroup,
   };
   Kind kind;
   std::string pod;  // Or the budget.

@@ -17,7 +17,7 @@ absl::Time FirstTry(const Snapshot& in) {
   const absl::Time remembered = in.launch_failure->first_at;
   const Entry& current = in.status.current();
   if (!in.status.waiting) return current.state == State::kSubmitted ? std::min(remembered, current.at) : remembered;
-  if (in.status.waiting->cause.reason == kSuspended) return remembered;
+  if (IsSuspended(in.status)) return remembered;
   return std::min(remembered, std::max(in.status.waiting->since, current.at));
 }
 

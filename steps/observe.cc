@@ -24,6 +24,10 @@ StepResult ObserveStep(const Snapshot& in) {
                                "The driver pod was deleted, and its node has yet to stop it."}};
   }
   const State state = in.status.current().state;
+  if (in.app.runs_with_its_pod) {
+    if (PhaseOf(state) == Phase::kRunning || pod.phase != observers::Pod::Phase::kRunning) return Proceed{};
+    return MoveTo{State::kRunningHealthy, {"", "The driver is running."}};
+  }
   if (state == State::kDriverRequested && observers::DriverHasStarted(pod)) {
     return MoveTo{State::kDriverStarted, {"", "The driver has started."}};
   }

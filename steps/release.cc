@@ -1,5 +1,6 @@
 #include "steps/release.h"
 
+#include "observers/driver_running.h"
 #include "steps/steps.h"
 
 namespace spark_operator::steps {
@@ -31,6 +32,8 @@ StepResult ReleaseAttempt(const Snapshot& in) {
   if (!in.companions_deleted) return Action{Kind::kDeleteCompanions};
   return in.driver ? RemoveStoppedPod(*in.driver) : Proceed{};
 }
+
+bool HasEnded(const Driver& driver) { return observers::DriverEnding(driver.pod).has_value(); }
 
 bool IsDoneWith(const Driver& driver) { return driver.pod.stopped() && driver.pod.deletion && !driver.has_finalizer; }
 

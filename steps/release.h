@@ -9,6 +9,9 @@ namespace spark_operator::steps {
 // The next thing to do, or Proceed once the driver has stopped and everything is deleted.
 StepResult ReleaseAttempt(const Snapshot& in);
 
+// Its run is over, though a sidecar may go on.
+bool HasEnded(const Driver& driver);
+
 // True once nothing is left to do about a pod, though it may linger in the API.
 bool IsDoneWith(const Driver& driver);
 

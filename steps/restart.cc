@@ -1,5 +1,6 @@
 #include "steps/restart.h"
 
+#include <algorithm>
 #include <ranges>
 
 namespace spark_operator::steps {
@@ -20,14 +21,26 @@ std::optional<absl::Duration> RunTime(const Status& status) {
   return std::nullopt;
 }
 
+const RestartPolicy::Rule& RuleFor(const RestartPolicy& policy, State ending) {
+  return ending == State::kSchedulingFailure ? policy.scheduling_failure : policy.failure;
+}
+
+bool TallyAllows(const RestartPolicy& policy, const Tally& tally, State ending) {
+  const int64_t count = ending == State::kSchedulingFailure ? tally.submissions : tally.executions;
+  return policy.when == RestartPolicy::When::kAlways || count <= RuleFor(policy, ending).limit.value_or(-1);
+}
+
 }  // namespace
 
 std::optional<Attempt> NextAttempt(const Application& app, const Status& status) {
   const RestartPolicy& policy = app.restart;
   const State ending = status.current().state;
   const std::optional<absl::Duration> run_time = RunTime(status);
+  const Attempt uncounted = {.id = status.attempt.id + 1};
+  if (IsInterruption(ending) && !app.deleting) return uncounted;
   // An attempt that ran is followed by one that reports a newly broken spec. That one is the last.
   if (!Wanted(policy.when, ending) || app.deleting || (app.problem && !run_time)) return std::nullopt;
+  if (policy.by_tally) return TallyAllows(policy, status.tally, ending) ? std::optional(uncounted) : std::nullopt;
 
   const bool unscheduled = ending == State::kSchedulingFailure;
   Attempt next{.id = status.attempt.id + 1, .restarts = 1};
@@ -46,9 +59,18 @@ std::optional<Attempt> NextAttempt(const Application& app, const Status& status)
 }
 
 absl::Duration Backoff(const RestartPolicy& policy, State ending) {
+  if (policy.by_tally) return absl::ZeroDuration();
   if (ending == State::kSchedulingFailure && policy.scheduling_failure.backoff)
     return *policy.scheduling_failure.backoff;
   return IsFailure(ending) ? policy.failure.backoff.value_or(policy.backoff) : policy.backoff;
+}
+
+absl::Time KeptUntil(const RestartPolicy& policy, const Status& status) {
+  constexpr absl::Duration kGrowsUpTo = absl::Minutes(5);
+  const State ending = status.current().state;
+  if (!policy.by_tally || !IsFailure(ending) || !status.tally.last_submission) return absl::InfinitePast();
+  const absl::Duration step = RuleFor(policy, ending).backoff.value_or(policy.backoff);
+  return *status.tally.last_submission + std::min(step * status.tally.submissions, std::max(step, kGrowsUpTo));
 }
 
 const Entry* FinalOutcome(const Application& app, const Status& status) {

@@ -11,7 +11,10 @@ namespace spark_operator::steps {
 // The counters of the next attempt, or nothing if there is to be none. The current state is a stopping one.
 std::optional<Attempt> NextAttempt(const Application& app, const Status& status);
 
+// The pause after an attempt's objects are released.
 absl::Duration Backoff(const RestartPolicy& policy, State ending);
+// Until when they stay if another attempt is to follow. The current state is a stopping one.
+absl::Time KeptUntil(const RestartPolicy& policy, const Status& status);
 
 // The ending of the application as a whole. Null while an attempt is under way or another will follow.
 const Entry* FinalOutcome(const Application& app, const Status& status);

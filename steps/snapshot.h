@@ -15,6 +15,7 @@ struct Driver {
   std::string status;  // Opaque here. It is attached to the entry of an ending.
   bool has_finalizer = false;
   bool told_to_stop = false;  // By StopSidecars.
+  std::string spec;           // The digest that it was built from, if it says.
 };
 
 // The latest of this attempt's failed launches.
@@ -45,6 +46,7 @@ struct Settings {
   bool trim_history = true;
   absl::Duration sidecar_grace = absl::Seconds(30);
   bool driver_budgets = false;
+  size_t listed_executors = 1000;
 };
 
 struct Snapshot {
@@ -56,6 +58,7 @@ struct Snapshot {
   std::optional<Driver> driver;  // This attempt's.
   std::optional<Driver> stray;   // An earlier attempt's that is not done with.
   int ready_executors = 0;
+  Executors executors;  // This attempt's, if the application lists them.
   std::optional<Budget> budget;
   // When this process first saw an attempt that it did not launch.
   absl::Time inherited_at = absl::InfinitePast();
@@ -64,6 +67,7 @@ struct Snapshot {
   bool driver_is_absent = false;  // The server said so, not just the cache.
   bool driver_may_exist = false;  // A request to create it got no answer.
   bool companions_deleted = false;
+  bool pod_group_deleted = false;
   std::optional<LaunchFailure> launch_failure;
   std::string launch_warnings;
   std::optional<BudgetFailure> budget_failure;

@@ -24,6 +24,8 @@ constexpr auto kNames = std::to_array<std::string_view>({
     "Failed",
     "SchedulingFailure",
     "DriverEvicted",
+    "Superseded",
+    "Suspending",
     "ResourceReleased",
     "TerminatedWithoutReleaseResources",
 });
@@ -38,16 +40,21 @@ Phase PhaseOf(State state) {
   return state < State::kResourceReleased ? Phase::kStopping : Phase::kTerminated;
 }
 
-bool IsFailure(State state) { return PhaseOf(state) == Phase::kStopping && state != State::kSucceeded; }
+bool IsInterruption(State state) { return state == State::kSuperseded || state == State::kSuspending; }
+
+bool IsFailure(State state) {
+  return PhaseOf(state) == Phase::kStopping && state != State::kSucceeded && !IsInterruption(state);
+}
 
 bool IsInfrastructureFailure(State state) {
   return state == State::kDriverStartTimedOut || state == State::kExecutorsStartTimedOut ||
          state == State::kSchedulingFailure;
 }
 
-std::vector<State> AllStates() {
+std::vector<State> CommonStates() {
   std::vector<State> states(kNames.size());
   for (size_t i = 0; i < states.size(); ++i) states[i] = static_cast<State>(i);
+  std::erase_if(states, IsInterruption);
   return states;
 }
 

@@ -24,6 +24,8 @@ enum class State {
   kFailed,
   kSchedulingFailure,
   kDriverEvicted,
+  kSuperseded,
+  kSuspending,
   kResourceReleased,
   kTerminatedWithoutReleaseResources,
 };
@@ -32,10 +34,13 @@ enum class State {
 enum class Phase { kInitializing, kStarting, kRunning, kStopping, kTerminated };
 
 Phase PhaseOf(State state);
+// The owner ended the attempt, by an edit or a suspension. Another always follows.
+bool IsInterruption(State state);
 bool IsFailure(State state);
 bool IsInfrastructureFailure(State state);
 
-std::vector<State> AllStates();
+// Interruptions aside, which only some policies have.
+std::vector<State> CommonStates();
 std::string_view NameOf(State state);
 std::optional<State> StateNamed(std::string_view name);
 

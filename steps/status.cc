@@ -92,6 +92,7 @@ void Append(Status& status, State state, absl::Time at, const Cause& cause, cons
 void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Cause& cause, bool trim) {
   status.previous_attempt = std::exchange(status.attempt, next);
   status.previous_history = trim ? std::exchange(status.history, {}) : std::vector<Entry>();
+  status.executors.clear();
   Append(status, State::kScheduledToRestart, at, cause);
 }
 
@@ -107,6 +108,12 @@ void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time no
   const absl::Time since = goes_on ? status.waiting->since : now;
   status.waiting = cause ? std::optional(Waiting{Shorten(*cause), since}) : std::nullopt;
 }
+
+Cause Suspension() { return {std::string(kSuspended), "The application is suspended, so no driver is launched."}; }
+
+bool IsSuspended(const Status& status) { return status.waiting && status.waiting->cause.reason == kSuspended; }
+
+std::string Shortened(std::string_view message) { return Shorten(message, kMaxMessageBytes); }
 
 void Reword(Status& status, const Cause& cause) { status.history.back().cause = Shorten(cause); }
 

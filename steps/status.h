@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -37,6 +38,11 @@ struct Attempt {
 // Reasons for waiting that are no fault.
 inline constexpr std::string_view kSuspended = "Suspended";
 inline constexpr std::string_view kDriverTerminating = "DriverTerminating";
+inline constexpr std::string_view kBackingOff = "BackingOff";
+// Why an attempt begins after a suspension.
+inline constexpr std::string_view kResuming = "Resuming";
+
+Cause Suspension();
 
 struct Waiting {
   Cause cause;
@@ -45,12 +51,37 @@ struct Waiting {
   bool operator==(const Waiting&) const = default;
 };
 
+// Since the spec last changed, with the current attempt.
+struct Tally {
+  int64_t submissions = 0;  // Launches, failed ones too.
+  int64_t executions = 0;
+  std::optional<absl::Time> last_submission;
+
+  bool operator==(const Tally&) const = default;
+};
+
+struct Executor {
+  enum class State { kPending, kRunning, kCompleted, kFailed, kUnknown };
+  State state = State::kPending;
+  std::string failure;  // For people. It is not stored.
+
+  bool live() const { return state == State::kPending || state == State::kRunning; }
+  bool ended() const { return state == State::kCompleted || state == State::kFailed; }
+  bool operator==(const Executor& other) const { return state == other.state; }
+};
+using Executors = std::map<std::string, Executor>;  // By the pod's name.
+
 struct Status {
   std::vector<Entry> history;  // Oldest first. Empty until the first write.
   Attempt attempt;
   std::optional<Attempt> previous_attempt;
   std::vector<Entry> previous_history;
   std::optional<Waiting> waiting;
+
+  // These are kept only where the policy asks for them.
+  std::string spec;  // The digest that this attempt stands for. Empty if another operator launched it.
+  Tally tally;
+  Executors executors;
 
   const Entry& current() const { return history.back(); }
   bool operator==(const Status&) const = default;
@@ -64,6 +95,11 @@ void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Caus
 
 // Sets or clears what the application is waiting for.
 void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now);
+
+bool IsSuspended(const Status& status);
+
+// To the length that a message may have in status.
+std::string Shortened(std::string_view message);
 
 // Gives the current entry another cause.
 void Reword(Status& status, const Cause& cause);

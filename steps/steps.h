@@ -24,6 +24,8 @@ StepResult ValidateStep(const Snapshot& in);
 StepResult InitStep(const Snapshot& in);
 // Follows the driver: its ending first, then its start and readiness.
 StepResult ObserveStep(const Snapshot& in);
+// Ends an attempt, even a finished one, whose spec was edited, and a live one that is suspended.
+StepResult InterruptStep(const Snapshot& in);
 // Puts our finalizers on an attempt that came from another operator or instance.
 StepResult AdoptStep(const Snapshot& in);
 // Gives a live driver the disruption budget that is asked for, and no other.

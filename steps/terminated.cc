@@ -19,6 +19,9 @@ StepResult WhileRetained(const Snapshot& in) {
     return MoveTo{State::kResourceReleased, {"", "The retention period is over."}};
   }
   if (!in.driver) return Wait{release_at};
+  // A create that timed out may land after we gave up on it.
+  if (in.app.retention.when == Retention::When::kIfEnded && in.driver->has_finalizer && !HasEnded(*in.driver))
+    return ReleaseAttempt(in);
   if (in.driver->has_finalizer) return Action{Action::Kind::kReleasePod, in.driver->pod.name};
   if (!HasLingeringSidecars(*in.driver)) return Wait{release_at};
   const absl::Time stop_at = since + in.settings.sidecar_grace;

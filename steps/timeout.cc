@@ -14,8 +14,10 @@ struct Limit {
 };
 
 Limit LimitOf(State state, const Timeouts& timeouts) {
-  if (state == State::kDriverRequested)
-    return {Stage::kDriverStart, timeouts.driver_start, State::kDriverStartTimedOut};
+  if (state == State::kDriverRequested) {
+    return {Stage::kDriverStart, timeouts.may_queue ? absl::ZeroDuration() : timeouts.driver_start,
+            State::kDriverStartTimedOut};
+  }
   if (state == State::kDriverStarted) return {Stage::kDriverReady, timeouts.driver_ready, State::kDriverReadyTimedOut};
   return {Stage::kExecutorsStart, timeouts.executors_start, State::kExecutorsStartTimedOut};
 }
