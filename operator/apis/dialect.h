@@ -1,6 +1,7 @@
 // One API's way of writing down an application. The steps and the controller are the same for all.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,12 +19,51 @@ struct ApiNames {
   std::string_view finalizer;
   std::pair<std::string, std::string> operator_label;  // On every pod of ours, as key and value.
   std::string_view application_label;
+  std::string_view run_label = "spark-app-selector";  // Shared by a driver and its executors.
+  // Executors are owned by the application as well, so they outlive their driver, and status lists them.
+  bool owns_executors = false;
+  bool passes_labels_on = false;  // To the pods.
+  bool inherits_budgets = false;  // The API's own operator makes budgets too.
+  std::string_view log_kind;      // If the kind alone would be ambiguous in logs and metrics.
+
+  std::string_view DistinctKind() const { return log_kind.empty() ? kind : log_kind; }
 };
+
+// Annotations by which a dialect's pods tell the controller about themselves.
+inline constexpr const char* kSpecAnnotation = "spark.operator/spec";
+inline constexpr const char* kUiAnnotation = "spark.operator/ui";
+inline constexpr const char* kMemoryLimitAnnotation = "spark.operator/memory-limit";
 
 struct AttemptIdentity {
   std::string ns;
   std::string name;
   std::string uid;
+  int64_t attempt = 0;
+  StringMap labels;
+  // The spark-defaults.conf in the ConfigMap that DefaultsMap names, or why there is none.
+  absl::StatusOr<std::string> defaults = std::string();
+};
+
+// What a driver pod says of itself.
+struct DriverFacts {
+  std::string name;
+  std::string run;
+  std::string app_id;
+  std::string ui;  // kUiAnnotation.
+  std::string ui_address;
+};
+
+// What an encoder may need beside the record.
+struct StatusContext {
+  int64_t generation = 0;
+  std::string uid;
+  absl::Time now;
+  std::optional<DriverFacts> driver;
+};
+
+// What is known without decoding a status.
+struct Glance {
+  std::string_view state;  // One of a fixed set, or empty.
   int64_t attempt = 0;
 };
 
@@ -35,13 +75,19 @@ class Dialect {
   virtual const ApiNames& names() const = 0;
 
   virtual steps::Application DecodePolicy(const Json& spec) const = 0;
+  // The name of a ConfigMap that is to be read before a launch, or the empty string.
+  virtual std::string DefaultsMap(const Json& /*spec*/) const { return ""; }
   // Errors name the field. kInvalidArgument ends the attempt as SchedulingFailure, and any other code as Failed.
-  virtual absl::StatusOr<spark::Submission> DecodeSubmission(const AttemptIdentity& who, const Json& spec) const = 0;
+  virtual absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who, const Json& spec,
+                                                     const spark::TemplateReader& read_template) const = 0;
 
+  virtual Glance GlanceAt(const Json& stored) const = 0;
   virtual steps::Status DecodeStatus(const Json& stored) const = 0;
   // Null if there is nothing to write: `stored` already says all of it that its schema can hold.
-  virtual Json EncodeStatus(const steps::Application& app, const steps::Status& status, int64_t generation,
+  virtual Json EncodeStatus(const steps::Application& app, const steps::Status& status, const StatusContext& context,
                             const Json& stored) const = 0;
+  // What names the attempt in a status that another operator wrote.
+  virtual std::string ForeignAttemptOf(const Json& /*stored*/) const { return ""; }
 };
 
 }  // namespace spark_operator::apis

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 
+#include <openssl/evp.h>
 #include <openssl/sha.h>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 
@@ -31,6 +33,13 @@ std::string Derive(std::string_view stem, std::string_view suffix, size_t length
   readable.resize(std::min(readable.size(), length - suffix.size() - kHashLength - 1));
   const std::string digest = Base36Digest(stem);
   return absl::StrCat(readable, "-", digest.substr(digest.size() - kHashLength), suffix);
+}
+
+std::string HexDigest(const EVP_MD* algorithm, std::string_view text) {
+  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
+  unsigned size = 0;
+  EVP_Digest(text.data(), text.size(), digest.data(), &size, algorithm, nullptr);
+  return absl::BytesToHexString({reinterpret_cast<const char*>(digest.data()), size});
 }
 
 }  // namespace
@@ -76,6 +85,9 @@ std::string AsStatefulSetName(std::string_view stem, std::string_view suffix) {
   const std::string usual = absl::StrCat(stem, suffix);
   return IsDnsLabel(usual) && usual.size() <= kLength ? usual : Derive(stem, suffix, kLength);
 }
+
+std::string HexSha256(std::string_view text) { return HexDigest(EVP_sha256(), text); }
+std::string HexMd5(std::string_view text) { return HexDigest(EVP_md5(), text); }
 
 std::string Base36Digest(std::string_view text) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> number;

@@ -20,6 +20,9 @@ std::string AsServiceName(std::string_view stem, std::string_view suffix);
 // Leaves room for the revision that a StatefulSet adds to its name in a label of its pods.
 std::string AsStatefulSetName(std::string_view stem, std::string_view suffix);
 
+std::string HexSha256(std::string_view text);
+std::string HexMd5(std::string_view text);
+
 // SHA-256 as a big-endian number in lower-case base 36, unpadded.
 std::string Base36Digest(std::string_view text);
 

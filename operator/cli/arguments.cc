@@ -27,7 +27,9 @@ absl::StatusOr<Arguments> Arguments::Parse(std::span<const Flag> flags, std::spa
     } else if (!flag->value.empty() && i + 1 < words.size()) {
       value = words[++i];
     }
-    if (!flag->value.empty() && value.empty()) return Invalid(name, " needs a value: ", name, " ", flag->value);
+    const bool is_empty_on_purpose = flag->may_be_empty && (equals != std::string::npos || words[i].empty());
+    if (!flag->value.empty() && value.empty() && !is_empty_on_purpose)
+      return Invalid(name, " needs a value: ", name, " ", flag->value);
     arguments.values_[std::string(flag->name)].push_back(std::move(value));
   }
   return arguments;

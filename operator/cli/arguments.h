@@ -15,9 +15,10 @@ struct Flag {
   std::string_view name;        // --name
   std::string_view short_name;  // -n, or empty.
   std::string_view value;       // The placeholder in the help, or empty for a switch.
-  std::string_view help;
-  bool takes_many = false;  // Words with no flag are its values too, as a shell's *.yaml gives them.
-  bool is_boolean = false;  // A switch that also takes =true or =false. Alone, its value is "true".
+  std::string_view help;        // Empty to leave it out of the help.
+  bool takes_many = false;      // Words with no flag are its values too, as a shell's *.yaml gives them.
+  bool is_boolean = false;      // A switch that also takes =true or =false. Alone, its value is "true".
+  bool may_be_empty = false;
 };
 
 class Arguments {

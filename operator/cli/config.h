@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "operator/apis/kubeflow/options.h"
 #include "operator/base/json.h"
 #include "operator/base/label_selector.h"
+#include "operator/telemetry/kubeflow_metrics.h"
 #include "operator/telemetry/log.h"
 
 namespace spark_operator::cli {
@@ -16,6 +18,8 @@ inline constexpr std::string_view kKeyPrefix = "spark.kubernetes.operator.";
 
 struct Config {
   std::string name;
+  bool serves_apache = false;
+  bool serves_kubeflow = false;
   std::string own_namespace;         // Empty for the pod's or the context's.
   std::set<std::string> namespaces;  // One empty name means all.
   LabelSelector namespace_selector;
@@ -26,6 +30,10 @@ struct Config {
   int sidecar_grace_seconds = 0;
   bool driver_budgets = false;
   std::string template_folder;  // Empty if manifests may name no file.
+
+  apis::kubeflow::Options kubeflow;
+  metrics::kubeflow::Options kubeflow_metrics;
+  int listed_executors = 0;
 
   bool elects_leader = false;
   bool leads_for_life = false;

@@ -5,6 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "operator/base/status.h"
 #include "operator/cli/commands.h"
+#include "operator/cli/kubeflow_flags.h"
 #include "operator/cli/version.h"
 
 namespace spark_operator::cli {
@@ -30,28 +31,21 @@ std::vector<Command> Commands() {
   constexpr Flag kFiles = {"--filename", "-f", "PATH", "Manifests, folders of them, or - for standard input", true};
   constexpr Flag kNamespace = {"--namespace", "-n", "NAME", "For resources that name none, instead of default"};
   constexpr Flag kStrict = {"--strict", "", "", "Fail on warnings too"};
-  constexpr Flag kBudgets = {
-      .name = "--enable-driver-pdb", .help = "Honour spec.driverPodDisruptionBudget", .is_boolean = true};
+  const auto with_settings = [&](std::vector<Flag> flags) {
+    flags.insert(flags.end(), {kConfig, kConf, kHelp});
+    flags.append_range(KubeflowFlags());
+    return flags;
+  };
   return {
-      {"run", "Run the operator", RunOperator, {kConfig, kConf, kBudgets, kKubeconfig, kContext, kHelp}},
-      {"validate",
-       "Report the errors and warnings of manifests, with no cluster",
-       Validate,
-       {kFiles, kNamespace, kStrict, kConfig, kConf, kHelp}},
-      {"render",
-       "Print the objects that manifests would get, with no cluster",
-       Render,
-       {kFiles,
-        {"--output", "-o", "FORMAT", "yaml, the default, or json"},
-        kNamespace,
-        kStrict,
-        kConfig,
-        kConf,
-        kHelp}},
+      {"run", "Run the operator", RunOperator, with_settings({kKubeconfig, kContext})},
+      {"validate", "Report the errors and warnings of manifests, with no cluster", Validate,
+       with_settings({kFiles, kNamespace, kStrict})},
+      {"render", "Print the objects that manifests would get, with no cluster", Render,
+       with_settings({kFiles, {"--output", "-o", "FORMAT", "yaml, the default, or json"}, kNamespace, kStrict})},
       {"crds",
        "Print the CRDs, for kubectl apply -f -",
        PrintCrds,
-       {{"--api", "", "NAME", "Only those of one API: apache"}, kHelp}},
+       {{"--api", "", "NAME", "Only those of one API: apache or kubeflow"}, kHelp}},
       {"settings", "Print every setting with its default, as a Markdown table", PrintSettings, {kHelp}},
       {"release",
        "Take the operator's finalizers off applications and drivers",
@@ -75,8 +69,10 @@ std::string Usage(const Command& command) {
   for (const Flag& flag : command.flags) {
     const std::string words =
         absl::StrCat(flag.short_name, flag.short_name.empty() ? "    " : ", ", flag.name, " ", flag.value);
-    absl::StrAppendFormat(&text, "  %-24s %s\n", words, flag.help);
+    if (!flag.help.empty()) absl::StrAppendFormat(&text, "  %-24s %s\n", words, flag.help);
   }
+  if (std::ranges::contains(command.flags, "", &Flag::help))
+    text += "\nThe controller flags of Kubeflow's operator work too; docs/kubeflow-migration.md lists them.\n";
   return text;
 }
 

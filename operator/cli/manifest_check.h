@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "operator/apis/apache/apache.h"
+#include "operator/apis/kubeflow/kubeflow.h"
 #include "operator/base/document.h"
 
 namespace spark_operator::cli {
@@ -25,7 +26,8 @@ struct Verdict {
 class ManifestChecker {
  public:
   // `ns` is for resources that name none.
-  ManifestChecker(const std::string& operator_name, std::string ns, spark::TemplateReader read_template);
+  ManifestChecker(const std::string& operator_name, std::string ns, spark::TemplateReader read_template,
+                  apis::kubeflow::Options kubeflow = {});
 
   // Documents of other APIs are passed over, and a List is looked into.
   Verdict Check(const Document& document) const;
@@ -34,11 +36,16 @@ class ManifestChecker {
   void CheckObject(const Json& object, const Place& place, Verdict& verdict) const;
   void CheckResource(Json resource, const Json& schema, const Place& place, Verdict& verdict) const;
   absl::StatusOr<std::vector<Json>> Build(const Json& resource, std::vector<std::string>& warnings) const;
+  absl::StatusOr<std::vector<Json>> BuildFirstRun(const apis::AttemptIdentity& who, const Json& spec,
+                                                  std::vector<std::string>& warnings) const;
 
-  const apis::Apache dialect_;
+  const apis::Apache apache_;
+  const apis::kubeflow::Kubeflow kubeflow_;
   const std::string ns_;
   const spark::TemplateReader read_template_;
-  const std::map<std::string, Json> schemas_;
+  // By kind.
+  const std::map<std::string, Json> apache_schemas_;
+  const std::map<std::string, Json> kubeflow_schemas_;
 };
 
 }  // namespace spark_operator::cli

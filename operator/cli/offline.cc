@@ -89,7 +89,7 @@ absl::StatusOr<Totals> CheckFiles(const Arguments& arguments) {
   const std::string ns = arguments.Has("--namespace") ? arguments.Last("--namespace") : "default";
   if (!IsDnsLabel(ns)) return Invalid("--namespace \"", ns, "\" is not the name of a namespace");
   ASSIGN_OR_RETURN(const Config config, LoadSettings(arguments));
-  const ManifestChecker checker(config.name, ns, TemplateReaderFor(config));
+  const ManifestChecker checker(config.name, ns, TemplateReaderFor(config), config.kubeflow);
   Totals totals;
   for (const std::string& path : arguments.All("--filename")) {
     const absl::StatusOr<std::vector<std::string>> files = FilesAt(path);
@@ -110,7 +110,8 @@ absl::Status Conclude(const Totals& totals, const Arguments& arguments) {
   if (totals.errors > 0 || (totals.warnings > 0 && arguments.Has("--strict")))
     return absl::FailedPreconditionError(Summary(totals));
   // A check that passes must have checked something.
-  if (totals.resources == 0) return absl::NotFoundError("the input holds no SparkApplication or SparkCluster");
+  if (totals.resources == 0)
+    return absl::NotFoundError("the input holds no SparkApplication or other resource of Spark's");
   return absl::OkStatus();
 }
 

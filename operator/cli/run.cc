@@ -34,11 +34,13 @@ absl::StatusOr<Ports> Serve(const Executor& executor, const Config& config, Runt
     return ProbeReply{200, metrics::Render(runtime->Readings()), metrics::kContentType};
   };
   const bool share_a_port = config.metrics_port == config.probe_port && config.probe_port != 0;
-  if (share_a_port) probes.emplace(config.metrics_path, scrape);
+  ProbeRoutes scrapes = {{config.metrics_path, scrape}};
+  if (config.serves_kubeflow) scrapes.emplace("/metrics", scrape);  // Where its operator has them.
+  if (share_a_port) probes.insert(scrapes.begin(), scrapes.end());
   const absl::StatusOr<uint16_t> probe_port = ServeProbes(executor, config.probe_port, std::move(probes));
   if (!probe_port.ok()) return Within(absl::StrCat(kKeyPrefix, "health.probePort"), probe_port.status());
   const absl::StatusOr<uint16_t> metrics_port =
-      share_a_port ? probe_port : ServeProbes(executor, config.metrics_port, {{config.metrics_path, scrape}});
+      share_a_port ? probe_port : ServeProbes(executor, config.metrics_port, std::move(scrapes));
   if (metrics_port.ok()) return Ports{absl::StrCat(*probe_port), absl::StrCat(*metrics_port)};
   absl::Status taken = Within(absl::StrCat(kKeyPrefix, "metrics.port"), metrics_port.status());
   // Two operators on one host need not both choose a port for metrics that nobody asked for.

@@ -2,13 +2,20 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 
 #include "operator/apis/apache/cluster.h"
+#include "operator/apis/kubeflow/notices.h"
+#include "operator/apis/kubeflow/states.h"
 #include "operator/base/environment.h"
 #include "operator/base/status.h"
 #include "operator/cli/setup.h"
 #include "operator/cli/version.h"
+#include "operator/controllers/cluster_controller.h"
+#include "operator/controllers/connect_controller.h"
+#include "operator/controllers/kubeflow_measures.h"
+#include "operator/controllers/schedule_controller.h"
 
 namespace spark_operator::cli {
 namespace {
@@ -16,7 +23,8 @@ namespace {
 steps::Settings SettingsOf(const Config& config) {
   return {.trim_history = config.trim_history,
           .sidecar_grace = absl::Seconds(config.sidecar_grace_seconds),
-          .driver_budgets = config.driver_budgets};
+          .driver_budgets = config.driver_budgets,
+          .listed_executors = static_cast<size_t>(config.listed_executors)};
 }
 
 controllers::ControllerOptions OptionsOf(const Config& config) {
@@ -48,24 +56,66 @@ kube::ElectionOptions ElectionOf(const Config& config) {
 
 Runtime::Runtime(const Executor& executor, const Clients& clients, const Config& config)
     : executor_(executor),
-      dialect_(config.name),
-      applications_(executor, &dialect_, clients.work, OptionsOf(config)),
-      clusters_(executor, clients.work, OptionsOf(config)),
+      apache_(config.name),
+      kubeflow_(config.kubeflow),
       events_(executor, clients.events, config.name),
       scope_(executor, clients.work,
              [this](const kube::Namespaces& namespaces) {
-               applications_.loop().Watch(namespaces);
-               clusters_.Watch(namespaces);
+               for (const Served& each : served_) each.controller->Watch(namespaces);
              }),
       config_(executor, clients.work, config, std::bind_front(&Runtime::Apply, this)),
       grace_(absl::Seconds(config.termination_timeout_seconds)),
       end_(executor) {
   if (config.elects_leader) elector_.emplace(executor, clients.lease, ElectionOf(config));
-  applications_.recorder().AddListener(
-      events_.ListenerFor(controllers::ResourceOf(dialect_.names()), steps::ApplicationNotices));
-  clusters_.recorder().AddListener(
+  if (config.serves_apache) ServeApache(clients.work, config);
+  if (config.serves_kubeflow) ServeKubeflow(clients.work, config);
+}
+
+controllers::ApplicationController& Runtime::ServeApplications(const apis::Dialect* dialect, kube::Client* client,
+                                                               const Config& config, Served served) {
+  auto controller = std::make_unique<controllers::ApplicationController>(executor_, dialect, client, OptionsOf(config));
+  controller->loop().OnReady([this] { OnReady(); });
+  applications_.push_back(controller.get());
+  served.controller = std::move(controller);
+  served_.push_back(std::move(served));
+  return *applications_.back();
+}
+
+void Runtime::ServeApache(kube::Client* client, const Config& config) {
+  using enum steps::State;
+  const auto names = [](const std::vector<steps::State>& states) {
+    std::vector<std::string_view> all(states.size());
+    std::ranges::transform(states, all.begin(), steps::NameOf);
+    return all;
+  };
+  ServeApplications(&apache_, client, config, {.gauge = "applications", .states = names(steps::CommonStates())})
+      .recorder()
+      .AddListener(events_.ListenerFor(controllers::ResourceOf(apache_.names()), steps::ApplicationNotices));
+  auto clusters = std::make_unique<controllers::ClusterController>(executor_, client, OptionsOf(config));
+  clusters->recorder().AddListener(
       events_.ListenerFor(controllers::ResourceOf(apis::ClusterNames()), steps::ClusterNotices));
-  applications_.loop().OnReady([this] { OnReady(); });
+  served_.push_back(
+      {std::move(clusters), "clusters", "", names({kSubmitted, kRunningHealthy, kSchedulingFailure, kFailed})});
+}
+
+void Runtime::ServeKubeflow(kube::Client* client, const Config& config) {
+  metrics::kubeflow::Enable(config.kubeflow_metrics);
+  Served applications = {.gauge = "kubeflow_applications", .queue = "spark-application-controller"};
+  for (const apis::kubeflow::StateName& state : apis::kubeflow::kStates) applications.states.push_back(state.name);
+  kubeflow_applications_ = &ServeApplications(&kubeflow_, client, config, std::move(applications));
+  controllers::StatusRecorder& recorder = kubeflow_applications_->recorder();
+  recorder.AddListener(
+      events_.ListenerFor(controllers::ResourceOf(kubeflow_.names()), apis::kubeflow::ApplicationNotices));
+  recorder.AddListener(controllers::CountKubeflowChanges(&kubeflow_applications_->applications()));
+  served_.push_back(
+      {std::make_unique<controllers::ScheduleController>(executor_, &kubeflow_, client, &events_, OptionsOf(config)),
+       "schedules",
+       "scheduled-spark-application-controller",
+       {"Scheduled", "FailedValidation"}});
+  served_.push_back({std::make_unique<controllers::ConnectController>(executor_, client, &events_, OptionsOf(config)),
+                     "connect_servers",
+                     "spark-connect-controller",
+                     {"Ready", "NotReady"}});
 }
 
 Task<void> Runtime::Run() {
@@ -75,16 +125,15 @@ Task<void> Runtime::Run() {
 }
 
 void Runtime::Apply(const Config& config) {
-  applications_.SetSettings(SettingsOf(config));
-  for (controllers::ControlLoop* loop : {&applications_.loop(), &clusters_.loop()}) {
-    loop->SetSentinelDelay(absl::Seconds(config.sentinel_delay_seconds));
-  }
+  for (controllers::ApplicationController* each : applications_) each->SetSettings(SettingsOf(config));
+  for (const Served& each : served_)
+    each.controller->loop().SetSentinelDelay(absl::Seconds(config.sentinel_delay_seconds));
   scope_.Set(config.namespaces, config.namespace_selector);
 }
 
 // A replica that cannot even list must not take the lead from one that can.
 void Runtime::OnReady() {
-  if (stopping_) return;
+  if (!Readiness().ok()) return;
   Log(LogLevel::kInfo, "ready");
   if (elector_) elector_->Start([this] { StartLeading(); }, std::bind_front(&Runtime::End, this));
 }
@@ -92,9 +141,8 @@ void Runtime::OnReady() {
 void Runtime::StartLeading() {
   if (stopping_) return;
   leading_ = true;
-  running_controllers_ = 2;
-  Spawn(executor_, RunController(applications_.loop().Lead()));
-  Spawn(executor_, RunController(clusters_.Lead()));
+  running_controllers_ = served_.size();
+  for (const Served& each : served_) Spawn(executor_, RunController(each.controller->Lead()));
 }
 
 Task<void> Runtime::RunController(Task<void> controller) {
@@ -105,15 +153,15 @@ Task<void> Runtime::RunController(Task<void> controller) {
 Task<void> Runtime::WindDown() {
   co_await events_.Drain(absl::Seconds(2));
   // A write that is still under way could land after the next leader's list, so then the Lease must expire.
-  if (elector_ && applications_.loop().idle() && clusters_.loop().idle()) co_await elector_->Resign();
+  const bool is_idle = std::ranges::all_of(served_, [](const Served& each) { return each.controller->loop().idle(); });
+  if (elector_ && is_idle) co_await elector_->Resign();
   End(absl::OkStatus());
 }
 
 void Runtime::Stop() {
   Log(LogLevel::kInfo, "stopping");
   if (std::exchange(stopping_, true) || !leading_) return End(absl::OkStatus());
-  applications_.loop().Stop(grace_);
-  clusters_.loop().Stop(grace_);
+  for (const Served& each : served_) each.controller->loop().Stop(grace_);
 }
 
 void Runtime::End(absl::Status result) {
@@ -124,7 +172,8 @@ void Runtime::End(absl::Status result) {
 
 absl::Status Runtime::Readiness() {
   if (stopping_) return absl::UnavailableError("stopping");
-  absl::Status readiness = applications_.loop().Readiness();
+  absl::Status readiness;
+  for (controllers::ApplicationController* each : applications_) readiness.Update(each->loop().Readiness());
   if (readiness.message() != "starting") return readiness;
   RETURN_IF_ERROR(config_.Problem());
   RETURN_IF_ERROR(scope_.Problem());
@@ -132,24 +181,24 @@ absl::Status Runtime::Readiness() {
 }
 
 absl::Status Runtime::Liveness() {
-  RETURN_IF_ERROR(applications_.loop().Liveness());
-  RETURN_IF_ERROR(clusters_.Liveness());
+  for (const Served& each : served_) RETURN_IF_ERROR(each.controller->Liveness());
   RETURN_IF_ERROR(scope_.Liveness());
   return config_.Liveness();
 }
 
 metrics::Readings Runtime::Readings() {
-  using enum steps::State;
   metrics::Readings readings = {.version = kVersion,
                                 .leader = leading_ && MayWrite(),
                                 .healthy = Liveness().ok(),
-                                .config_is_current = config_.Problem().ok() && scope_.Problem().ok(),
-                                .applications = applications_.loop().Readings(),
-                                .clusters = clusters_.loop().Readings()};
-  // A state that empties must read zero, and not keep its last value in a graph.
-  for (const steps::State state : steps::AllStates()) readings.applications.by_state.emplace(NameOf(state), 0);
-  for (const steps::State state : {kSubmitted, kRunningHealthy, kSchedulingFailure, kFailed})
-    readings.clusters.by_state.emplace(NameOf(state), 0);
+                                .config_is_current = config_.Problem().ok() && scope_.Problem().ok()};
+  for (const Served& each : served_) {
+    metrics::ControllerReadings& controller = readings.controllers.emplace_back(each.controller->loop().Readings());
+    controller.gauge = each.gauge;
+    controller.queue = each.queue;
+    for (const std::string_view state : each.states) controller.by_state.emplace(state, 0);
+  }
+  if (kubeflow_applications_ != nullptr)
+    controllers::MeasureKubeflowRunning(kubeflow_applications_->applications(), kubeflow_applications_->pods());
   return readings;
 }
 

@@ -3,11 +3,12 @@
 
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "operator/apis/apache/apache.h"
+#include "operator/apis/kubeflow/kubeflow.h"
 #include "operator/cli/live_config.h"
 #include "operator/controllers/application_controller.h"
-#include "operator/controllers/cluster_controller.h"
 #include "operator/controllers/event_recorder.h"
 #include "operator/controllers/namespace_scope.h"
 #include "operator/kube/elector.h"
@@ -36,6 +37,17 @@ class Runtime {
   metrics::Readings Readings();
 
  private:
+  struct Served {
+    std::unique_ptr<controllers::Controller> controller;
+    std::string_view gauge;
+    std::string_view queue;
+    std::vector<std::string_view> states;  // One that empties must read zero, and not keep its last value in a graph.
+  };
+
+  controllers::ApplicationController& ServeApplications(const apis::Dialect* dialect, kube::Client* client,
+                                                        const Config& config, Served served);
+  void ServeApache(kube::Client* client, const Config& config);
+  void ServeKubeflow(kube::Client* client, const Config& config);
   void Apply(const Config& config);
   void OnReady();
   void StartLeading();
@@ -44,15 +56,18 @@ class Runtime {
   void End(absl::Status result);
 
   const Executor executor_;
-  const apis::Apache dialect_;
-  controllers::ApplicationController applications_;
-  controllers::ClusterController clusters_;
+  const apis::Apache apache_;
+  const apis::kubeflow::Kubeflow kubeflow_;
   controllers::EventRecorder events_;
+  std::vector<Served> served_;
+  // Only these have a say in readiness: applications run on clusters that lack the other kinds.
+  std::vector<controllers::ApplicationController*> applications_;
+  controllers::ApplicationController* kubeflow_applications_ = nullptr;
   controllers::NamespaceScope scope_;
   LiveConfig config_;
   std::optional<kube::Elector> elector_;
   absl::Duration grace_;
-  int running_controllers_ = 0;
+  size_t running_controllers_ = 0;
   bool leading_ = false;
   bool stopping_ = false;
   bool ended_ = false;

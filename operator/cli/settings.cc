@@ -19,18 +19,11 @@ constexpr bool kHot = true;
 constexpr int kMany = 1'000'000;
 
 Parser Number(int Config::* field, int lowest, int highest = kMany) {
-  return [=](const std::string& text, Config& config) {
-    int& number = config.*field;
-    if (absl::SimpleAtoi(text, &number) && number >= lowest && number <= highest) return absl::OkStatus();
-    return Invalid("a whole number from ", lowest, " to ", highest);
-  };
+  return [=](const std::string& text, Config& config) { return ParseNumber(text, lowest, highest, config.*field); };
 }
 
 Parser Switch(bool Config::* field, std::string_view on = "true", std::string_view off = "false") {
-  return [=](const std::string& text, Config& config) {
-    config.*field = absl::EqualsIgnoreCase(text, on);
-    return config.*field || absl::EqualsIgnoreCase(text, off) ? absl::OkStatus() : Invalid(on, " or ", off);
-  };
+  return [=](const std::string& text, Config& config) { return ParseSwitch(text, config.*field, on, off); };
 }
 
 // An empty text comes only from an empty default.
@@ -52,15 +45,17 @@ bool IsAbsolute(std::string_view path) { return path.starts_with('/'); }
 bool IsUrlPath(std::string_view path) { return IsAbsolute(path) && path.find_first_of("?# ") == path.npos; }
 bool IsPattern(std::string_view pattern) { return CheckSecretPattern(pattern).ok(); }
 
-absl::Status ParseApis(const std::string& text, Config& /*config*/) {
-  return absl::EqualsIgnoreCase(text, "apache") ? absl::OkStatus() : Invalid("apache, the only API that is served");
+absl::Status ParseApis(const std::string& text, Config& config) {
+  const std::vector<std::string> items = ParseList(absl::AsciiStrToLower(text));
+  std::set<std::string> names(items.begin(), items.end());
+  config.serves_apache = names.erase("apache") > 0;
+  config.serves_kubeflow = names.erase("kubeflow") > 0;
+  return names.empty() && !items.empty() ? absl::OkStatus() : Invalid("apache, kubeflow or apache,kubeflow");
 }
 
 absl::Status ParseNamespaces(const std::string& text, Config& config) {
   std::set<std::string>& names = config.namespaces;
-  for (const std::string_view name : absl::StrSplit(text, ',', absl::SkipWhitespace())) {
-    names.emplace(absl::StripAsciiWhitespace(name));
-  }
+  names.insert_range(ParseList(text));
   const bool all = names.erase("*") > 0;
   if ((!all && names.empty()) || !std::ranges::all_of(names, IsDnsLabel))
     return Invalid("namespaces between commas, or *");
@@ -76,12 +71,8 @@ absl::Status ParseLogLevel(const std::string& text, Config& config) {
   return absl::OkStatus();
 }
 
-}  // namespace
-
-std::string Setting::WholeKey() const { return absl::StrCat(key.starts_with("spark.") ? "" : kKeyPrefix, key); }
-
-const std::vector<Setting>& Settings() {
-  static const std::vector<Setting> settings = {
+std::vector<Setting> CommonSettings() {
+  return {
       {"name", "spark-kubernetes-operator",
        Word(&Config::name, IsLabelValue, "a label value: up to 63 letters, digits, '-', '_' or '.'"),
        "The `spark.operator/name` label of the pods that this operator creates and watches"},
@@ -91,7 +82,7 @@ const std::vector<Setting>& Settings() {
        "Namespaces between commas, or `*` for all. Beside a selector the default is none", kHot},
       {"watchedNamespaceSelector", "", Selector(&Config::namespace_selector),
        "Also serve the namespaces whose labels it selects", kHot},
-      {"apis", "apache", ParseApis, "The API to serve. There is no other value"},
+      {"apis", "apache", ParseApis, "`apache`, [`kubeflow`](kubeflow.md) or `apache,kubeflow`"},
       {"templateDirectory", "", Word(&Config::template_folder, IsAbsolute, "an absolute path"),
        "The one folder whose [files](submission.md#files) manifests may name. Without it, none"},
       {"driverPodDisruptionBudget.enabled", "false", Switch(&Config::driver_budgets),
@@ -105,7 +96,7 @@ const std::vector<Setting>& Settings() {
       {"reconciler.sidecarGraceSeconds", "30", Number(&Config::sidecar_grace_seconds, 0),
        "How long the sidecars of a retained driver may run after its outcome", kHot},
       {"reconciler.labelSelector", "", Selector(&Config::selector),
-       "Serve only the applications and clusters that it [selects](#selecting-by-label)"},
+       "Serve only the resources that it [selects](#selecting-by-label)"},
       {"leaderElection.enabled", "false", Switch(&Config::elects_leader),
        "Reconcile only while [leading](operations.md#high-availability)"},
       {"leaderElection.mode", "lease", Switch(&Config::leads_for_life, "forLife", "lease"), "`lease` or `forLife`"},
@@ -150,6 +141,34 @@ const std::vector<Setting>& Settings() {
        Word(&Config::secret_pattern, IsPattern, "an ECMAScript regular expression, which may begin with (?i)"),
        "The keys whose values the [log](operations.md#logs) hides"},
   };
+}
+
+}  // namespace
+
+absl::Status ParseNumber(const std::string& text, int lowest, int highest, int& number) {
+  if (absl::SimpleAtoi(text, &number) && number >= lowest && number <= highest) return absl::OkStatus();
+  return Invalid("a whole number from ", lowest, " to ", highest);
+}
+
+absl::Status ParseSwitch(const std::string& text, bool& value, std::string_view on, std::string_view off) {
+  value = absl::EqualsIgnoreCase(text, on);
+  return value || absl::EqualsIgnoreCase(text, off) ? absl::OkStatus() : Invalid(on, " or ", off);
+}
+
+std::vector<std::string> ParseList(std::string_view text) {
+  std::vector<std::string> items = absl::StrSplit(text, ',', absl::SkipWhitespace());
+  for (std::string& item : items) absl::StripAsciiWhitespace(&item);
+  return items;
+}
+
+std::string Setting::WholeKey() const { return absl::StrCat(key.starts_with("spark.") ? "" : kKeyPrefix, key); }
+
+const std::vector<Setting>& Settings() {
+  static const std::vector<Setting> settings = [] {
+    std::vector<Setting> all = CommonSettings();
+    all.append_range(KubeflowSettings());
+    return all;
+  }();
   return settings;
 }
 

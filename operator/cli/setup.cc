@@ -5,6 +5,7 @@
 #include "operator/base/environment.h"
 #include "operator/base/files.h"
 #include "operator/base/status.h"
+#include "operator/cli/kubeflow_flags.h"
 #include "operator/kube/http/kubeconfig.h"
 #include "operator/telemetry/redaction.h"
 
@@ -24,14 +25,14 @@ absl::StatusOr<Cluster> FindCluster(const Arguments& arguments, const Executor& 
 
 absl::StatusOr<Config> LoadSettings(const Arguments& arguments) {
   std::vector<std::string> assignments = arguments.All("--conf");
-  if (arguments.Has("--enable-driver-pdb")) {
-    assignments.push_back(
-        absl::StrCat(kKeyPrefix, "driverPodDisruptionBudget.enabled=", arguments.Last("--enable-driver-pdb")));
-  }
+  ASSIGN_OR_RETURN(const FlagSettings flags, SettingsFromFlags(arguments));
+  assignments.append_range(flags.assignments);
   absl::StatusOr<Config> config = LoadConfig(arguments.Last("--config"), assignments);
   if (!config.ok()) return Invalid(config.status().message());
   SetSecretPattern(config->secret_pattern);
   ConfigureLogging(*config);
+  for (const std::string& flag : flags.ignored)
+    Log(LogLevel::kWarning, "ignoring a flag of Kubeflow's operator", {{"flag", flag}});
   return config;
 }
 

@@ -1,6 +1,7 @@
 #include "operator/controllers/application_controller.h"
 
 #include "absl/strings/str_cat.h"
+#include "operator/controllers/executors.h"
 #include "operator/controllers/release_finalizers.h"
 #include "operator/controllers/status_listeners.h"
 #include "operator/kube/api_error.h"
@@ -10,14 +11,14 @@ namespace spark_operator::controllers {
 
 ApplicationController::ApplicationController(const Executor& executor, const apis::Dialect* dialect,
                                              kube::Client* client, const ControllerOptions& options)
-    : client_(client), context_(dialect, client, options), loop_(executor, client, Parts()) {
+    : context_(dialect, client, options), loop_(executor, client, Parts()) {
   context_.covers = std::bind_front(&ControlLoop::Covers, &loop_);
   context_.applications.cache().SetListener(std::bind_front(&ApplicationController::OnApplication, this));
   context_.pods.cache().SetListener([this](const kube::Object* before, const kube::Object* after) {
     OnPod(static_cast<const PodView*>(before), static_cast<const PodView*>(after));
   });
   context_.budgets.store().cache().SetListener(std::bind_front(&ApplicationController::OnBudget, this));
-  recorder().AddListener(LogChanges(dialect->names().kind));
+  recorder().AddListener(LogChanges(dialect->names().DistinctKind()));
   recorder().AddListener(MeasureAttempts(&context_.applications.cache()));
 }
 
@@ -26,6 +27,7 @@ ControlLoop::Parts ApplicationController::Parts() {
   // With the gate off, budgets are watched only to delete those that an earlier process made.
   const auto without_budgets = context_.options.settings.driver_budgets ? kGoOnAndRetry : kGoOnWithout;
   return {.sources = {{&context_.applications}, {&context_.pods}, {&context_.budgets.store(), without_budgets}},
+          .kind = context_.dialect->names().DistinctKind(),
           .parallelism = context_.options.parallelism,
           .reconcile = std::bind_front(Reconcile, &context_),
           .forget =
@@ -38,7 +40,8 @@ ControlLoop::Parts ApplicationController::Parts() {
 
 Task<absl::Status> ApplicationController::Leave(std::string ns) {
   ReleaseScope scope = {ns, context_.options.selector.text(), context_.pods.In(ns).label_selector};
-  const absl::StatusOr<int> count = co_await ReleaseFinalizers(client_, context_.dialect->names(), std::move(scope));
+  const absl::StatusOr<int> count =
+      co_await ReleaseFinalizers(context_.client, context_.dialect->names(), std::move(scope));
   if (count.ok()) Log(LogLevel::kInfo, "left a namespace", {{"namespace", ns}, {"released", absl::StrCat(*count)}});
   if (kube::HttpCode(count.status()) != 403) co_return count.status();
   Log(LogLevel::kWarning, "left a namespace with no rights to free it; run spark-operator release there",
@@ -59,12 +62,25 @@ void ApplicationController::OnPod(const PodView* before, const PodView* after) {
   for (const PodView* pod : {before, after}) {
     if (pod != nullptr && pod->driver) loop_.Add(pod->driver->application_key, kube::Lane::kUrgent);
   }
+  if (const PodView* pod = after != nullptr ? after : before; pod->executor) return OnExecutor(before, after);
   // Of an executor's many changes, only the count of ready ones matters.
   if ((before != nullptr && before->ready) == (after != nullptr && after->ready)) return;
   for (const kube::ObjectPtr& pod :
        context_.pods.cache().Find(DriversOfRun((after != nullptr ? after : before)->run))) {
     loop_.Add(static_cast<const PodView&>(*pod).driver->application_key, kube::Lane::kUrgent);
   }
+}
+
+void ApplicationController::OnExecutor(const PodView* before, const PodView* after) {
+  const PodView& pod = after != nullptr ? *after : *before;
+  const ExecutorView& executor = *pod.executor;
+  const bool is_same = after != nullptr && before != nullptr && before->executor &&
+                       before->executor->observed == executor.observed && executor.wanted_memory_limit.empty();
+  if (is_same || !context_.applications.cache().Get(executor.application_key)) return;
+  const auto memory = context_.memories.find(executor.application_key);
+  if (after == nullptr && memory != context_.memories.end())
+    NoteRemoval(context_.pods.cache(), pod, context_.options.settings.listed_executors, memory->second);
+  loop_.Add(executor.application_key, kube::Lane::kUrgent);
 }
 
 void ApplicationController::OnBudget(const kube::Object* before, const kube::Object* after) {

@@ -3,17 +3,19 @@
 
 #include <string>
 
-#include "operator/controllers/control_loop.h"
+#include "operator/controllers/controller.h"
 #include "operator/controllers/reconcile.h"
 
 namespace spark_operator::controllers {
 
-class ApplicationController {
+class ApplicationController : public Controller {
  public:
   ApplicationController(const Executor& executor, const apis::Dialect* dialect, kube::Client* client,
                         const ControllerOptions& options);
 
-  ControlLoop& loop() { return loop_; }
+  ControlLoop& loop() override { return loop_; }
+  const kube::Cache& applications() const { return context_.applications.cache(); }
+  const kube::Cache& pods() const { return context_.pods.cache(); }
   StatusRecorder& recorder() { return context_.recorder; }
 
   // From each application's next reconcile on.
@@ -24,9 +26,9 @@ class ApplicationController {
   Task<absl::Status> Leave(std::string ns);
   void OnApplication(const kube::Object* before, const kube::Object* after);
   void OnPod(const PodView* before, const PodView* after);
+  void OnExecutor(const PodView* before, const PodView* after);
   void OnBudget(const kube::Object* before, const kube::Object* after);
 
-  kube::Client* const client_;
   ReconcileContext context_;
   ControlLoop loop_;
 };

@@ -16,6 +16,7 @@ kube::ObjectPtr DecodeBudget(const apis::ApiNames& names, const Json& object, co
   auto view = std::make_shared<BudgetView>();
   view->meta = kube::ReadMeta(object);
   view->attempt = Text(At(object, "metadata", "annotations", kAttemptAnnotation));
+  if (view->attempt.empty() && names.inherits_budgets) view->attempt = "0";
   // Without our mark it is a user's own, whoever owns it.
   if (owner.is_null() || view->attempt.empty()) return view;
   view->application_key = kube::Key(view->meta.ns, Text(At(owner, "name")));
@@ -40,7 +41,7 @@ Json BudgetFor(const apis::ApiNames& names, const PodView& driver) {
   Json& selected = budget["spec"]["selector"]["matchLabels"];
   selected[names.application_label] = run[1];
   selected["spark-role"] = "driver";
-  if (!run[2].empty()) selected["spark-app-selector"] = run[2];
+  if (!run[2].empty() && !names.inherits_budgets) selected[names.run_label] = run[2];
   return budget;
 }
 

@@ -25,6 +25,7 @@ ClusterController::ClusterController(const Executor& executor, kube::Client* cli
     : context_(client, options),
       loop_(executor, client,
             {.sources = {{&context_.clusters}},
+             .kind = apis::ClusterNames().kind,
              .parallelism = kParallelism,
              .reconcile = std::bind_front(&ClusterController::Reconcile, this),
              .forget = [this](const std::string& key) { context_.memories.erase(key); }}),
@@ -50,7 +51,7 @@ Task<void> ClusterController::Lead() {
   return loop_.Lead();
 }
 
-absl::Status ClusterController::Liveness() const {
+absl::Status ClusterController::Liveness() {
   RETURN_IF_ERROR(loop_.Liveness());
   return members_.Liveness();
 }

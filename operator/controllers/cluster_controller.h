@@ -5,21 +5,19 @@
 #include <string>
 
 #include "operator/controllers/cluster_reconcile.h"
-#include "operator/controllers/control_loop.h"
+#include "operator/controllers/controller.h"
 
 namespace spark_operator::controllers {
 
-// It has no say in readiness: applications run on clusters that lack this CRD, or give no rights to it.
-class ClusterController {
+class ClusterController : public Controller {
  public:
   ClusterController(const Executor& executor, kube::Client* client, const ControllerOptions& options);
 
-  // These three stand in for the loop's, to include the clusters' objects.
-  void Watch(const kube::Namespaces& namespaces);
-  Task<void> Lead();
-  absl::Status Liveness() const;
+  void Watch(const kube::Namespaces& namespaces) override;
+  Task<void> Lead() override;
+  absl::Status Liveness() override;
 
-  ControlLoop& loop() { return loop_; }
+  ControlLoop& loop() override { return loop_; }
   StatusRecorder& recorder() { return context_.recorder; }
 
  private:

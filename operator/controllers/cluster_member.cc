@@ -53,8 +53,12 @@ std::string MembersOfCluster(std::string_view ns, std::string_view cluster_label
 }
 
 kube::ObjectPtr DecodeMember(const Json& object, const kube::Object* /*previous*/) {
+  return DecodeMemberOf(apis::ClusterNames(), apis::kClusterLabel, object);
+}
+
+kube::ObjectPtr DecodeMemberOf(const apis::ApiNames& names, std::string_view label, const Json& object) {
   const Json& metadata = At(object, "metadata");
-  const Json& owner = kube::OwnerOfKind(metadata, apis::ClusterNames().api_version, apis::ClusterNames().kind);
+  const Json& owner = kube::OwnerOfKind(metadata, names.api_version, names.kind);
   auto view = std::make_shared<MemberView>();
   view->meta = kube::ReadMeta(object);
   view->cluster_name = Text(At(owner, "name"));
@@ -67,7 +71,7 @@ kube::ObjectPtr DecodeMember(const Json& object, const kube::Object* /*previous*
            !At(entry, "fieldsV1", "f:spec").is_null();
   });
   view->ready_replicas = Integer(At(object, "status", "readyReplicas")).value_or(0);
-  view->index_keys = {MembersOfCluster(view->meta.ns, Lookup(view->labels, apis::kClusterLabel))};
+  view->index_keys = {MembersOfCluster(view->meta.ns, Lookup(view->labels, label))};
   return view;
 }
 

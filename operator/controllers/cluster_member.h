@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "observers/pod.h"
+#include "operator/apis/dialect.h"
 #include "operator/kube/object.h"
 
 namespace spark_operator::controllers {
@@ -30,6 +31,8 @@ struct MemberPodView : kube::Object {
 std::string MembersOfCluster(std::string_view ns, std::string_view cluster_label);
 
 kube::ObjectPtr DecodeMember(const Json& object, const kube::Object* previous);
+// For an owner of another kind, whose name is in `label`.
+kube::ObjectPtr DecodeMemberOf(const apis::ApiNames& names, std::string_view label, const Json& object);
 kube::ObjectPtr DecodeMemberPod(const Json& object, const kube::Object* previous);
 
 class WantedMember {

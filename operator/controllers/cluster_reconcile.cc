@@ -89,22 +89,17 @@ class ClusterPass {
   Task<absl::StatusOr<MemberPtr>> FindOrCreate(kube::Store* store, const WantedMember* wanted,
                                                ClusterMemory::Member* memory) {
     const kube::ObjectMeta meta = kube::ReadMeta(wanted->object());
-    absl::StatusOr<kube::ObjectPtr> found = store->cache().Get(meta.key());
-    if (!*found) {
+    kube::ObjectPtr found = store->cache().Get(meta.key());
+    if (!found) {
       Json object = wanted->object();
       object["metadata"]["ownerReferences"].push_back(
           kube::OwnerReference(context_.clusters.resource(), cluster_->meta));
       *memory = {};
-      found = co_await store->Create(std::move(object), &memory->warnings);
-      if (found.ok()) memory->fingerprint = wanted->Fingerprint(static_cast<const MemberView&>(**found));
+      bool is_new = false;
+      CO_ASSIGN_OR_RETURN(found, co_await store->FindOrCreate(std::move(object), &memory->warnings, &is_new));
+      if (is_new) memory->fingerprint = wanted->Fingerprint(static_cast<const MemberView&>(*found));
     }
-    // It may be ours and have lost the label that the watch selects by. A full quota hides that the name is taken.
-    if (kube::IsNameTaken(found.status()) || kube::IsQuotaShortage(found.status())) {
-      CO_ASSIGN_OR_RETURN(const kube::ObjectPtr existing, co_await store->Read(meta.ns, meta.name));
-      if (existing) found = existing;
-    }
-    CO_RETURN_IF_ERROR(found.status());
-    const auto live = std::static_pointer_cast<const MemberView>(*found);
+    const auto live = std::static_pointer_cast<const MemberView>(found);
     if (live->cluster_uid != cluster_->meta.uid || live->meta.deletion_time)
       co_return NameTaken(store->resource().kind, meta.name);
     co_return live;
@@ -181,7 +176,7 @@ class ClusterPass {
 
 ClusterContext::ClusterContext(kube::Client* client, const ControllerOptions& options)
     : operator_name(options.operator_name),
-      clusters(client, ResourceOf(apis::ClusterNames()), DecodeResource, options.selector),
+      clusters(client, ResourceOf(apis::ClusterNames()), ResourceDecoder({apis::GlanceAtRecord}), options.selector),
       pods(client, kube::kPods, DecodeMemberPod, LabelSelector::Parse(apis::kClusterLabel).value()),
       recorder(apis::DecodeRecord, &clusters) {
   for (const kube::Resource& resource :

@@ -26,8 +26,8 @@ bool IsOutOfReach(const Companion& companion, const absl::Status& error) {
 }  // namespace
 
 Companion CompanionFor(const Json& object) {
-  return {CompanionResource(Text(At(object, "kind"))), Text(At(object, "metadata", "name")),
-          Text(At(object, "metadata", "uid"))};
+  return {CompanionResource(Text(At(object, "apiVersion")), Text(At(object, "kind"))),
+          Text(At(object, "metadata", "name")), Text(At(object, "metadata", "uid"))};
 }
 
 absl::Status NameTaken(std::string_view kind, std::string_view name) {
@@ -57,6 +57,7 @@ Task<absl::StatusOr<Companion>> EnsureCompanion(kube::Client* client, std::strin
   }
   CO_RETURN_IF_ERROR(stored.status());
   companion.uid = Text(At(*stored, "metadata", "uid"));
+  companion.cluster_ip = Text(At(*stored, "spec", "clusterIP"));
   co_return companion;
 }
 

@@ -22,7 +22,7 @@ ControlLoop::ControlLoop(const Executor& executor, kube::Client* client, Parts p
       dispatcher_(executor, parts_.parallelism, std::bind_front(&ControlLoop::Work, this),
                   std::bind_front(&ControlLoop::ReportFailure, this)),
       sentinels_(executor, client, &resources_) {
-  metrics::CountReconcileErrors(resources_.resource().kind, 0);
+  metrics::CountReconcileErrors(parts_.kind, 0);
 }
 
 // A key with no name stands for its namespace, which so gets the queue's retries and waits for the lead.
@@ -72,7 +72,7 @@ Task<absl::StatusOr<absl::Time>> ControlLoop::Work(std::string key) {
   sentinels_.Reconciled(key, resource.get());
   const absl::Time began = absl::Now();
   const absl::StatusOr<absl::Time> again = co_await parts_.reconcile(key);
-  metrics::ObserveReconcile(resources_.resource().kind, absl::Now() - began);
+  metrics::ObserveReconcile(parts_.kind, absl::Now() - began);
   co_return again;
 }
 
@@ -87,8 +87,8 @@ Task<absl::StatusOr<absl::Time>> ControlLoop::Leave(std::string ns) {
 void ControlLoop::ReportFailure(const std::string& key, const absl::Status& error) const {
   const auto [ns, name] = kube::SplitKey(key);
   const ResourcePtr resource = Find(key);
-  metrics::CountReconcileErrors(resources_.resource().kind, 1);
-  LogAbout({resources_.resource().kind, ns, name, resource ? resource->attempt : 0}, LogLevel::kWarning,
+  metrics::CountReconcileErrors(parts_.kind, 1);
+  LogAbout({parts_.kind, ns, name, resource ? resource->attempt : 0}, LogLevel::kWarning,
            "reconcile failed, will retry", {{"error", error.message()}});
 }
 
@@ -113,14 +113,14 @@ void ControlLoop::CheckReadiness() {
 }
 
 absl::Status ControlLoop::Liveness() const {
-  RETURN_IF_ERROR(Within(resources_.resource().kind, sentinels_.health().Health()));
+  RETURN_IF_ERROR(Within(parts_.kind, sentinels_.health().Health()));
   RETURN_IF_ERROR(watches_.Liveness());
   return sentinel::Liveness(dispatcher_.BusySince(), absl::Now());
 }
 
 metrics::ControllerReadings ControlLoop::Readings() const {
   const kube::WorkQueue::Backlog backlog = dispatcher_.backlog();
-  metrics::ControllerReadings readings = {.kind = resources_.resource().kind,
+  metrics::ControllerReadings readings = {.kind = parts_.kind,
                                           .by_state = {{"New", 0}},
                                           .queue_depth = backlog.depth,
                                           .queue_age = backlog.age,
@@ -128,7 +128,7 @@ metrics::ControllerReadings ControlLoop::Readings() const {
                                           .missed_sentinels = sentinels_.health().missed()};
   for (const kube::ObjectPtr& object : resources_.cache().List("")) {
     const auto& resource = static_cast<const ResourceView&>(*object);
-    if (!resource.IsIdleSentinel()) ++readings.by_state[resource.state ? steps::NameOf(*resource.state) : "New"];
+    if (!resource.IsIdleSentinel()) ++readings.by_state[resource.state.empty() ? "New" : resource.state];
   }
   for (const std::string& ns : watches_.watched()) {
     ++readings.watched_namespaces;

@@ -19,6 +19,7 @@ class ControlLoop {
  public:
   struct Parts {
     std::vector<kube::WatchSet::Source> sources;  // The first is the kind that is reconciled.
+    std::string_view kind;                        // For logs and metrics.
     int parallelism = 0;
     kube::Dispatcher::Work reconcile;
     // No reconcile will come for this key.

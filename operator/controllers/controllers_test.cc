@@ -86,6 +86,8 @@ TEST(Marks, CompanionsAreOnlyEverOfOurKinds) {
             "Service/a/1,ConfigMap/c/4");
 }
 
+const kube::Decoder kDecodeResource = ResourceDecoder({std::bind_front(&apis::Apache::GlanceAt, &kApache)});
+
 class ControllerTest : public testing::Test {
  protected:
   ControllerTest() {
@@ -93,7 +95,7 @@ class ControllerTest : public testing::Test {
     recorder_.AddListener([this](const kube::ObjectMeta&, const steps::Status& before, const steps::Status& after) {
       told_.push_back(absl::StrCat(before.history.size(), ">", after.history.size()));
     });
-    store_.cache().Put(DecodeResource(Application("1", nullptr), nullptr));
+    store_.cache().Put(kDecodeResource(Application("1", nullptr), nullptr));
   }
 
   static Json Application(const std::string& version, const Json& status) {
@@ -102,17 +104,17 @@ class ControllerTest : public testing::Test {
     json["status"] = status;
     return json;
   }
-  std::string Written() { return Dump(Application("2", kApache.EncodeStatus({}, status_, 1, nullptr))); }
+  std::string Written() { return Dump(Application("2", kApache.EncodeStatus({}, status_, {1}, nullptr))); }
   Task<absl::StatusOr<bool>> Record() {
     return recorder_.Record(
         std::static_pointer_cast<const ResourceView>(store_.cache().Get("ns/pi")), status_,
-        [](const steps::Status& status, const Json& stored) { return kApache.EncodeStatus({}, status, 1, stored); });
+        [](const steps::Status& status, const Json& stored) { return kApache.EncodeStatus({}, status, {1}, stored); });
   }
 
   EventLoop loop_;
   kube::ScriptedTransport server_{loop_.executor()};
   kube::Client client_{&server_, {}};
-  kube::Store store_{&client_, ResourceOf(kApache.names()), DecodeResource};
+  kube::Store store_{&client_, ResourceOf(kApache.names()), kDecodeResource};
   StatusRecorder recorder_{std::bind_front(&apis::Apache::DecodeStatus, &kApache), &store_, absl::ZeroDuration()};
   steps::Status status_;
   std::vector<std::string> told_;
@@ -162,7 +164,7 @@ TEST_F(ControllerTest, NothingIsReconciledUntilEveryCacheIsFilled) {
 
 TEST(ResourceView, KeepsNoManagedFields) {
   const auto view = std::static_pointer_cast<const ResourceView>(
-      DecodeResource(Yaml("{metadata: {name: pi, managedFields: [{manager: kubectl}]}, spec: {jars: j}}"), nullptr));
+      kDecodeResource(Yaml("{metadata: {name: pi, managedFields: [{manager: kubectl}]}, spec: {jars: j}}"), nullptr));
   EXPECT_EQ(view->spec + view->status, R"({"jars":"j"})");
 }
 

@@ -26,15 +26,14 @@ StatusRecorder::Listener EventRecorder::ListenerFor(kube::Resource resource, Tel
     if (!steps::EntriesSince(before, after).empty() || before.waiting.has_value() != after.waiting.has_value()) {
       postponed_.erase(about.uid);
     }
-    for (steps::Notice& notice : tell(before, after)) {
-      Event event = {resource, {.ns = about.ns, .name = about.name, .uid = about.uid}, std::move(notice)};
-      if (event.notice.patience == absl::ZeroDuration()) {
-        Enqueue(std::move(event));
-      } else {
-        Spawn(executor_, Postpone(std::move(event), postponed_[about.uid] = ++tickets_));
-      }
-    }
+    for (steps::Notice& notice : tell(before, after)) Tell(resource, about, std::move(notice));
   };
+}
+
+void EventRecorder::Tell(const kube::Resource& resource, const kube::ObjectMeta& about, steps::Notice notice) {
+  Event event = {resource, {.ns = about.ns, .name = about.name, .uid = about.uid}, std::move(notice)};
+  if (event.notice.patience == absl::ZeroDuration()) return Enqueue(std::move(event));
+  Spawn(executor_, Postpone(std::move(event), postponed_[about.uid] = ++tickets_));
 }
 
 Task<void> EventRecorder::Drain(absl::Duration limit) {

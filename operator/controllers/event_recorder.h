@@ -23,6 +23,8 @@ class EventRecorder {
   using Teller = std::vector<steps::Notice> (*)(const steps::Status& before, const steps::Status& after);
   StatusRecorder::Listener ListenerFor(kube::Resource resource, Teller tell);
 
+  void Tell(const kube::Resource& resource, const kube::ObjectMeta& about, steps::Notice notice);
+
   // Ends when all that is queued has been sent, or after `limit`.
   Task<void> Drain(absl::Duration limit);
 

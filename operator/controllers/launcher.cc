@@ -4,6 +4,7 @@
 #include "absl/time/clock.h"
 #include "operator/base/status.h"
 #include "operator/controllers/companions.h"
+#include "operator/controllers/quota.h"
 #include "operator/kube/api_error.h"
 
 namespace spark_operator::controllers {
@@ -35,6 +36,7 @@ Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::Driv
     memory->failure.reset();
     memory->generation = application.generation;
   }
+  if (!objects.must_fit.empty()) CO_RETURN_IF_ERROR(co_await CheckQuotas(client_, application.ns, objects.must_fit));
   std::vector<std::string> warnings = std::move(objects.warnings);
   // One generation always gives the same list, so a retry goes on where the last try stopped.
   for (size_t i = 0; i < objects.companions.size(); ++i) {
@@ -51,6 +53,10 @@ Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::Driv
   metadata["finalizers"].push_back(kOutcomeFinalizer);
   metadata["annotations"][kContainerAnnotation] = objects.container;
   metadata["annotations"][kCompanionsAnnotation] = FormatCompanions(memory->unlisted);
+  for (const Companion& companion : memory->unlisted) {
+    if (companion.name == objects.ui_service && !companion.cluster_ip.empty())
+      metadata["annotations"][kUiAddressAnnotation] = companion.cluster_ip;
+  }
   memory->driver_name = Text(At(metadata, "name"));
   // Stays set until the pod is in the cache or the server says that there is none. Even a refusal may
   // follow a try that landed, whether the client's own or an earlier process's.
@@ -58,6 +64,19 @@ Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::Driv
   const absl::Status created = (co_await pods_->Create(std::move(objects.pod), &warnings)).status();
   memory->warnings = absl::StrJoin(warnings, "; ");
   co_return kube::IsNameTaken(created) ? NameTaken("Pod", memory->driver_name) : created;
+}
+
+Task<absl::Status> Launcher::ReadDefaults(kube::ObjectMeta application, std::string map, AttemptMemory* memory) {
+  const absl::StatusOr<Json> found = co_await client_->Get(kube::kConfigMaps.Path(application.ns, map));
+  if (found.ok()) {
+    memory->defaults = Text(At(*found, "data", "spark-defaults.conf"));
+  } else if (kube::IsMissing(found.status())) {
+    memory->defaults = absl::NotFoundError(map + " did not exist at the launch, so no spark-defaults.conf was merged");
+  } else {
+    co_return found.status();
+  }
+  memory->defaults_generation = application.generation;
+  co_return absl::OkStatus();
 }
 
 Task<absl::StatusOr<bool>> Launcher::FindDriver(kube::ObjectMeta application, std::string name, AttemptMemory* memory) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,13 @@ struct AttemptMemory {
   // Companions that no pod lists yet. One without a uid was asked for, and may exist.
   std::vector<Companion> unlisted;
 
+  // The spark-defaults.conf that one generation names. It is read once, so that a retry builds the same objects.
+  int64_t defaults_generation = 0;
+  absl::StatusOr<std::string> defaults = std::string();
+
+  steps::Executors removed_executors;   // They ended and went before status could say how.
+  std::set<std::string> beyond_resize;  // The uids of executors whose memory limit the server will not change.
+
   std::string unconfirmed_budget;  // Its name, if a request to create it got no clear answer.
   std::optional<steps::BudgetFailure> budget_failure;
 };
@@ -39,6 +47,9 @@ class Launcher {
 
   // The pod comes last, so a pod that exists implies all the rest. A failure goes into `memory`.
   Task<void> Launch(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory);
+
+  // Fills in the defaults of `memory`. A ConfigMap that does not exist is no error.
+  Task<absl::Status> ReadDefaults(kube::ObjectMeta application, std::string map, AttemptMemory* memory);
 
   // Asks the server for the attempt's driver, which is in the cache afterwards if it exists.
   Task<absl::StatusOr<bool>> FindDriver(kube::ObjectMeta application, std::string name, AttemptMemory* memory);

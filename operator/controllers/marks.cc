@@ -1,23 +1,35 @@
 #include "operator/controllers/marks.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "operator/base/names.h"
 
 namespace spark_operator::controllers {
+namespace {
 
-const kube::Resource* CompanionResource(std::string_view kind) {
-  for (const kube::Resource* resource : {&kube::kConfigMaps, &kube::kServices, &kube::kClaims, &kube::kIngresses,
-                                         &kube::kHttpRoutes, &kube::kGrpcRoutes, &kube::kPodGroups}) {
-    if (resource->kind == kind) return resource;
+constexpr const kube::Resource* kCompanionKinds[] = {&kube::kConfigMaps, &kube::kServices,       &kube::kClaims,
+                                                     &kube::kIngresses,  &kube::kHttpRoutes,     &kube::kGrpcRoutes,
+                                                     &kube::kPodGroups,  &kube::kPluginPodGroups};
+
+std::string_view WordFor(const kube::Resource* resource) {
+  return resource == &kube::kPluginPodGroups ? "PluginPodGroup" : resource->kind;
+}
+
+}  // namespace
+
+const kube::Resource* CompanionResource(std::string_view api_version, std::string_view kind) {
+  for (const kube::Resource* resource : kCompanionKinds) {
+    if (resource->api_version == api_version && resource->kind == kind) return resource;
   }
   return nullptr;
 }
 
 std::string FormatCompanions(const std::vector<Companion>& companions) {
   return absl::StrJoin(companions, ",", [](std::string* out, const Companion& companion) {
-    absl::StrAppend(out, companion.resource->kind, "/", companion.name, "/", companion.uid);
+    absl::StrAppend(out, WordFor(companion.resource), "/", companion.name, "/", companion.uid);
   });
 }
 
@@ -25,8 +37,9 @@ std::vector<Companion> ParseCompanions(std::string_view text) {
   std::vector<Companion> companions;
   for (const std::string_view entry : absl::StrSplit(text, ',')) {
     const std::vector<std::string> parts = absl::StrSplit(entry, '/');
-    if (parts.size() == 3 && CompanionResource(parts[0]) != nullptr && IsDnsSubdomain(parts[1])) {
-      companions.push_back({CompanionResource(parts[0]), parts[1], parts[2]});
+    const auto* resource = std::ranges::find(kCompanionKinds, parts[0], WordFor);
+    if (parts.size() == 3 && resource != std::end(kCompanionKinds) && IsDnsSubdomain(parts[1])) {
+      companions.push_back({*resource, parts[1], parts[2]});
     }
   }
   return companions;

@@ -19,6 +19,10 @@ inline constexpr const char* kGenerationAnnotation = "spark.operator/generation"
 // On the driver pod: the name of Spark's container, and the objects created with it.
 inline constexpr const char* kContainerAnnotation = "spark.operator/container";
 inline constexpr const char* kCompanionsAnnotation = "spark.operator/companions";
+inline constexpr const char* kUiAddressAnnotation = "spark.operator/ui-address";
+
+// On an application whose attempt another operator launched: the digest of the spec, a slash, and that attempt's name.
+inline constexpr const char* kAdoptedAnnotation = "spark.operator/adopted-spec";
 
 // On a cluster's objects: a digest of what was asked for, and the keys of the labels and annotations in it.
 inline constexpr const char* kDigestAnnotation = "spark.operator/digest";
@@ -27,11 +31,12 @@ inline constexpr const char* kKeysAnnotation = "spark.operator/keys";
 struct Companion {
   const kube::Resource* resource;
   std::string name;
-  std::string uid;  // Empty if not known.
+  std::string uid;         // Empty if not known.
+  std::string cluster_ip;  // A Service's, as this process saw it.
 };
 
 // Null for a kind that is never a companion.
-const kube::Resource* CompanionResource(std::string_view kind);
+const kube::Resource* CompanionResource(std::string_view api_version, std::string_view kind);
 
 // KIND/NAME/UID, joined by commas. Entries of any other form are skipped.
 std::string FormatCompanions(const std::vector<Companion>& companions);

@@ -1,7 +1,10 @@
 #include "operator/controllers/pod_view.h"
 
+#include <nlohmann/json.hpp>
+
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "operator/controllers/executors.h"
 #include "operator/controllers/marks.h"
 #include "operator/controllers/pod_reader.h"
 #include "steps/release.h"
@@ -18,7 +21,12 @@ std::unique_ptr<DriverView> ReadDriver(const apis::ApiNames& names, const kube::
   driver->observed = {.pod = ReadPod(meta, object, known ? &previous->driver->observed.pod : nullptr),
                       .status = Dump(At(object, "status")),
                       .has_finalizer = meta.HasFinalizer(kOutcomeFinalizer),
-                      .told_to_stop = At(object, "spec", "activeDeadlineSeconds") == 1};
+                      .told_to_stop = At(object, "spec", "activeDeadlineSeconds") == 1,
+                      .spec = Text(At(annotations, apis::kSpecAnnotation))};
+  if (names.owns_executors) {
+    driver->facts = {meta.name, Text(At(labels, names.run_label)), Text(At(labels, "spark-app-selector")),
+                     Text(At(annotations, apis::kUiAnnotation)), Text(At(annotations, kUiAddressAnnotation))};
+  }
   driver->application_key =
       kube::Key(meta.ns, Text(owner.is_null() ? At(labels, names.application_label) : At(owner, "name")));
   driver->application_uid = Text(At(owner, "uid"));
@@ -72,13 +80,20 @@ kube::ObjectPtr DecodePod(const apis::ApiNames& names, const Json& object, const
   auto view = std::make_shared<PodView>();
   view->meta = kube::ReadMeta(object);
   view->run = absl::StrCat(view->meta.ns, "/", Text(At(labels, names.application_label)), "/",
-                           Text(At(labels, "spark-app-selector")));
+                           Text(At(labels, names.run_label)));
   const Json& application = kube::OwnerOfKind(metadata, names.api_version, names.kind);
+  // Labels can bring the other API's drivers into view.
+  const bool is_orphan =
+      view->meta.HasFinalizer(kOutcomeFinalizer) && kube::OwnerOfKind(metadata, "", names.kind).is_null();
   if (At(labels, "spark-role") == "executor") {
     view->owning_pod_uid = Text(At(kube::OwnerOfKind(metadata, "v1", "Pod"), "uid"));
     view->ready = !view->meta.deletion_time && At(object, "status", "phase") == "Running" && IsReady(object);
     if (view->ready) view->index_keys = {ReadyExecutorsOfRun(view->run)};
-  } else if (!application.is_null() || view->meta.HasFinalizer(kOutcomeFinalizer)) {
+    if (names.owns_executors && labels.contains(names.application_label)) {
+      view->executor = ReadExecutor(names, view->meta, object, static_cast<const PodView*>(previous));
+      view->index_keys = {ExecutorsOfApplication(view->executor->application_key)};
+    }
+  } else if (!application.is_null() || is_orphan) {
     view->driver = ReadDriver(names, view->meta, object, application, static_cast<const PodView*>(previous));
     view->index_keys = {DriversOfApplication(view->driver->application_key), DriversOfRun(view->run)};
   }

@@ -17,7 +17,16 @@ struct DriverView {
   std::string application_uid;     // Empty once it is orphaned.
   std::optional<int64_t> attempt;  // Unset on another operator's driver.
   std::string companions;          // The annotation.
-  bool watched = true;             // It has the label that the watch selects by.
+  apis::DriverFacts facts;
+  bool watched = true;  // It has the label that the watch selects by.
+};
+
+// Only where the application owns its executors.
+struct ExecutorView {
+  std::string application_key;
+  std::string application_uid;  // Empty if its driver alone owns it.
+  steps::Executor observed;
+  std::string wanted_memory_limit;  // Empty unless it still lacks that.
 };
 
 // Executors are many, so they keep only this much.
@@ -26,6 +35,7 @@ struct PodView : kube::Object {
   std::string owning_pod_uid;
   bool ready = false;
   std::unique_ptr<const DriverView> driver;
+  std::unique_ptr<const ExecutorView> executor;
 };
 using PodPtr = std::shared_ptr<const PodView>;
 

@@ -1,9 +1,11 @@
 #include "operator/controllers/reconcile.h"
 
 #include "absl/strings/str_join.h"
+#include "absl/strings/strip.h"
 #include "operator/base/status.h"
 #include "operator/controllers/abandoned.h"
 #include "operator/controllers/companions.h"
+#include "operator/controllers/executors.h"
 #include "operator/kube/api_error.h"
 #include "steps/steps.h"
 
@@ -46,14 +48,22 @@ class Pass {
     const steps::Decision decision = steps::Decide(snapshot_);
     if (decision.status != snapshot_.status || !decision.action) {
       CO_ASSIGN_OR_RETURN(const bool wrote, co_await Record(decision.status));
+      if (!decision.action) ForgetRecordedExecutors(snapshot_.executors, Memory());
       if (wrote && !decision.wake_at) co_return std::nullopt;
+      // Not every API has a name for every state. This pass goes on from it, and a later one finds it again.
+      if (!decision.action && !decision.wake_at) snapshot_.status = decision.status;
     }
     if (decision.action) {
       const absl::Status result = co_await Perform(*decision.action);
       if (kube::HttpCode(result) == 403) co_await ExplainRefusal(result);
       co_return Again(result);
     }
-    if (steps::PhaseOf(decision.status.current().state) == steps::Phase::kTerminated) context_.memories.erase(key_);
+    if (!decision.wake_at) co_return std::nullopt;
+    if (steps::PhaseOf(decision.status.current().state) == steps::Phase::kTerminated) {
+      context_.memories.erase(key_);
+    } else if (snapshot_.app.lists_executors) {
+      CO_RETURN_IF_ERROR(co_await ResizeExecutors(context_.client, &context_.pods, key_, &Memory()));
+    }
     co_return decision.wake_at;
   }
 
@@ -64,9 +74,14 @@ class Pass {
 
   Task<absl::StatusOr<bool>> Record(steps::Status status) {
     return context_.recorder.Record(
-        application_, std::move(status), [this](const steps::Status& wanted, const Json& stored) {
-          return context_.dialect->EncodeStatus(snapshot_.app, wanted, application_->meta.generation, stored);
-        });
+        application_, std::move(status),
+        [this](const steps::Status& wanted, const Json& stored) { return Encode(wanted, stored); });
+  }
+
+  Json Encode(const steps::Status& status, const Json& stored) const {
+    apis::StatusContext about = {application_->meta.generation, application_->meta.uid, snapshot_.now};
+    if (driver_) about.driver = driver_->driver->facts;
+    return context_.dialect->EncodeStatus(snapshot_.app, status, about, stored);
   }
 
   // Decodes the cached application if it has changed. False if there is none to work on.
@@ -75,7 +90,8 @@ class Pass {
     if (!latest || latest->IsIdleSentinel()) return false;
     if (latest == application_) return true;
     const kube::ObjectMeta& meta = latest->meta;
-    steps::Status status = context_.dialect->DecodeStatus(ParseJson(latest->status).value_or(Json()));
+    const Json stored = ParseJson(latest->status).value_or(Json());
+    steps::Status status = context_.dialect->DecodeStatus(stored);
     const bool same_attempt =
         application_ && application_->meta.uid == meta.uid && snapshot_.status.attempt.id == status.attempt.id;
     if (!same_attempt) snapshot_ = {.settings = context_.options.settings};
@@ -89,6 +105,10 @@ class Pass {
     snapshot_.app.has_finalizer = meta.HasFinalizer(context_.dialect->names().finalizer);
     snapshot_.app.deleting = meta.deletion_time.has_value();
     snapshot_.app.orphaning = meta.HasFinalizer("orphan");
+    // The note is void once the other operator has had the application back and launched it again.
+    foreign_attempt_ = context_.dialect->ForeignAttemptOf(stored);
+    if (std::string_view note = latest->adopted; absl::ConsumeSuffix(&note, "/" + foreign_attempt_))
+      snapshot_.app.adopted_spec = note;
     if (SpecMatters() && !Objects().ok()) {
       const absl::Status& error = Objects().status();
       snapshot_.app.problem = {{"InvalidSpec", std::string(error.message())}, absl::IsInvalidArgument(error)};
@@ -105,10 +125,9 @@ class Pass {
   // What the spec asks for in this attempt. Built at most once.
   const absl::StatusOr<spark::DriverObjects>& Objects() {
     if (!objects_) {
-      const auto submission =
-          context_.dialect->DecodeSubmission({ns_, name_, application_->meta.uid, snapshot_.status.attempt.id}, spec_);
-      objects_ =
-          submission.ok() ? spark::BuildDriver(*submission, context_.options.read_template) : submission.status();
+      apis::AttemptIdentity who = application_->Identity();
+      if (Memory().defaults_generation == application_->meta.generation) who.defaults = Memory().defaults;
+      objects_ = context_.dialect->Build(who, spec_, context_.options.read_template);
     }
     return *objects_;
   }
@@ -142,6 +161,8 @@ class Pass {
         if (owner.empty() || owner == driver_->meta.uid) ++snapshot_.ready_executors;
       }
     }
+    if (snapshot_.app.lists_executors)
+      snapshot_.executors = SeenExecutors(context_.pods.cache(), key_, driver_, memory);
     snapshot_.now = StatusTime();
     snapshot_.budget = context_.budgets.Of(application_->meta, memory);
     snapshot_.budget_failure = memory.budget_failure;
@@ -165,16 +186,19 @@ class Pass {
             .status();
       case Kind::kDeleteApplication:
         co_return (co_await applications.Delete(application_)).status();
+      case Kind::kNoteSpec:
+        co_return co_await NoteSpec();
       case Kind::kLaunch:
-        snapshot_.driver_is_absent = snapshot_.companions_deleted = false;
-        co_await context_.launcher.Launch(application_->meta, Objects().value(), &Memory());
-        co_return absl::OkStatus();
+        co_return co_await Launch();
       case Kind::kReadDriver:
         co_return co_await ReadDriver();
       case Kind::kDeleteCompanions:
         CO_RETURN_IF_ERROR(co_await context_.launcher.DeleteCompanions(application_->meta, Companions()));
+        CO_RETURN_IF_ERROR(co_await DeleteExecutors(&context_.pods, application_->meta));
         snapshot_.companions_deleted = true;
         co_return absl::OkStatus();
+      case Kind::kDeletePodGroup:
+        co_return co_await DeletePodGroup();
       case Kind::kCreateBudget:
       case Kind::kWithdrawBudget:
       case Kind::kDeleteBudget:
@@ -182,6 +206,32 @@ class Pass {
       default:
         co_return co_await ChangePod(action.kind, context_.pods.cache().Get(kube::Key(ns_, action.pod)));
     }
+  }
+
+  Task<absl::Status> NoteSpec() {
+    Json patch;
+    patch["metadata"]["annotations"][kAdoptedAnnotation] = absl::StrCat(snapshot_.app.spec, "/", foreign_attempt_);
+    co_return (co_await context_.applications.Patch(application_, std::move(patch))).status();
+  }
+
+  Task<absl::Status> Launch() {
+    const std::string map = context_.dialect->DefaultsMap(spec_);
+    if (!map.empty() && Memory().defaults_generation != application_->meta.generation) {
+      CO_RETURN_IF_ERROR(co_await context_.launcher.ReadDefaults(application_->meta, map, &Memory()));
+      application_.reset();  // The spec is validated again, now with them.
+      co_return absl::OkStatus();
+    }
+    snapshot_.driver_is_absent = snapshot_.companions_deleted = false;
+    co_await context_.launcher.Launch(application_->meta, Objects().value(), &Memory());
+    co_return absl::OkStatus();
+  }
+
+  Task<absl::Status> DeletePodGroup() {
+    std::vector<Companion> groups = Companions();
+    std::erase_if(groups, [](const Companion& each) { return each.resource->kind != kube::kPodGroups.kind; });
+    CO_RETURN_IF_ERROR(co_await context_.launcher.DeleteCompanions(application_->meta, std::move(groups)));
+    snapshot_.pod_group_deleted = true;
+    co_return absl::OkStatus();
   }
 
   Task<absl::Status> ReadDriver() {
@@ -231,8 +281,9 @@ class Pass {
 
   // Another operator's status looks like ours under a schema that prunes, where adding to it is never tried.
   Task<absl::Status> CompleteForeignStatus() {
-    const StatusRecorder::Encoder encode = [this](const steps::Status& status, const Json& /*stored*/) {
-      return context_.dialect->EncodeStatus(snapshot_.app, status, application_->meta.generation, nullptr);
+    const StatusRecorder::Encoder encode = [this](const steps::Status& status, Json stored) {
+      stored["observedGeneration"] = 0;
+      return Encode(status, stored);
     };
     co_return (co_await context_.recorder.Record(application_, snapshot_.status, encode)).status();
   }
@@ -251,6 +302,7 @@ class Pass {
   std::string name_;
   ResourcePtr application_;
   Json spec_;
+  std::string foreign_attempt_;
   std::optional<absl::StatusOr<spark::DriverObjects>> objects_;
   PodPtr driver_;
   steps::Snapshot snapshot_;
@@ -260,8 +312,12 @@ class Pass {
 
 ReconcileContext::ReconcileContext(const apis::Dialect* dialect, kube::Client* client, const ControllerOptions& options)
     : dialect(dialect),
+      client(client),
       options(options),
-      applications(client, ResourceOf(dialect->names()), DecodeResource, options.selector),
+      applications(
+          client, ResourceOf(dialect->names()),
+          ResourceDecoder({std::bind_front(&apis::Dialect::GlanceAt, dialect), dialect->names().passes_labels_on}),
+          options.selector),
       pods(client, kube::kPods, std::bind_front(DecodePod, std::cref(dialect->names())),
            LabelSelector::Parse(dialect->names().operator_label.first + "=" + dialect->names().operator_label.second)
                .value()),

@@ -19,6 +19,7 @@ struct ReconcileContext {
   ReconcileContext(const apis::Dialect* dialect, kube::Client* client, const ControllerOptions& options);
 
   const apis::Dialect* const dialect;
+  kube::Client* const client;
   ControllerOptions options;
   std::function<bool(std::string_view ns)> covers;
   kube::Store applications;

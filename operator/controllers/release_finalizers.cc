@@ -8,6 +8,8 @@
 namespace spark_operator::controllers {
 namespace {
 
+constexpr const char* kUnlisted = "unlisted";
+
 Task<absl::Status> ReleaseOne(kube::Client* client, kube::Resource resource, kube::ObjectMeta meta,
                               std::string finalizer) {
   constexpr int kMaxTries = 10;
@@ -32,6 +34,10 @@ Task<absl::StatusOr<int>> ReleaseAll(kube::Client* client, kube::Collection coll
   do {
     const absl::StatusOr<kube::PageEnd> end = co_await client->List(collection, page, keep);
     if (kube::HttpCode(end.status()) == 404) co_return 0;  // The CRD is gone already.
+    if (absl::Status refusal = end.status(); kube::HttpCode(refusal) == 403 && collection.resource.kind != "Pod") {
+      refusal.SetPayload(kUnlisted, absl::Cord());
+      co_return refusal;
+    }
     CO_RETURN_IF_ERROR(end.status());
     page.continue_token = end->continue_token;
   } while (!page.continue_token.empty());
@@ -45,13 +51,17 @@ Task<absl::StatusOr<int>> ReleaseAll(kube::Client* client, kube::Collection coll
 
 }  // namespace
 
+bool IsBeyondRights(const absl::Status& error) { return error.GetPayload(kUnlisted).has_value(); }
+
 Task<absl::StatusOr<int>> ReleaseFinalizers(kube::Client* client, apis::ApiNames names, ReleaseScope scope) {
   if (scope.pod_selector.empty()) scope.pod_selector = names.application_label;
   const kube::Collection drivers = {kube::kPods, scope.ns, scope.pod_selector};
   const kube::Collection applications = {ResourceOf(names), scope.ns, scope.resource_selector};
   const kube::Collection all_clusters = {ResourceOf(apis::ClusterNames()), scope.ns, scope.resource_selector};
-  CO_ASSIGN_OR_RETURN(const int pods, co_await ReleaseAll(client, drivers, kOutcomeFinalizer));
+  // The applications go first, so that whoever has no rights to an API leaves its drivers alone too.
   CO_ASSIGN_OR_RETURN(const int others, co_await ReleaseAll(client, applications, std::string(names.finalizer)));
+  CO_ASSIGN_OR_RETURN(const int pods, co_await ReleaseAll(client, drivers, kOutcomeFinalizer));
+  if (names.api_version != apis::ClusterNames().api_version) co_return pods + others;
   // Only Apache's operator puts one on clusters, and rules that give no rights to clusters are in use.
   const absl::StatusOr<int> clusters =
       co_await ReleaseAll(client, all_clusters, std::string(apis::ClusterNames().finalizer));

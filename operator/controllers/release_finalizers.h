@@ -15,6 +15,9 @@ struct ReleaseScope {
   std::string pod_selector;
 };
 
+// The error says that not even the applications may be listed.
+bool IsBeyondRights(const absl::Status& error);
+
 // Returns how many objects had one.
 Task<absl::StatusOr<int>> ReleaseFinalizers(kube::Client* client, apis::ApiNames names, ReleaseScope scope);
 

@@ -3,28 +3,40 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/time/clock.h"
-#include "operator/apis/apache/history.h"
+#include "operator/controllers/marks.h"
 #include "sentinel/health.h"
 
 namespace spark_operator::controllers {
+namespace {
 
-kube::ObjectPtr DecodeResource(const Json& object, const kube::Object* previous) {
+kube::ObjectPtr DecodeResource(const ViewRules& rules, const Json& object, const kube::Object* previous) {
   auto view = std::make_shared<ResourceView>();
   view->meta = kube::ReadMeta(object);
   view->spec = Dump(At(object, "spec"));
   if (const Json& status = At(object, "status"); !status.empty()) view->status = Dump(status);
   view->spec.shrink_to_fit();
   view->status.shrink_to_fit();
-  const apis::Glance glance = apis::GlanceAt(At(object, "status"));
+  if (rules.keeps_labels) view->labels = Dump(At(object, "metadata", "labels"));
+  view->adopted = Text(At(object, "metadata", "annotations", kAdoptedAnnotation));
+  const apis::Glance glance = rules.glance(At(object, "status"));
   view->state = glance.state;
   view->attempt = glance.attempt;
   // The server's timestamp has whole seconds, and the first sight of the resource gives the rest.
-  const absl::Time stamped = Timestamp(At(object, "metadata", "creationTimestamp")).value_or(absl::Now());
+  view->stamped = Timestamp(At(object, "metadata", "creationTimestamp")).value_or(absl::Now());
   view->created = previous != nullptr && previous->meta.uid == view->meta.uid
                       ? static_cast<const ResourceView*>(previous)->created
-                      : std::min(absl::Now(), stamped + absl::Seconds(1));
-  view->has_sentinel_label = sentinel::IsSentinel(Text(At(object, "metadata", "labels", sentinel::kLabel)));
+                      : std::min(absl::Now(), view->stamped + absl::Seconds(1));
+  view->has_sentinel_label =
+      rules.may_be_sentinel && sentinel::IsSentinel(Text(At(object, "metadata", "labels", sentinel::kLabel)));
   return view;
 }
+
+}  // namespace
+
+apis::AttemptIdentity ResourceView::Identity() const {
+  return {meta.ns, meta.name, meta.uid, attempt, TextMap(ParseJson(labels).value_or(Json()))};
+}
+
+kube::Decoder ResourceDecoder(ViewRules rules) { return std::bind_front(DecodeResource, std::move(rules)); }
 
 }  // namespace spark_operator::controllers

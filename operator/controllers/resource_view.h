@@ -1,11 +1,11 @@
-// An application or a cluster as the cache holds it.
+// A resource of one of our kinds as the cache holds it.
 #pragma once
 
-#include <optional>
+#include <functional>
 #include <string>
 
+#include "operator/apis/dialect.h"
 #include "operator/kube/object.h"
-#include "steps/state.h"
 
 namespace spark_operator::controllers {
 
@@ -13,16 +13,25 @@ namespace spark_operator::controllers {
 struct ResourceView : kube::Object {
   std::string spec;
   std::string status;  // Empty until the first write.
-  std::optional<steps::State> state;
+  std::string labels;
+  std::string adopted;  // The annotation.
+  std::string_view state;
   int64_t attempt = 0;
+  absl::Time stamped;  // Its creationTimestamp.
   absl::Time created;
   bool has_sentinel_label = false;
 
   // The label means nothing on a resource that already has a life.
   bool IsIdleSentinel() const { return has_sentinel_label && status.empty() && !meta.deletion_time; }
+  apis::AttemptIdentity Identity() const;
 };
 using ResourcePtr = std::shared_ptr<const ResourceView>;
 
-kube::ObjectPtr DecodeResource(const Json& object, const kube::Object* previous);
+struct ViewRules {
+  std::function<apis::Glance(const Json& status)> glance;
+  bool keeps_labels = false;
+  bool may_be_sentinel = true;
+};
+kube::Decoder ResourceDecoder(ViewRules rules);
 
 }  // namespace spark_operator::controllers

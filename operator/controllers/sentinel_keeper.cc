@@ -53,7 +53,7 @@ void SentinelKeeper::Stop() {
 Task<absl::StatusOr<sentinel::Revision>> SentinelKeeper::Touch(std::string key) {
   const std::string path = resources_->resource().Path(kube::SplitKey(key).first, kube::SplitKey(key).second);
   CO_ASSIGN_OR_RETURN(const Json live, co_await client_->Get(path));
-  const auto view = std::static_pointer_cast<const ResourceView>(DecodeResource(live, nullptr));
+  const auto view = std::static_pointer_cast<const ResourceView>(resources_->decoder()(live, nullptr));
   if (!view->IsIdleSentinel()) co_return absl::FailedPreconditionError("it is no sentinel any more");
   uint32_t count = 0;
   if (!absl::SimpleAtoi(Text(At(live, "spec", "sparkConf", kCounter)), &count)) count = 0;

@@ -23,18 +23,22 @@ StatusRecorder::Listener LogChanges(std::string_view kind) {
 }
 
 StatusRecorder::Listener MeasureAttempts(const kube::Cache* applications) {
-  for (const State state : steps::AllStates()) {
+  for (const State state : steps::CommonStates()) {
     if (steps::PhaseOf(state) == steps::Phase::kStopping) metrics::CountOutcomes(steps::NameOf(state), 0);
   }
   return [applications](const kube::ObjectMeta& resource, const steps::Status& before, const steps::Status& after) {
     const auto view = std::static_pointer_cast<const ResourceView>(applications->Get(resource.key()));
     // A back-off or a suspension is no delay of ours.
-    const bool was_held = after.attempt.id > 0 || (before.waiting && before.waiting->cause.reason == steps::kSuspended);
+    const bool was_held = after.attempt.id > 0 || steps::IsSuspended(before) ||
+                          (!before.history.empty() && before.current().state == State::kScheduledToRestart);
     const steps::Entry* previous = before.history.empty() ? nullptr : &before.current();
     for (const steps::Entry& entry : steps::EntriesSince(before, after)) {
-      if (steps::PhaseOf(entry.state) == steps::Phase::kStopping) metrics::CountOutcomes(steps::NameOf(entry.state), 1);
+      if (entry.state == State::kSucceeded || steps::IsFailure(entry.state))
+        metrics::CountOutcomes(steps::NameOf(entry.state), 1);
       if (entry.state == State::kDriverRequested && view && !was_held) metrics::ObserveLaunch(entry.at - view->created);
-      if (entry.state == State::kDriverStarted && previous != nullptr) metrics::ObserveStart(entry.at - previous->at);
+      const bool starts = previous != nullptr && previous->state == State::kDriverRequested &&
+                          steps::PhaseOf(entry.state) <= steps::Phase::kRunning;
+      if (starts) metrics::ObserveStart(entry.at - previous->at);
       previous = &entry;
     }
   };

@@ -1,5 +1,7 @@
 #include "operator/controllers/status_recorder.h"
 
+#include <tuple>
+
 #include <nlohmann/json.hpp>
 
 #include "absl/time/clock.h"
@@ -16,43 +18,48 @@ bool IsTransient(const absl::Status& error) {
   return code == 0 || code == 408 || code == 429 || code >= 500;
 }
 
-bool SameEntry(const steps::Entry& a, const steps::Entry& b) { return a.key == b.key && a.at == b.at; }
+bool InSameEntry(const steps::Status& a, const steps::Status& b) {
+  if (a.history.empty() || b.history.empty()) return false;
+  const auto identity = [](const steps::Status& status) {
+    return std::tie(status.attempt.id, status.current().key, status.current().state, status.current().at);
+  };
+  return identity(a) == identity(b);
+}
 
 }  // namespace
+
+// Sending the patch again is safe, because it applies to one version only.
+Task<absl::Status> WriteStatus(kube::Store* resources, ResourcePtr resource, Json status, absl::Duration first_retry) {
+  Json patch;
+  patch["status"] = MergePatchBetween(ParseJson(resource->status).value_or(Json()), status);
+  for (int tries = 1;; ++tries) {
+    const absl::Status written = (co_await resources->Patch(resource, patch, "/status")).status();
+    if (kube::IsConflict(written))
+      CO_RETURN_IF_ERROR((co_await resources->Read(resource->meta.ns, resource->meta.name)).status());
+    if (written.ok() || !IsTransient(written) || tries == kMaxTries) co_return written;
+    co_await Sleep(first_retry * tries);
+  }
+}
 
 Task<absl::StatusOr<bool>> StatusRecorder::Record(ResourcePtr resource, steps::Status status, Encoder encode) {
   const Json stored = ParseJson(resource->status).value_or(Json());
   const Json wanted = encode(status, stored);
   if (wanted.is_null()) co_return false;
-  Json patch;
-  patch["status"] = MergePatchBetween(stored, wanted);
   const steps::Status before = decode_(stored);
 
-  const absl::StatusOr<kube::ObjectPtr> written = co_await Write(resource, std::move(patch));
-  if (kube::IsConflict(written.status())) {
+  const absl::Status written = co_await WriteStatus(resources_, resource, wanted, first_retry_);
+  if (!written.ok() && !kube::IsConflict(written)) co_return written;
+  const auto live = std::static_pointer_cast<const ResourceView>(resources_->cache().Get(resource->meta.key()));
+  const bool is_gone = !live || live->meta.uid != resource->meta.uid;
+  if (!written.ok()) {
     // The conflict may be with our own earlier try, whose reply was lost.
-    CO_ASSIGN_OR_RETURN(const kube::ObjectPtr live, co_await resources_->Read(resource->meta.ns, resource->meta.name));
-    if (!live || live->meta.uid != resource->meta.uid) co_return written.status();
-    const steps::Status found = decode_(ParseJson(static_cast<const ResourceView&>(*live).status).value_or(Json()));
-    const bool adds_entry = before.history.empty() || !SameEntry(before.current(), status.current());
-    if (!adds_entry || found.history.empty() || !SameEntry(found.current(), status.current()))
-      co_return written.status();
-  } else if (!written.ok()) {
-    co_return written.status();
-  } else if (!*written) {
-    co_return true;  // The resource is gone, so there is nothing to tell.
+    const steps::Status meant = decode_(wanted);
+    if (is_gone || InSameEntry(before, meant) || !InSameEntry(decode_(ParseJson(live->status).value_or(Json())), meant))
+      co_return written;
   }
+  if (is_gone) co_return true;  // There is nothing to tell.
   for (const Listener& listener : listeners_) listener(resource->meta, before, status);
   co_return true;
-}
-
-// Sending the patch again is safe, because it applies to one version only.
-Task<absl::StatusOr<kube::ObjectPtr>> StatusRecorder::Write(ResourcePtr resource, Json patch) {
-  for (int tries = 1;; ++tries) {
-    absl::StatusOr<kube::ObjectPtr> written = co_await resources_->Patch(resource, patch, "/status");
-    if (written.ok() || !IsTransient(written.status()) || tries == kMaxTries) co_return written;
-    co_await Sleep(first_retry_ * tries);
-  }
 }
 
 absl::Time StatusTime() { return absl::FromUnixMicros(absl::ToUnixMicros(absl::Now())); }

@@ -10,6 +10,13 @@
 
 namespace spark_operator::controllers {
 
+inline constexpr absl::Duration kFirstStatusRetry = absl::Milliseconds(100);
+
+// Replaces the status of that version of the resource, and retries what is transient. After a conflict the cache has
+// the newer version.
+Task<absl::Status> WriteStatus(kube::Store* resources, ResourcePtr resource, Json status,
+                               absl::Duration first_retry = kFirstStatusRetry);
+
 class StatusRecorder {
  public:
   // Called after a change is stored. It must not block.
@@ -21,7 +28,7 @@ class StatusRecorder {
   using Encoder = std::function<Json(const steps::Status& status, const Json& stored)>;
 
   // The store's cache is where the last written status is kept.
-  StatusRecorder(Decoder decode, kube::Store* resources, absl::Duration first_retry = absl::Milliseconds(100))
+  StatusRecorder(Decoder decode, kube::Store* resources, absl::Duration first_retry = kFirstStatusRetry)
       : decode_(std::move(decode)), resources_(resources), first_retry_(first_retry) {}
 
   void AddListener(Listener listener) { listeners_.push_back(std::move(listener)); }
@@ -31,8 +38,6 @@ class StatusRecorder {
   Task<absl::StatusOr<bool>> Record(ResourcePtr resource, steps::Status status, Encoder encode);
 
  private:
-  Task<absl::StatusOr<kube::ObjectPtr>> Write(ResourcePtr resource, Json patch);
-
   const Decoder decode_;
   kube::Store* const resources_;
   const absl::Duration first_retry_;

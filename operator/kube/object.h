@@ -27,6 +27,7 @@ inline constexpr Resource kConfigMaps = {"v1", "ConfigMap", "configmaps"};
 inline constexpr Resource kServices = {"v1", "Service", "services"};
 inline constexpr Resource kClaims = {"v1", "PersistentVolumeClaim", "persistentvolumeclaims"};
 inline constexpr Resource kEvents = {"v1", "Event", "events"};
+inline constexpr Resource kQuotas = {"v1", "ResourceQuota", "resourcequotas"};
 inline constexpr Resource kNamespaces = {"v1", "Namespace", "namespaces"};
 inline constexpr Resource kLeases = {"coordination.k8s.io/v1", "Lease", "leases"};
 inline constexpr Resource kStatefulSets = {"apps/v1", "StatefulSet", "statefulsets"};
@@ -39,6 +40,7 @@ inline constexpr Resource kNetworkPolicies = {"networking.k8s.io/v1", "NetworkPo
 inline constexpr Resource kHttpRoutes = {"gateway.networking.k8s.io/v1", "HTTPRoute", "httproutes"};
 inline constexpr Resource kGrpcRoutes = {"gateway.networking.k8s.io/v1", "GRPCRoute", "grpcroutes"};
 inline constexpr Resource kPodGroups = {"scheduling.volcano.sh/v1beta1", "PodGroup", "podgroups"};
+inline constexpr Resource kPluginPodGroups = {"scheduling.x-k8s.io/v1alpha1", "PodGroup", "podgroups"};
 
 // The name under which the API server records our writes.
 inline constexpr std::string_view kFieldManager = "spark-operator";

@@ -21,6 +21,17 @@ Task<absl::StatusOr<ObjectPtr>> Store::Create(Json object, std::vector<std::stri
                            /*creates=*/true);
 }
 
+Task<absl::StatusOr<ObjectPtr>> Store::FindOrCreate(Json object, std::vector<std::string>* warnings, bool* is_new) {
+  const ObjectMeta meta = ReadMeta(object);
+  if (ObjectPtr cached = cache_.Get(meta.key())) co_return cached;
+  const absl::StatusOr<ObjectPtr> created = co_await Create(std::move(object), warnings);
+  if (is_new != nullptr) *is_new = created.ok();
+  // A full quota hides that the name is taken.
+  if (!IsNameTaken(created.status()) && !IsQuotaShortage(created.status())) co_return created;
+  const absl::StatusOr<ObjectPtr> existing = co_await Read(meta.ns, meta.name);
+  co_return existing.ok() && !*existing ? created : existing;
+}
+
 Task<absl::StatusOr<ObjectPtr>> Store::Patch(ObjectPtr object, Json patch, std::string subresource,
                                              std::vector<std::string>* warnings) {
   const ObjectMeta& meta = object->meta;

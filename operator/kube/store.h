@@ -24,6 +24,8 @@ class Store {
 
   Task<absl::StatusOr<ObjectPtr>> Read(std::string ns, std::string name);
   Task<absl::StatusOr<ObjectPtr>> Create(Json object, std::vector<std::string>* warnings);
+  // The object of that name, whoever owns it, and even if it has lost the label that the watch selects by.
+  Task<absl::StatusOr<ObjectPtr>> FindOrCreate(Json object, std::vector<std::string>* warnings, bool* is_new = nullptr);
   // Conditional on the object's version. `subresource` is empty or "/status".
   Task<absl::StatusOr<ObjectPtr>> Patch(ObjectPtr object, Json patch, std::string subresource = "",
                                         std::vector<std::string>* warnings = nullptr);

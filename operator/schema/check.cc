@@ -80,6 +80,10 @@ void Visit(const Json& value, const Json& schema, const std::string& field, std:
     findings.push_back({Kind::kInvalid, absl::StrCat(field, ": must be one of ", absl::StrJoin(allowed, ", "),
                                                      DidYouMean(Text(value), allowed))});
   }
+  if (const Json& least = At(schema, "minimum"); value.is_number() && least.is_number() && value < least)
+    findings.push_back({Kind::kInvalid, absl::StrCat(field, ": must be at least ", Dump(least))});
+  if (const Json& most = At(schema, "maximum"); value.is_number() && most.is_number() && value > most)
+    findings.push_back({Kind::kInvalid, absl::StrCat(field, ": must be at most ", Dump(most))});
   if (value.is_object()) VisitObject(value, schema, field, findings);
   size_t index = 0;
   for (const Json& item : Items(value))
@@ -92,6 +96,17 @@ std::vector<Finding> Check(const Json& value, const Json& schema, const std::str
   std::vector<Finding> findings;
   if (!value.is_null()) Visit(value, schema, field, findings);
   return findings;
+}
+
+void DropUnknown(Json& value, const Json& schema) {
+  if (value.is_array()) {
+    for (Json& item : value) DropUnknown(item, At(schema, "items"));
+  }
+  const Json& properties = At(schema, "properties");
+  if (!value.is_object() || properties.is_null()) return;
+  auto& fields = value.get_ref<Json::object_t&>();
+  std::erase_if(fields, [&](const auto& field) { return !properties.contains(field.first); });
+  for (auto& [name, item] : fields) DropUnknown(item, At(properties, name));
 }
 
 absl::Status RequireShape(const Json& value, const Json& schema, const std::string& field) {

@@ -22,6 +22,9 @@ struct Finding {
 // Null counts as absent. An object without properties is open, and the format "quantity" is Kubernetes' own.
 std::vector<Finding> Check(const Json& value, const Json& schema, const std::string& field);
 
+// As the API server does under a schema that is not open.
+void DropUnknown(Json& value, const Json& schema);
+
 // The first finding other than an unknown field, which the API server names by itself.
 absl::Status RequireShape(const Json& value, const Json& schema, const std::string& field);
 

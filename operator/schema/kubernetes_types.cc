@@ -94,6 +94,7 @@ constexpr std::pair<std::string_view, std::string_view> kTypes[] = {
     {"HostPathVolume", "path type"},
     {"ClaimVolume", "claimName readOnly:boolean"},
 
+    {"Service", "apiVersion kind metadata:ObjectMeta spec:ServiceSpec status:open"},
     {"ServiceSpec",
      "allocateLoadBalancerNodePorts:boolean clusterIP clusterIPs:[]string externalIPs:[]string externalName "
      "externalTrafficPolicy healthCheckNodePort:integer internalTrafficPolicy ipFamilies:[]string ipFamilyPolicy "

@@ -88,7 +88,7 @@ absl::StatusOr<DriverObjects> BuildDriver(const Submission& submission, const Te
   DriverObjects objects{.container = Text(At(draft.container, "name")), .warnings = std::move(draft.warnings)};
   ASSIGN_OR_RETURN(objects.companions, FinishCompanions(draft));
   draft.spec["containers"].push_back(std::move(draft.container));
-  ForbidPrivilegeEscalation(draft.spec);
+  if (submission.forbids_escalation) ForbidPrivilegeEscalation(draft.spec);
   objects.pod = NewObject("Pod", "");
   objects.pod["metadata"] = std::move(draft.metadata);
   objects.pod["spec"] = std::move(draft.spec);

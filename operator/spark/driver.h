@@ -10,10 +10,9 @@
 #include "absl/status/statusor.h"
 #include "operator/base/json.h"
 #include "operator/spark/conf.h"
+#include "operator/spark/resources.h"
 
 namespace spark_operator::spark {
-
-enum class Language { kJvm, kPython, kR };
 
 struct PodTemplate {
   Json content;  // A PodTemplateSpec of unchecked shape, or null.
@@ -22,7 +21,8 @@ struct PodTemplate {
 
 struct Submission {
   std::string ns;
-  std::string app_id;  // Also the stem of every object's name.
+  std::string app_id;
+  std::string name_stem;  // Of every object's name. Without it, the id.
   std::string owner_uid;
   std::string spark_version;
   std::string spark_version_field;
@@ -39,6 +39,9 @@ struct Submission {
   PodTemplate executor_template;
   // Validly named. Created with the driver and given its labels, by which a Service without a selector selects.
   std::vector<Json> extra_objects;
+  bool forbids_escalation = true;
+
+  const std::string& stem() const { return name_stem.empty() ? app_id : name_stem; }
 };
 
 // Reads from the one folder that the administrator has opened to manifests. Unset if there is none.
@@ -49,6 +52,8 @@ struct DriverObjects {
   Json pod;
   std::string container;              // The name of Spark's container in the pod.
   std::vector<std::string> warnings;  // Each as "FIELD: problem".
+  std::string ui_service;             // A companion whose address the pod is to record.
+  Amounts must_fit;                   // In the names of a ResourceQuota, before anything is created.
 };
 
 // The same submission always gives the same objects. Errors name the field at fault.

@@ -6,6 +6,7 @@
 #include <prometheus/text_serializer.h>
 
 #include "absl/strings/str_cat.h"
+#include "operator/telemetry/kubeflow_families.h"
 #include "operator/telemetry/process_usage.h"
 
 namespace spark_operator::metrics {
@@ -56,9 +57,9 @@ struct Snapshot {
     prometheus::BuildGauge().Name(name).Help(help).Register(registry).Add(labels).Set(static_cast<double>(value));
   }
 
-  void SetController(const char* plural, const ControllerReadings& in) {
+  void SetController(const ControllerReadings& in) {
     for (const auto& [state, count] : in.by_state) {
-      Set(kPrefix + plural, "Resources in scope, by state.", count, {{"state", std::string(state)}});
+      Set(absl::StrCat(kPrefix, in.gauge), "Resources in scope, by state.", count, {{"state", std::string(state)}});
     }
     const Labels kind = {{"kind", std::string(in.kind)}};
     Set(kPrefix + "queue_depth", "Resources that wait for a worker.", in.queue_depth, kind);
@@ -119,11 +120,12 @@ std::string Render(const Readings& readings) {
   now.Set(kPrefix + "healthy", "1 while /healthz passes.", readings.healthy);
   now.Set(kPrefix + "config_last_reload_successful", "0 while the dynamic settings cannot be read or are wrong.",
           readings.config_is_current);
-  now.SetController("applications", readings.applications);
-  now.SetController("clusters", readings.clusters);
+  for (const ControllerReadings& controller : readings.controllers) now.SetController(controller);
   now.SetProcess(ReadProcessUsage());
-  const prometheus::TextSerializer serializer;
-  return serializer.Serialize(now.registry.Collect()) + serializer.Serialize(All().registry.Collect());
+  std::vector<prometheus::MetricFamily> families = now.registry.Collect();
+  families.append_range(All().registry.Collect());
+  families.append_range(KubeflowFamilies(families, readings.controllers));
+  return prometheus::TextSerializer().Serialize(families);
 }
 
 }  // namespace spark_operator::metrics

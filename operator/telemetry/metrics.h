@@ -1,4 +1,4 @@
-// The process's Prometheus metrics. Every label value comes from a fixed set, and never from a user.
+// The process's own Prometheus metrics. Every label value comes from a fixed set, and never from a user.
 #pragma once
 
 #include <cstddef>
@@ -26,6 +26,8 @@ void ObserveSentinel(absl::Duration round_trip);
 // What is read off at each scrape.
 struct ControllerReadings {
   std::string_view kind;
+  std::string_view gauge;  // The name of the one that counts resources by state.
+  std::string_view queue;  // Its name in the workqueue_* series. Empty for none.
   std::map<std::string_view, size_t> by_state;
   size_t queue_depth = 0;
   absl::Duration queue_age;
@@ -40,8 +42,7 @@ struct Readings {
   bool leader = false;
   bool healthy = false;
   bool config_is_current = false;
-  ControllerReadings applications;
-  ControllerReadings clusters;
+  std::vector<ControllerReadings> controllers;
 };
 
 inline constexpr const char* kContentType = "text/plain; version=0.0.4; charset=utf-8";

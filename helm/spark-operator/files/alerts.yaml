@@ -46,7 +46,7 @@ groups:
           summary: Over a tenth of the operator's requests fail.
           description: spark_operator_api_requests_total has the verbs and codes. A full quota answers 403 too.
       - alert: SparkOperatorCannotWatch
-        expr: spark_operator_namespaces_failing{kind="SparkApplication"} > 0
+        expr: spark_operator_namespaces_failing{kind=~"(Kubeflow)?SparkApplication"} > 0
         for: 10m
         labels: {severity: warning}
         annotations:

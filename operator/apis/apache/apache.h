@@ -17,10 +17,14 @@ class Apache : public Dialect {
 
   const ApiNames& names() const override { return names_; }
   steps::Application DecodePolicy(const Json& spec) const override;
-  absl::StatusOr<spark::Submission> DecodeSubmission(const AttemptIdentity& who, const Json& spec) const override;
+  absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who, const Json& spec,
+                                             const spark::TemplateReader& read_template) const override;
+  Glance GlanceAt(const Json& stored) const override;
   steps::Status DecodeStatus(const Json& stored) const override;
-  Json EncodeStatus(const steps::Application& app, const steps::Status& status, int64_t generation,
+  Json EncodeStatus(const steps::Application& app, const steps::Status& status, const StatusContext& context,
                     const Json& stored) const override;
+
+  absl::StatusOr<spark::Submission> DecodeSubmission(const AttemptIdentity& who, const Json& spec) const;
 
  private:
   static bool AllocatesDynamically(const Json& spec);

@@ -138,13 +138,13 @@ TEST(Status, SurvivesEncodingWithKeysOrderedAsNumbers) {
   steps::Append(status, kFailed, kNow + absl::Microseconds(7), {}, R"({"phase":"Failed"})");
   steps::BeginAttempt(status, {1, 1, 1, 0}, kNow, {}, /*trim=*/true);
   steps::SetWaiting(status, steps::Cause{"ExceededQuota", "full"}, kNow);
-  const Json stored = kApache.EncodeStatus({}, status, 4, nullptr);
+  const Json stored = kApache.EncodeStatus({}, status, {4}, nullptr);
   EXPECT_EQ(kApache.DecodeStatus(stored), status);
   EXPECT_EQ(At(stored, "currentState"), At(stored, "stateTransitionHistory", "12"));
   EXPECT_EQ(At(stored, "reason"), "ExceededQuota");
   EXPECT_EQ(At(stored, "attempts"), 2);
-  EXPECT_TRUE(kApache.EncodeStatus({}, status, 4, stored).is_null());
-  EXPECT_EQ(kApache.EncodeStatus({}, status, 5, stored)["observedGeneration"], 5);
+  EXPECT_TRUE(kApache.EncodeStatus({}, status, {4}, stored).is_null());
+  EXPECT_EQ(kApache.EncodeStatus({}, status, {5}, stored)["observedGeneration"], 5);
 }
 
 TEST(Status, PrunedAdditionsCauseNoWrite) {
@@ -152,15 +152,15 @@ TEST(Status, PrunedAdditionsCauseNoWrite) {
   steps::SetWaiting(status, steps::Cause{"ExceededQuota", "full"}, kNow);
   const Json pruned = Yaml(R"({currentState: &s {currentStateSummary: Submitted, message: full,
       lastTransitionTime: '1970-01-12T13:46:40Z'}, stateTransitionHistory: {'0': *s}})");
-  EXPECT_TRUE(kApache.EncodeStatus({}, status, 1, pruned).is_null());
+  EXPECT_TRUE(kApache.EncodeStatus({}, status, {1}, pruned).is_null());
   steps::SetWaiting(status, steps::Cause{"ExceededQuota", "fuller"}, kNow);
-  EXPECT_FALSE(kApache.EncodeStatus({}, status, 1, pruned).is_null());
+  EXPECT_FALSE(kApache.EncodeStatus({}, status, {1}, pruned).is_null());
 }
 
 TEST(Status, ConditionsAreFinalAndOutliveTheRelease) {
   const steps::Application restarts{.restart = {steps::RestartPolicy::When::kOnFailure}};
   const auto conditions = [](const steps::Application& app, std::initializer_list<steps::State> states) {
-    return TrueConditions(kApache.EncodeStatus(app, History(states), 1, nullptr));
+    return TrueConditions(kApache.EncodeStatus(app, History(states), {1}, nullptr));
   };
   EXPECT_EQ(conditions({}, {kRunningHealthy}), "Running");
   EXPECT_EQ(conditions({}, {kSucceeded}), "Succeeded");
@@ -186,7 +186,7 @@ TEST(Status, StaysUnder64KiB) {
         steps::Append(status, i % 2 ? kRunningHealthy : kFailed, kNow, huge, i > 40 ? driver_status : "");
         if (i % 25 == 20) steps::BeginAttempt(status, {}, kNow, huge, trim);
         steps::SetWaiting(status, huge, kNow);
-        ASSERT_LT(StoredSize(kApache.EncodeStatus({}, status, 1, nullptr)), 64 << 10);
+        ASSERT_LT(StoredSize(kApache.EncodeStatus({}, status, {1}, nullptr)), 64 << 10);
       }
     }
   }
@@ -201,7 +201,7 @@ TEST(Status, ThatAnotherOperatorLetGrowShrinksAtTheNextState) {
   }
   steps::Status status = kApache.DecodeStatus(stored);
   steps::Append(status, kSucceeded, kNow, {});
-  EXPECT_LT(StoredSize(kApache.EncodeStatus({}, status, 1, stored)), 64 << 10);
+  EXPECT_LT(StoredSize(kApache.EncodeStatus({}, status, {1}, stored)), 64 << 10);
   EXPECT_EQ(status.current().key, 300);
 }
 

@@ -1,8 +1,8 @@
 // A cluster's .status: its record, and the summary that we add for kubectl.
 
 #include "operator/apis/apache/cluster.h"
-#include "operator/apis/apache/conditions.h"
 #include "operator/apis/apache/history.h"
+#include "operator/apis/conditions.h"
 
 namespace spark_operator::apis {
 

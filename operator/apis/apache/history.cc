@@ -6,7 +6,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "operator/apis/apache/conditions.h"
+#include "operator/apis/conditions.h"
 
 namespace spark_operator::apis {
 namespace {
@@ -99,9 +99,9 @@ steps::Status DecodeRecord(const Json& stored) {
   return status;
 }
 
-Glance GlanceAt(const Json& stored) {
-  return {steps::StateNamed(Text(At(stored, "currentState", "currentStateSummary"))),
-          DecodeAttempt(At(stored, "currentAttemptSummary")).id};
+Glance GlanceAtRecord(const Json& stored) {
+  const std::optional<steps::State> state = steps::StateNamed(Text(At(stored, "currentState", "currentStateSummary")));
+  return {state ? steps::NameOf(*state) : "", DecodeAttempt(At(stored, "currentAttemptSummary")).id};
 }
 
 bool NeedsNoWrite(const steps::Status& status, const Json& stored) {

@@ -2,20 +2,14 @@
 // conditions, the summary fields), so no decision may depend on those, and their absence must cause no write.
 #pragma once
 
-#include "operator/base/json.h"
-#include "steps/status.h"
+#include "operator/apis/dialect.h"
 
 namespace spark_operator::apis {
 
 steps::Status DecodeRecord(const Json& stored);
 Json EncodeRecord(const steps::Status& status, int64_t generation);
 
-// Without reading the history.
-struct Glance {
-  std::optional<steps::State> state;
-  int64_t attempt = 0;
-};
-Glance GlanceAt(const Json& stored);
+Glance GlanceAtRecord(const Json& stored);
 
 // There is no status yet, or `stored` comes from a pruning schema and has all that it can hold.
 bool NeedsNoWrite(const steps::Status& status, const Json& stored);

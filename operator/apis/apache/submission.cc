@@ -105,4 +105,10 @@ absl::StatusOr<spark::Submission> Apache::DecodeSubmission(const AttemptIdentity
   return out;
 }
 
+absl::StatusOr<spark::DriverObjects> Apache::Build(const AttemptIdentity& who, const Json& spec,
+                                                   const spark::TemplateReader& read_template) const {
+  ASSIGN_OR_RETURN(const spark::Submission submission, DecodeSubmission(who, spec));
+  return spark::BuildDriver(submission, read_template);
+}
+
 }  // namespace spark_operator::apis

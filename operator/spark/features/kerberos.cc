@@ -14,7 +14,7 @@ absl::Status MountKrb5(Draft& draft) {
   if (!draft.conf.Get(kPath).empty()) {
     ASSIGN_OR_RETURN(const std::string text, ReadNamedFile(draft, kPath, absl::StrCat("use ", kMap)));
     if (!source.empty()) return draft.conf.Error(kPath, absl::StrCat("cannot be set beside ", kMap));
-    const std::string map = AsObjectName(draft.in.app_id, "-krb5-file");
+    const std::string map = AsObjectName(draft.in.stem(), "-krb5-file");
     draft.companions.push_back(NewConfigMap(map, kFile, text));
     source["name"] = map;
     source["items"].push_back(Fields({{"key", kFile}, {"path", kFile}}));

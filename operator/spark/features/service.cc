@@ -27,7 +27,7 @@ absl::Status SetIpFamilies(const Conf& conf, Json& spec) {
 
 absl::Status AddService(Draft& draft) {
   Conf& conf = draft.conf;
-  const std::string name = AsServiceName(draft.in.app_id, "-driver-svc");
+  const std::string name = AsServiceName(draft.in.stem(), "-driver-svc");
   conf.Set("spark.driver.host", absl::StrCat(name, ".", draft.in.ns, ".svc"));
   conf.SetIfAbsent("spark.driver.port", "7078");
   // As in Spark, spark.blockManager.port does not reach the Service or the driver.

@@ -10,7 +10,7 @@ namespace spark_operator::spark {
 
 absl::Status AddSparkProperties(Draft& draft) {
   constexpr int kReadableByAll = 0644;
-  const std::string name = AsObjectName(draft.in.app_id, "-spark-drv-conf-map");
+  const std::string name = AsObjectName(draft.in.stem(), "-spark-drv-conf-map");
   const std::string text = WriteProperties(draft.conf.values());
   if (text.size() > 1 << 20) {
     const auto longest =

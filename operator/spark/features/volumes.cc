@@ -94,7 +94,7 @@ absl::StatusOr<Json> ClaimSource(Draft& draft, const Volume& volume, int index) 
   const Conf& conf = draft.conf;
   const std::string name =
       absl::StrReplaceAll(conf.Get(volume.prefix + "options.claimName"),
-                          {{"OnDemand", AsObjectName(draft.in.app_id, absl::StrCat("-driver-pvc-", index))}});
+                          {{"OnDemand", AsObjectName(draft.in.stem(), absl::StrCat("-driver-pvc-", index))}});
   if (!IsDnsSubdomain(name)) return conf.Error(volume.prefix + "options.claimName", "is not a valid name");
   if (conf.Has(volume.prefix + "options.storageClass") && conf.Has(volume.prefix + "options.sizeLimit")) {
     ASSIGN_OR_RETURN(const bool legacy,

@@ -1,4 +1,4 @@
-#include "operator/apis/apache/conditions.h"
+#include "operator/apis/conditions.h"
 
 #include <nlohmann/json.hpp>
 
@@ -23,8 +23,26 @@ Json Condition(const Json& stored, std::string_view type, bool holds, const step
   const Json* before = FindCondition(stored, type);
   condition["lastTransitionTime"] = before != nullptr && At(*before, "status") == condition["status"]
                                         ? Text(At(*before, "lastTransitionTime"))
-                                        : absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", at, absl::UTCTimeZone());
+                                        : FormatTimestamp(at);
   return condition;
+}
+
+std::string FormatTimestamp(absl::Time time) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", time, absl::UTCTimeZone());
+}
+
+Json ApplicationConditions(const steps::Status& status, const steps::Entry& decisive, bool has_ended,
+                           const Json& stored) {
+  steps::Cause cause = decisive.cause;
+  if (cause.reason.empty()) cause.reason = steps::NameOf(decisive.state);
+  const bool failed = has_ended && steps::IsFailure(decisive.state);
+  Json conditions;
+  conditions.push_back(Condition(stored, "Succeeded", has_ended && !failed, cause, decisive.at));
+  conditions.push_back(Condition(stored, "Failed", failed, cause, decisive.at));
+  conditions.push_back(
+      Condition(stored, "Running", steps::PhaseOf(decisive.state) == steps::Phase::kRunning, cause, decisive.at));
+  if (status.waiting) conditions.push_back(WaitingCondition(*status.waiting));
+  return conditions;
 }
 
 Json WaitingCondition(const steps::Waiting& waiting) {

@@ -11,6 +11,13 @@ namespace spark_operator::apis {
 // A condition whose truth is the same in `stored` keeps its time.
 Json Condition(const Json& stored, std::string_view type, bool holds, const steps::Cause& cause, absl::Time at);
 
+// In whole seconds.
+std::string FormatTimestamp(absl::Time time);
+
+// An application's Succeeded, Failed, Running and Waiting. `decisive` is its outcome if it `has_ended`.
+Json ApplicationConditions(const steps::Status& status, const steps::Entry& decisive, bool has_ended,
+                           const Json& stored);
+
 Json WaitingCondition(const steps::Waiting& waiting);
 std::optional<steps::Waiting> DecodeWaiting(const Json& stored);
 

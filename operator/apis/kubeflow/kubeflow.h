@@ -1,0 +1,30 @@
+// SparkApplication in sparkoperator.k8s.io/v1beta2.
+#pragma once
+
+#include "operator/apis/dialect.h"
+#include "operator/apis/kubeflow/options.h"
+
+namespace spark_operator::apis::kubeflow {
+
+class Kubeflow : public Dialect {
+ public:
+  explicit Kubeflow(Options options) : options_(std::move(options)) {}
+
+  const Options& options() const { return options_; }
+
+  const ApiNames& names() const override;
+  steps::Application DecodePolicy(const Json& spec) const override;
+  std::string DefaultsMap(const Json& spec) const override;
+  absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who, const Json& spec,
+                                             const spark::TemplateReader& read_template) const override;
+  Glance GlanceAt(const Json& stored) const override;
+  steps::Status DecodeStatus(const Json& stored) const override;
+  Json EncodeStatus(const steps::Application& app, const steps::Status& status, const StatusContext& context,
+                    const Json& stored) const override;
+  std::string ForeignAttemptOf(const Json& stored) const override;
+
+ private:
+  Options options_;
+};
+
+}  // namespace spark_operator::apis::kubeflow

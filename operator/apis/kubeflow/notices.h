@@ -1,0 +1,13 @@
+// The Events of an application, under the reasons that Kubeflow's operator gives them.
+#pragma once
+
+#include <vector>
+
+#include "steps/notices.h"
+
+namespace spark_operator::apis::kubeflow {
+
+// Of executors, only failures are told.
+std::vector<steps::Notice> ApplicationNotices(const steps::Status& before, const steps::Status& after);
+
+}  // namespace spark_operator::apis::kubeflow

@@ -1,0 +1,75 @@
+// One attempt's objects in the making. Each part of a spec has a function, in a file of its own, that adds to it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "operator/apis/dialect.h"
+#include "operator/apis/kubeflow/options.h"
+#include "operator/base/status.h"
+#include "operator/spark/objects.h"
+
+namespace spark_operator::apis::kubeflow {
+
+inline constexpr std::string_view kVolcano = "volcano";
+inline constexpr std::string_view kYunikorn = "yunikorn";
+
+struct Role {
+  std::string name;  // "driver" or "executor".
+  const Json& spec;
+
+  // What Spark has no property for goes into the template, so that no webhook is needed.
+  Json metadata;
+  Json pod;        // A PodSpec without Spark's container and the sidecars.
+  Json container;  // Spark's.
+  std::vector<Json> sidecars;
+  // These win over what Spark sets. The executors' pods are Spark's to finish, so there they cannot.
+  std::vector<Json> variables;
+  std::string memory_limit;
+
+  bool is_driver() const { return name == "driver"; }
+  std::string Field(std::string_view field) const { return absl::StrCat("spec.", name, ".", field); }
+  std::string Key(std::string_view key) const { return absl::StrCat("spark.kubernetes.", name, ".", key); }
+  std::string VariableKey(std::string_view variable) const {
+    return absl::StrCat(is_driver() ? "spark.kubernetes.driverEnv." : "spark.executorEnv.", variable);
+  }
+
+  void MountConfigMap(const std::string& map, const std::string& volume, const std::string& path);
+  // Spark's container comes first, so that kubectl logs picks it.
+  Json WholePod() const;
+};
+
+struct Plan {
+  const AttemptIdentity& who;
+  const Json& spec;
+  const Options& options;
+  std::string submission_id;
+  spark::Submission submission;
+  Role driver;
+  Role executor;
+
+  std::vector<Json> objects;  // Beside Spark's own.
+  Json ui = Json::object();   // The fields of status.driverInfo that follow from the spec.
+  spark::Amounts must_fit;
+  std::vector<std::string> warnings;
+
+  spark::Conf& conf() { return submission.conf; }
+  std::vector<Role*> roles() { return {&driver, &executor}; }
+  // With the labels that say whose it is. The result is good until the next call.
+  Json& AddObject(std::string_view kind, const std::string& name, std::string_view api_version = "v1");
+};
+
+// The spec's own, or else the operator's default. Empty for none.
+std::string BatchSchedulerOf(const Json& spec, const Options& options);
+
+// In the order in which they apply.
+absl::Status SetApplicationProperties(Plan& plan);
+absl::Status SetRoleProperties(Plan& plan);
+absl::Status EditPods(Plan& plan);
+absl::Status MountVolumes(Plan& plan);
+absl::Status AddMonitoring(Plan& plan);
+absl::Status ExposeDriver(Plan& plan);
+absl::Status Schedule(Plan& plan);
+
+}  // namespace spark_operator::apis::kubeflow

@@ -1,0 +1,134 @@
+#include "operator/spark/resources.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <nlohmann/json.hpp>
+
+#include "absl/strings/str_format.h"
+#include "operator/base/quantity.h"
+#include "operator/base/status.h"
+
+namespace spark_operator::spark {
+namespace {
+
+absl::StatusOr<int64_t> Overhead(const Conf& conf, std::string_view role, int64_t heap, Language language,
+                                 Release release) {
+  const std::string own = absl::StrCat("spark.", role, ".");
+  ASSIGN_OR_RETURN(const double shared_factor,
+                   conf.Factor(kSharedOverheadFactor, *ParseQuantity(UsualOverheadFactor(language))));
+  ASSIGN_OR_RETURN(const double factor, conf.Factor(own + "memoryOverheadFactor", shared_factor));
+  int64_t least = 384;
+  if (release >= Release::k40) {
+    ASSIGN_OR_RETURN(least, conf.Mebibytes(own + "minMemoryOverhead", least));
+  }
+  const auto share = static_cast<int64_t>(std::min<double>(factor * static_cast<double>(heap), INT32_MAX));
+  const std::string key = own + "memoryOverhead";
+  return conf.Mebibytes(conf.Has(key) ? key : absl::StrCat("spark.yarn.", role, ".memoryOverhead"),
+                        std::max(share, least));
+}
+
+absl::StatusOr<int64_t> OffHeapMebibytes(const Conf& conf) {
+  constexpr const char* kSize = "spark.memory.offHeap.size";
+  ASSIGN_OR_RETURN(const bool enabled, conf.Flag("spark.memory.offHeap.enabled", false));
+  if (!enabled) return 0;
+  // This one counts in bytes where it has no unit.
+  const absl::StatusOr<int64_t> bytes = conf.Number(kSize, 0, 0, INT64_MAX);
+  return bytes.ok() ? *bytes >> 20 : conf.Mebibytes(kSize, 0);
+}
+
+// Checked here because the API server's complaint about a quantity names no field.
+absl::StatusOr<std::string> CoreCount(const Conf& conf, std::string_view key, std::string_view otherwise) {
+  std::string text = conf.Get(key, otherwise);
+  if (ParseQuantity(text).value_or(-1) < 0) return conf.Error(key, "must be a number of cores, as in 2, 0.5 or 500m");
+  return text;
+}
+
+// A request that is left out equals the limit.
+Amounts ContainerAmounts(const Json& container, std::string_view side) {
+  Amounts amounts;
+  for (const std::string_view each : {std::string_view("limits"), side}) {
+    const Json& given = At(container, "resources", each);
+    for (const auto& [name, text] : TextMap(given)) {
+      amounts[name] = At(given, name).is_number() ? At(given, name).get<double>() : ParseQuantity(text).value_or(0);
+    }
+  }
+  return amounts;
+}
+
+}  // namespace
+
+absl::StatusOr<int64_t> PodMebibytes(const Conf& conf, std::string_view role, Language language, Release release) {
+  ASSIGN_OR_RETURN(const int64_t heap, conf.Mebibytes(absl::StrCat("spark.", role, ".memory"), 1024));
+  ASSIGN_OR_RETURN(const int64_t overhead, Overhead(conf, role, heap, language, release));
+  if (role == "driver") return heap + overhead;
+  ASSIGN_OR_RETURN(const int64_t python, conf.Mebibytes("spark.executor.pyspark.memory", 0));
+  ASSIGN_OR_RETURN(const int64_t off_heap, OffHeapMebibytes(conf));
+  return heap + overhead + off_heap + (language == Language::kPython ? python : 0);
+}
+
+absl::StatusOr<Cores> PodCores(const Conf& conf, std::string_view role) {
+  const std::string own = absl::StrCat("spark.kubernetes.", role, ".");
+  const std::string limit_key = own + "limit.cores";
+  ASSIGN_OR_RETURN(const int64_t count, conf.Number(absl::StrCat("spark.", role, ".cores"), 1, 1, INT32_MAX));
+  Cores cores;
+  ASSIGN_OR_RETURN(cores.request, CoreCount(conf, own + "request.cores", absl::StrCat(count)));
+  if (!conf.Has(limit_key)) return cores;
+  ASSIGN_OR_RETURN(cores.limit, CoreCount(conf, limit_key, ""));
+  // In thousandths, since 0.3 and 300m differ as doubles.
+  if (std::round(*ParseQuantity(cores.limit) * 1000) < std::round(*ParseQuantity(cores.request) * 1000))
+    return conf.Error(limit_key, "is below the request of " + cores.request);
+  return cores;
+}
+
+absl::StatusOr<StringMap> PodDevices(const Conf& conf, std::string_view role) {
+  const std::string prefix = absl::StrCat("spark.", role, ".resource.");
+  StringMap devices;
+  for (const auto& [key, value] : conf.Under(prefix)) {
+    const std::string name = key.substr(0, key.find('.'));
+    const std::string amount_key = absl::StrCat(prefix, name, ".amount");
+    const std::string vendor_key = absl::StrCat(prefix, name, ".vendor");
+    if (!conf.Has(amount_key)) return conf.Error(amount_key, "is required");
+    ASSIGN_OR_RETURN(const int64_t amount, conf.Number(amount_key, 0, 0, INT32_MAX));
+    if (amount == 0) continue;
+    if (!conf.Has(vendor_key)) return conf.Error(vendor_key, "is required, as in nvidia.com");
+    devices[absl::StrCat(conf.Get(vendor_key), "/", name)] = absl::StrCat(amount);
+  }
+  return devices;
+}
+
+absl::StatusOr<int64_t> InitialExecutors(const Conf& conf) {
+  ASSIGN_OR_RETURN(const bool dynamic, conf.Flag("spark.dynamicAllocation.enabled", false));
+  ASSIGN_OR_RETURN(const int64_t fixed, conf.Number("spark.executor.instances", dynamic ? 0 : 2, 0, INT32_MAX));
+  if (!dynamic) return fixed;
+  ASSIGN_OR_RETURN(const int64_t least, conf.Number("spark.dynamicAllocation.minExecutors", 0, 0, INT32_MAX));
+  ASSIGN_OR_RETURN(const int64_t first, conf.Number("spark.dynamicAllocation.initialExecutors", 0, 0, INT32_MAX));
+  return std::max({fixed, least, first});
+}
+
+Amounts PodAmounts(const Json& spec, std::string_view side) {
+  Amounts lasting;
+  Amounts at_start;
+  for (const Json& container : Items(At(spec, "initContainers"))) {
+    const bool lasts = Text(At(container, "restartPolicy")) == "Always";
+    for (const auto& [name, amount] : ContainerAmounts(container, side)) {
+      at_start[name] = std::max(at_start[name], lasting[name] + amount);
+      if (lasts) lasting[name] += amount;
+    }
+  }
+  for (const Json& container : Items(At(spec, "containers"))) {
+    for (const auto& [name, amount] : ContainerAmounts(container, side)) lasting[name] += amount;
+  }
+  for (const auto& [name, amount] : at_start) lasting[name] = std::max(lasting[name], amount);
+  return lasting;
+}
+
+std::string FormatAmount(std::string_view resource, double amount) {
+  const double thousandths = std::round(amount * 1000);
+  if (resource.ends_with("cpu") && std::fmod(thousandths, 1000) != 0) return absl::StrFormat("%.0fm", thousandths);
+  const bool is_bytes = resource.ends_with("memory") || resource.ends_with("storage");
+  if (is_bytes && std::fmod(amount, 1 << 20) == 0) return absl::StrFormat("%.0fMi", amount / (1 << 20));
+  return absl::StrFormat("%.0f", std::ceil(thousandths / 1000));
+}
+
+}  // namespace spark_operator::spark

@@ -1,0 +1,43 @@
+// What Spark asks of Kubernetes for a "driver" or an "executor". Errors name the field.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "operator/spark/conf.h"
+#include "operator/spark/release.h"
+
+namespace spark_operator::spark {
+
+enum class Language { kJvm, kPython, kR };
+
+// By resource, in cores, bytes or pieces.
+using Amounts = std::map<std::string, double>;
+
+inline constexpr const char* kSharedOverheadFactor = "spark.kubernetes.memoryOverheadFactor";
+
+// Python and R need more beside the heap.
+inline const char* UsualOverheadFactor(Language language) { return language == Language::kJvm ? "0.1" : "0.4"; }
+
+// The heap and its overhead, and for an executor also Python's and off-heap memory.
+absl::StatusOr<int64_t> PodMebibytes(const Conf& conf, std::string_view role, Language language, Release release);
+
+struct Cores {
+  std::string request;
+  std::string limit;  // Empty for none.
+};
+absl::StatusOr<Cores> PodCores(const Conf& conf, std::string_view role);
+
+// Such as GPUs, by the name of their resource.
+absl::StatusOr<StringMap> PodDevices(const Conf& conf, std::string_view role);
+
+absl::StatusOr<int64_t> InitialExecutors(const Conf& conf);
+
+// What a PodSpec takes of a node. `side` is "requests" or "limits".
+Amounts PodAmounts(const Json& spec, std::string_view side);
+
+// As a quantity, in the unit that suits the resource.
+std::string FormatAmount(std::string_view resource, double amount);
+
+}  // namespace spark_operator::spark
