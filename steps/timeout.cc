@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "observers/driver_start.h"
 #include "observers/driver_timeout.h"
 #include "steps/steps.h"
@@ -28,10 +30,13 @@ StepResult TimeoutStep(const Snapshot& in) {
   const Entry& current = in.status.current();
   if (PhaseOf(current.state) != Phase::kStarting) return Proceed{};
   const Limit limit = LimitOf(current.state, in.app.timeouts);
-  if (const auto cause = observers::TimedOut(in.driver->pod, limit.stage, current.at, limit.duration, in.now)) {
+  // The operator that launched it had no such limit.
+  const bool is_adopted = !in.app.spec.empty() && in.status.spec.empty();
+  const absl::Time since = is_adopted ? std::max(current.at, in.inherited_at) : current.at;
+  if (const auto cause = observers::TimedOut(in.driver->pod, limit.stage, since, limit.duration, in.now)) {
     return MoveTo{limit.missed, *cause, true};
   }
-  return Wait{observers::Deadline(current.at, limit.duration), observers::DriverObstacle(in.driver->pod)};
+  return Wait{observers::Deadline(since, limit.duration), observers::DriverObstacle(in.driver->pod)};
 }
 
 }  // namespace spark_operator::steps

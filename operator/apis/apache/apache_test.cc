@@ -220,7 +220,7 @@ TEST(Crd, DescribesEveryFieldAndListsEveryState) {
   const Json schema = schema_of(ApacheCrds()[0]);
   const std::vector<std::string> states = TextList(
       At(schema, "properties", "status", "properties", "currentState", "properties", "currentStateSummary", "enum"));
-  ASSERT_EQ(states.size(), static_cast<size_t>(kTerminatedWithoutReleaseResources) + 1);
+  ASSERT_EQ(states.size(), steps::CommonStates().size());
   for (size_t i = 0; i < states.size(); ++i) EXPECT_EQ(states[i], steps::NameOf(static_cast<steps::State>(i)));
 }
 

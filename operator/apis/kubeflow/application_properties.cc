@@ -97,6 +97,9 @@ absl::Status SetApplicationProperties(Plan& plan) {
   RETURN_IF_ERROR(AddDefaults(plan));
   RETURN_IF_ERROR(SetDynamicAllocation(spec, conf));
   conf.SetIfAbsent("spark.kubernetes.driver.pod.name", AsObjectName(plan.who.name, "-driver"));
+  // Spark names executors after the application, and refuses a prefix of over 237 characters.
+  if (plan.who.name.size() > 200)
+    conf.SetIfAbsent("spark.kubernetes.executor.podNamePrefix", AsServiceName(plan.submission.name_stem, ""));
   return SetEntryPoint(plan);
 }
 

@@ -1,0 +1,81 @@
+#include "steps/schedule.h"
+
+#include <gtest/gtest.h>
+
+#include "absl/strings/str_cat.h"
+
+namespace spark_operator::steps {
+namespace {
+
+using Overlap = Schedule::Overlap;
+using enum ScheduledRun::Outcome;
+
+absl::Time At(int seconds) { return absl::FromUnixSeconds(seconds); }
+
+// It ticks every 100 seconds, and waits for the tick at 1000.
+ScheduleSnapshot Waiting(int now, std::vector<ScheduledRun> runs = {}, Overlap overlap = Overlap::kAllow) {
+  const auto next = [](absl::Time after, absl::Time) {
+    return At((static_cast<int>(absl::ToUnixSeconds(after)) / 100 + 1) * 100);
+  };
+  return {.now = At(now),
+          .schedule = Schedule{.next_tick = next, .overlap = overlap},
+          .status = {.state = ScheduleStatus::State::kScheduled, .next_run = At(1000)},
+          .runs = std::move(runs)};
+}
+
+ScheduledRun RunOf(int tick, ScheduledRun::Outcome outcome = kNone, int late = 0) {
+  return {.name = absl::StrCat("r", tick), .created = At(tick + late), .tick = At(tick), .outcome = outcome};
+}
+
+std::string Outcome(const ScheduleSnapshot& in) {
+  const ScheduleDecision out = DecideSchedule(in);
+  std::string words = absl::StrCat("next ", absl::ToUnixSeconds(out.status.next_run.value_or(At(0))));
+  if (out.status.last_run_name != in.status.last_run_name) absl::StrAppend(&words, " ran ", out.status.last_run_name);
+  if (out.start) absl::StrAppend(&words, " start ", absl::ToUnixSeconds(*out.start));
+  if (!out.remove.empty()) absl::StrAppend(&words, " remove ", out.remove);
+  if (out.notice) absl::StrAppend(&words, " ", out.notice->cause.reason);
+  return words;
+}
+
+TEST(DecideSchedule, GivesEachTickOneRunOrANotice) {
+  const auto with = [](ScheduleSnapshot in, const std::function<void(ScheduleSnapshot&)>& change) {
+    change(in);
+    return in;
+  };
+  const auto moved_to = [](int next) {
+    return [=](ScheduleSnapshot& in) {
+      in.was_edited = true;
+      in.status.next_run = At(next);
+    };
+  };
+  const auto suspend = [](ScheduleSnapshot& in) { in.suspended = true; };
+  const struct {
+    const char* name;
+    ScheduleSnapshot in;
+    const char* want;
+  } cases[] = {
+      {"a new one", with(Waiting(950), [](ScheduleSnapshot& in) { in.status = {}; }), "next 1000"},
+      {"not yet", Waiting(999), "next 1000"},
+      {"due", Waiting(1000), "next 1000 start 1000"},
+      {"however late, the same tick", Waiting(1750), "next 1000 start 1000"},
+      {"its run is found", Waiting(1001, {RunOf(1000)}), "next 1100 ran r1000"},
+      {"a late run stands for the ticks before it", Waiting(1751, {RunOf(1000, kNone, 750)}),
+       "next 1800 ran r1000 MissedSchedule"},
+      {"but not for those after it", Waiting(1750, {RunOf(1000)}), "next 1100 ran r1000 start 1100"},
+      {"Forbid", Waiting(1000, {RunOf(900)}, Overlap::kForbid), "next 1000 RunBlocked"},
+      {"Forbid after the end", Waiting(1050, {RunOf(900, kFailed)}, Overlap::kForbid), "next 1000 start 1000"},
+      {"Replace", Waiting(1000, {RunOf(900)}, Overlap::kReplace), "next 1000 remove r900"},
+      {"history", Waiting(950, {RunOf(700, kSucceeded), RunOf(800, kFailed), RunOf(900, kSucceeded)}),
+       "next 1000 remove r700"},
+      {"another timetable's future", with(Waiting(950), moved_to(86400)), "next 1000"},
+      {"another timetable's past", with(Waiting(950), moved_to(930)), "next 1000 ScheduleChanged"},
+      {"an edit keeps a tick that is due", with(Waiting(1050), moved_to(1000)), "next 1000 start 1000"},
+      {"suspended", with(Waiting(1000), suspend), "next 1000 Suspended"},
+      {"suspended right after the run", with(Waiting(1001, {RunOf(1000)}), suspend), "next 1100 ran r1000"},
+      {"refused", with(Waiting(1000), [](ScheduleSnapshot& in) { in.refusal = "no"; }), "next 1000 RunRefused"},
+  };
+  for (const auto& c : cases) EXPECT_EQ(Outcome(c.in), c.want) << c.name;
+}
+
+}  // namespace
+}  // namespace spark_operator::steps
