@@ -18,7 +18,16 @@ APPLICATIONS = "sparkapplications"
 CLUSTERS = "sparkclusters"
 BUDGETS = "poddisruptionbudgets"
 LEASES = "leases"
+# A plural that two groups have is followed by its group.
+KUBEFLOW_APPLICATIONS = "sparkapplications.sparkoperator.k8s.io"
+SCHEDULES = "scheduledsparkapplications"
+CONNECTS = "sparkconnects"
+PLUGIN_GROUPS = "podgroups.scheduling.x-k8s.io"
 GROUPS = {
+    KUBEFLOW_APPLICATIONS: "sparkoperator.k8s.io/v1beta2",
+    SCHEDULES: "sparkoperator.k8s.io/v1beta2",
+    CONNECTS: "sparkoperator.k8s.io/v1alpha1",
+    PLUGIN_GROUPS: "scheduling.x-k8s.io/v1alpha1",
     APPLICATIONS: "spark.apache.org/v1",
     CLUSTERS: "spark.apache.org/v1",
     "statefulsets": "apps/v1",
@@ -35,7 +44,8 @@ GROUPS = {
 
 def path(kind: str, namespace: str = "", name: str = "") -> str:
     group = f"/apis/{GROUPS[kind]}" if kind in GROUPS else "/api/v1"
-    return group + (f"/namespaces/{namespace}" if namespace else "") + f"/{kind}" + (f"/{name}" if name else "")
+    plural = kind.partition(".")[0]
+    return group + (f"/namespaces/{namespace}" if namespace else "") + f"/{plural}" + (f"/{name}" if name else "")
 
 
 def path_of(item: Object) -> str:

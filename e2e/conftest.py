@@ -3,6 +3,7 @@ import os
 import pytest
 
 from e2e.harness import Cluster, Site
+from e2e.kubeflow import KubeflowSite, pruning_crds
 
 
 def pytest_collection_modifyitems(config, items):
@@ -12,7 +13,9 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_terminal_summary(terminalreporter):
-    if os.environ.get("SPARK_OPERATOR_PODS") != "real":
+    if os.environ.get("SPARK_OPERATOR_PODS") != "real" and not terminalreporter.config.option.markexpr.startswith(
+        "not "
+    ):
         terminalreporter.write_line("The kubelet was simulated, so the tests that need real pods did not run.")
 
 
@@ -26,3 +29,24 @@ def site(cluster):
     with Site(cluster) as site:
         yield site
         print(site.operator.log())  # Shown if the test failed.
+
+
+@pytest.fixture
+def kubeflow(cluster):
+    with KubeflowSite(cluster) as site:
+        yield site
+        print(site.operator.log())
+
+
+def on_schema(request, cluster):
+    """Our CRDs of Kubeflow's API, and then ones that keep none of our additions."""
+    if request.param == "our CRDs":
+        yield
+        return
+    with pruning_crds(cluster):
+        yield
+
+
+SCHEMAS = ["our CRDs", "pruning CRDs"]
+both_schemas = pytest.fixture(on_schema, scope="module", params=SCHEMAS, name="both_schemas")
+both_schemas_for_one_test = pytest.fixture(on_schema, params=SCHEMAS, name="both_schemas_for_one_test")

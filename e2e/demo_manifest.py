@@ -29,6 +29,8 @@ class Manifest:
         if len(apps) != 1:
             raise ClusterError(f"{file} must hold exactly one SparkApplication, not {len(apps)}")
         self._app = apps[0]
+        if str(self._app.get("apiVersion")).startswith("sparkoperator.k8s.io"):
+            raise ClusterError(f"{file}: apiVersion must be spark.apache.org/v1 here; use ./dev cluster for Kubeflow's")
         self.name: str = self._section("metadata").get("name") or ""
         if not self.name:
             raise ClusterError(f"{file}: metadata.name is required")

@@ -146,6 +146,24 @@ class Site:
     def event(self, reason: str, name: str = "job") -> Object:
         return until(lambda: next((each for each in self.events(name) if each["reason"] == reason), None), reason)
 
+    def drivers_by_attempt(self) -> list[int]:
+        """Of all the drivers there ever were. Also checks that none was created while another existed."""
+        alive: dict[str, Object | None] = {}
+        attempts: dict[str, int] = {}
+        for name, pod in self.cluster.pods.events(self.namespace):
+            if pod and pod["metadata"]["labels"]["spark-role"] == "executor":
+                continue
+            alive[name] = pod
+            if sum(map(bool, alive.values())) > 1:
+                raise AssertionError(f"{name} was created beside another driver")
+            if pod:
+                attempts[pod["metadata"]["uid"]] = int(pod["metadata"]["annotations"]["spark.operator/attempt"])
+        return list(attempts.values())
+
+    def pass_marker(self) -> None:
+        self.submit("marker", deploymentMode="ClientMode")
+        self.ends("marker")
+
     def requests_when_settled(self) -> list[str]:
         """What a fresh operator asks for, beyond its lists, while it goes over the namespace. It stays stopped."""
         self.operator.stop()
@@ -154,8 +172,7 @@ class Site:
         self.operator.start()
         self.operator.wait_until_ready()
         # The marker is queued behind all that was there, and stopping lets running reconciles finish.
-        self.submit("marker", deploymentMode="ClientMode")
-        self.ends("marker")
+        self.pass_marker()
         self.operator.stop()
         own = (request for request in self.proxy.requests if "marker" not in request.target)
         return [f"{request.method} {request.target}" for request in own if "limit=" not in request.target]

@@ -49,14 +49,14 @@ class Kubelet:
             options = {"gracePeriodSeconds": 0, "preconditions": {"uid": pod["metadata"]["uid"]}}
             self._api.call("DELETE", path_of(pod), options)
 
-    def add_executor(self, driver: Object, name: str) -> Object:
+    def add_executor(self, driver: Object, name: str, *other_owners: Object) -> Object:
         """Does the driver's part too."""
         metadata = driver["metadata"]
         owner = {"apiVersion": "v1", "kind": "Pod", "name": metadata["name"], "uid": metadata["uid"]}
         labels = metadata["labels"] | {"spark-role": "executor"}
         spec = {"schedulerName": SIMULATED, "serviceAccountName": driver["spec"]["serviceAccountName"]}
         pod = {
-            "metadata": {"name": name, "labels": labels, "ownerReferences": [owner]},
+            "metadata": {"name": name, "labels": labels, "ownerReferences": [owner, *other_owners]},
             "spec": spec | {"containers": [{"name": "executor", "image": "none"}]},
         }
         executor = self._api.call("POST", path("pods", metadata["namespace"]), pod)

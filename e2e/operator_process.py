@@ -32,8 +32,8 @@ def install_crds(*kubectl_flags: str, definitions: str | None = None) -> None:
 
 
 def our_crds() -> list[str]:
-    """The application's comes first."""
-    return run(binary(), "crds").split("\n---\n")
+    """Those of Apache's API. The application's comes first."""
+    return run(binary(), "crds", "--api", "apache").split("\n---\n")
 
 
 class Operator:

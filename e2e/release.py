@@ -4,7 +4,7 @@ import itertools
 import json
 from typing import Self
 
-from e2e.api import APPLICATIONS, CLUSTERS, Object, path, until
+from e2e.api import APPLICATIONS, CLUSTERS, KUBEFLOW_APPLICATIONS, Object, path, until
 from e2e.chart import CHART, merged
 from e2e.cluster.processes import run
 from e2e.harness import Cluster
@@ -120,7 +120,7 @@ class Release:
             self.uninstall("--no-hooks", "--ignore-not-found")
         until(lambda: not self.pods(), "the operator to stop")
         for namespace in self.workloads:
-            for kind in (APPLICATIONS, CLUSTERS, "pods"):
+            for kind in (APPLICATIONS, CLUSTERS, KUBEFLOW_APPLICATIONS, "pods"):
                 for item in self.api.call("GET", path(kind, namespace))["items"]:
                     if item["metadata"].get("finalizers"):
                         target = path(kind, namespace, item["metadata"]["name"])

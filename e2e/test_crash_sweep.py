@@ -7,7 +7,7 @@ import pytest
 
 from e2e.api import BUDGETS, until
 from e2e.applications import STARTED, SUCCESS, entries
-from e2e.faults import crash_after, lose_reply
+from e2e.faults import sweep
 from e2e.harness import Site
 
 LAUNCHED = ["Submitted", "DriverRequested"]
@@ -129,25 +129,6 @@ def invalid_spec(site):
     site.ends()
 
 
-def lag(*kinds, also=lambda site: None):
-    def inject(site):
-        site.proxy.lag = dict.fromkeys(kinds, 0.15)
-        also(site)
-
-    return inject
-
-
-def faults(writes):
-    yield "a crash after every write", crash_after(lambda _: True)
-    yield "every reply lost", lose_reply(lambda _: True)
-    for kinds in (["pods"], ["sparkapplications"], ["pods", "sparkapplications"]):
-        yield f"lagging {kinds}", lag(*kinds)
-        yield f"lagging {kinds} and every reply lost", lag(*kinds, also=lose_reply(lambda _: True))
-    for write in range(1, writes + 1):
-        yield f"a crash after write {write}", crash_after(write.__eq__)
-        yield f"the reply to write {write} lost", lose_reply(write.__eq__)
-
-
 def whole_history(site):
     """From every version, since status keeps only the last two attempts. No entry may ever change its state."""
     states = {}
@@ -155,17 +136,6 @@ def whole_history(site):
         for key, entry in entries((version or {}).get("status", {})):
             assert states.setdefault(key, entry["currentStateSummary"]) == entry["currentStateSummary"]
     return [states[key] for key in sorted(states)]
-
-
-def drivers_by_attempt(site):
-    """Also checks that no driver was created while another existed."""
-    alive, attempts = {}, {}
-    for name, pod in site.cluster.pods.events(site.namespace):
-        alive[name] = pod
-        assert sum(map(bool, alive.values())) <= 1
-        if pod:
-            attempts[pod["metadata"]["uid"]] = int(pod["metadata"]["annotations"]["spark.operator/attempt"])
-    return list(attempts.values())
 
 
 def play_with(cluster, name, fault, inject):
@@ -180,7 +150,7 @@ def play_with(cluster, name, fault, inject):
             assert site.objects() == expected.left
             assert site.requests_when_settled() == []
             assert whole_history(site) == expected.history
-            assert drivers_by_attempt(site) == list(range(expected.drivers))
+            assert site.drivers_by_attempt() == list(range(expected.drivers))
         except Exception as error:
             error.add_note(f"With {fault}:\n{(cluster.folder / f'{site.namespace}.log').read_text()}")
             raise
@@ -192,4 +162,4 @@ def test_every_fault_leads_to_the_same_ending(cluster, name):
     writes = play_with(cluster, name, "no fault", lambda site: None)
     assert writes >= 2
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda fault: play_with(cluster, name, *fault), faults(writes)))
+        list(pool.map(lambda fault: play_with(cluster, name, *fault), sweep(writes, "sparkapplications", "pods")))

@@ -125,6 +125,7 @@ def read(path):
         return b""
 
 
+@pytest.mark.own_cluster
 def test_ctrl_c_leaves_nothing_behind(home):
     before = leftovers()
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}

@@ -1,46 +1,14 @@
 """The objects that a manifest asks for beside its driver: Ingresses, routes and Volcano's PodGroup."""
 
-import json
-from contextlib import contextmanager
-
 import pytest
 
-from e2e.api import GROUPS, path, until
 from e2e.applications import history
-from e2e.operator_process import install_crds
+from e2e.stand_ins import serving
 
 SERVICE = {"serviceMetadata": {"name": "ui"}, "serviceSpec": {"ports": [{"port": 80, "targetPort": 4040}]}}
 GATEWAY = {"parentRefs": [{"name": "gateway"}]}
 HTTP_ROUTE = SERVICE | {"httpRouteMetadata": {"name": "web"}, "httpRouteSpec": GATEWAY}
 GRPC_ROUTE = SERVICE | {"grpcRouteMetadata": {"name": "rpc"}, "grpcRouteSpec": GATEWAY}
-
-
-@contextmanager
-def serving(site, *kinds):
-    """Stand-ins that take any content."""
-    names = []
-    for kind in kinds:
-        plural = kind.lower() + "s"
-        group, version = GROUPS[plural].split("/")
-        schema = {"openAPIV3Schema": {"type": "object", "x-kubernetes-preserve-unknown-fields": True}}
-        names.append(f"{plural}.{group}")
-        definition = {
-            "apiVersion": "apiextensions.k8s.io/v1",
-            "kind": "CustomResourceDefinition",
-            "metadata": {"name": names[-1], "annotations": {"api-approved.kubernetes.io": "unapproved, a stand-in"}},
-            "spec": {
-                "group": group,
-                "scope": "Namespaced",
-                "names": {"kind": kind, "plural": plural},
-                "versions": [{"name": version, "served": True, "storage": True, "schema": schema}],
-            },
-        }
-        install_crds(definitions=json.dumps(definition))
-    try:
-        yield
-    finally:
-        site.kubectl("delete", "crd", *names)
-        until(lambda: not any(site.api.find(path(name.partition(".")[0])) for name in names), "the kinds to go")
 
 
 def test_an_ingress_without_rules_keeps_its_class_and_tls(site):
@@ -72,7 +40,7 @@ def test_routes_wait_for_the_gateway_crds_and_may_share_a_service(site):
     site.submit(driverHttpRouteList=[HTTP_ROUTE], driverGrpcRouteList=[GRPC_ROUTE])
     message = site.waits_for("CrdNotInstalled")["status"]["currentState"]["message"]
     assert "gateway.networking.k8s.io/v1 HTTPRoute; is its CRD installed?" in message
-    with serving(site, "HTTPRoute", "GRPCRoute"):
+    with serving(site, {"httproutes": "HTTPRoute", "grpcroutes": "GRPCRoute"}):
         driver = site.driver()
         backends = [{"group": "", "kind": "Service", "name": "ui", "port": 80}]
         assert site.api.find(site.path("grpcroutes", "rpc"))["spec"] == GATEWAY | {"rules": [{"backendRefs": backends}]}
@@ -98,7 +66,7 @@ def test_a_route_without_a_parent_fails(site):
 
 
 def test_volcanos_step_is_built_in(site):
-    with serving(site, "PodGroup"):
+    with serving(site, {"podgroups": "PodGroup"}):
         driver = site.running(
             conf={
                 "spark.kubernetes.driver.pod.featureSteps": "org.apache.spark.deploy.k8s.features.VolcanoFeatureStep",
