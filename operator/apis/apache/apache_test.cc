@@ -221,7 +221,7 @@ TEST(Crd, DescribesEveryFieldAndListsEveryState) {
   const std::vector<std::string> states = TextList(
       At(schema, "properties", "status", "properties", "currentState", "properties", "currentStateSummary", "enum"));
   ASSERT_EQ(states.size(), steps::CommonStates().size());
-  for (size_t i = 0; i < states.size(); ++i) EXPECT_EQ(states[i], steps::NameOf(static_cast<steps::State>(i)));
+  for (size_t i = 0; i < states.size(); ++i) EXPECT_EQ(states[i], steps::NameOf(steps::CommonStates()[i]));
 }
 
 }  // namespace
