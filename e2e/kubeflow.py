@@ -169,17 +169,17 @@ class KubeflowSite(Site):
         reference = driver["metadata"]["ownerReferences"][-1] | {"controller": False}
         return self.kubelet.add_executor(driver, f"job-exec-{number}", reference)
 
-    def mounted(self, pod: Object, volume: str) -> str:
-        """The one file in a ConfigMap that the pod mounts."""
+    def mounted(self, pod: Object, volume: str, key: str) -> str:
+        """A file in a ConfigMap that the pod mounts."""
         name = next(each for each in pod["spec"]["volumes"] if each["name"] == volume)["configMap"]["name"]
-        return str(*self.get("configmaps", name)["data"].values())
+        return str(self.get("configmaps", name)["data"][key])
 
     def properties(self, driver: Object) -> dict[str, str]:
-        lines = self.mounted(driver, "spark-conf-volume-driver").splitlines()
+        lines = self.mounted(driver, "spark-conf-volume-driver", "spark.properties").splitlines()
         return {key: value for key, _, value in (line.replace("\\", "").partition("=") for line in lines)}
 
     def executor_template(self, driver: Object) -> Object:
-        template: Object = json.loads(self.mounted(driver, "pod-template-volume"))
+        template: Object = json.loads(self.mounted(driver, "pod-template-volume", "podspec-configmap-key"))
         return template
 
     def pass_marker(self) -> None:

@@ -186,7 +186,9 @@ FIELDS = (
         "deps.archives": conf(["s3a://b/a.tgz"], "spark.archives", "s3a://b/a.tgz"),
         "deps.excludePackages": conf(["g:x"], "spark.jars.excludes", "g:x"),
         "deps.files": conf(["s3a://b/f"], "spark.files", "s3a://b/f"),
-        "deps.jars": conf(["local:///1.jar", "local:///2.jar"], "spark.jars", "local:///1.jar,local:///2.jar"),
+        "deps.jars": conf(
+            ["local:///1.jar", "local:///2.jar"], "spark.jars", "local:///1.jar,local:///2.jar,local:///main.jar"
+        ),
         "deps.packages": conf(["g:a:1"], "spark.jars.packages", "g:a:1"),
         "deps.pyFiles": conf(["local:///p.zip"], "spark.submit.pyFiles", "local:///p.zip"),
         "deps.repositories": conf(["https://example.com/m2"], "spark.jars.repositories", "https://example.com/m2"),

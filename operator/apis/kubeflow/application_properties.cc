@@ -72,6 +72,11 @@ absl::Status SetEntryPoint(Plan& plan) {
   out.arguments = TextList(At(plan.spec, "arguments"));
   out.proxy_user = Text(At(plan.spec, "proxyUser"));
   if (out.main_resource.empty() && out.main_class.empty()) return Invalid("spec.mainApplicationFile: is required");
+  // Executors load the job's classes only from these.
+  if (out.language == Language::kJvm && !out.main_resource.empty()) {
+    const bool has_others = !out.conf.Get("spark.jars").empty();
+    out.conf.Set("spark.jars", has_others ? absl::StrCat(out.conf.Get("spark.jars"), ",", file) : file);
+  }
   return absl::OkStatus();
 }
 

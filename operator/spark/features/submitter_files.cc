@@ -21,15 +21,16 @@ std::string NotUploaded(std::string_view uri) {
 }  // namespace
 
 absl::Status RefuseSubmitterFiles(Draft& draft) {
+  // First, since it is in spark.jars too.
+  const std::string& main = draft.in.main_resource;
+  if (draft.in.language == Language::kJvm && !main.empty() && IsOnSubmitter(main)) {
+    return Invalid(draft.in.main_resource_field, ": ", NotUploaded(main));
+  }
   for (const char* key :
        {"spark.jars", "spark.files", "spark.archives", "spark.submit.pyFiles", "spark.kerberos.keytab"}) {
     for (const std::string& uri : draft.conf.List(key)) {
       if (IsOnSubmitter(uri)) return draft.conf.Error(key, NotUploaded(uri));
     }
-  }
-  const std::string& main = draft.in.main_resource;
-  if (draft.in.language == Language::kJvm && !main.empty() && IsOnSubmitter(main)) {
-    return Invalid(draft.in.main_resource_field, ": ", NotUploaded(main));
   }
   return absl::OkStatus();
 }
