@@ -137,6 +137,12 @@ def test_what_is_refused_names_its_field_live_and_offline(kubeflow):
     assert kubeflow.objects() == set()
 
 
+@pytest.mark.parametrize(("cores", "warns"), [("1000m", True), ("1200m", False), (None, False)])
+def test_a_memory_limit_that_no_resize_can_give_is_a_warning(cores, warns):
+    result = offline("validate", application("job", executor={"memoryLimit": "4g", "coreLimit": cores}))
+    assert (result.returncode, "spec.executor.memoryLimit: has no effect" in result.stderr) == (0, warns)
+
+
 def test_any_name_gets_valid_objects_and_a_usual_one_keeps_its_names(cluster):
     names = ["a" * 60, "1st.job", "b" * 253, "b" * 252 + "c"]
     settings = BATCH | {"kubeflow.ingress.urlFormat": "example.com/{{$appId}}"}

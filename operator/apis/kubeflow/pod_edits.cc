@@ -54,6 +54,11 @@ absl::Status SetMemoryLimit(Role& role, Plan& plan) {
   if (*bytes < static_cast<double>(request << 20))
     return Invalid(field, ": is below the ", request, "Mi that memory and overhead request");
   role.container["resources"]["limits"]["memory"] = role.memory_limit;
+  if (role.is_driver() || *bytes == static_cast<double>(request << 20)) return absl::OkStatus();
+  // An executor gets the limit by a resize, which may not change its QoS class.
+  ASSIGN_OR_RETURN(const spark::Cores cores, spark::PodCores(submission.conf, role.name));
+  if (ParseQuantity(cores.limit) == ParseQuantity(cores.request))
+    plan.warnings.push_back(field + ": has no effect on a Guaranteed pod; raise or remove the executor's CPU limit");
   return absl::OkStatus();
 }
 
