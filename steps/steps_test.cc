@@ -35,7 +35,7 @@ TEST(Steps, LaunchOneDriverPerAttempt) {
       {"stops an earlier driver first", restarting.After(30).And([](auto& s) { s.stray = Driver{Running()}; }),
        "delete-pod"},
       {"invalid spec", fresh.And(Invalid), "Submitted SchedulingFailure"},
-      {"unsupported mode", fresh.And([](auto& s) { s.app.problem.emplace(); }), "Submitted Failed"},
+      {"unsupported mode", fresh.And([](auto& s) { s.app.problem = Application::Problem(); }), "Submitted Failed"},
       {"an edit spares a launched pod", fresh.And(Invalid).Pod(Pending()), "Submitted DriverRequested wait 5m"},
   });
 }

@@ -143,10 +143,8 @@ absl::StatusOr<FlagSettings> SettingsFromFlags(const Arguments& arguments) {
       if (value.empty()) continue;
       Config scratch;
       const absl::Status wanted = std::ranges::find(Settings(), each.key, &Setting::key)->parse(value, scratch);
-      if (!wanted.ok()) {
-        return Invalid(each.flag, " sets ", kKeyPrefix, each.key, " to \"", value, "\", but that must be ",
-                       wanted.message());
-      }
+      if (!wanted.ok())
+        return Invalid(each.flag, " is \"", arguments.Last(each.flag), "\", but must be ", wanted.message());
       out.assignments.push_back(absl::StrCat(kKeyPrefix, each.key, "=", value));
     }
   }

@@ -123,6 +123,7 @@ void ManifestChecker::CheckObject(const Json& object, const Place& place, Verdic
   const auto schema = schemas.find(kind);
   if (schema == schemas.end() && !is_known) {
     std::vector<std::string> kinds;
+    kinds.reserve(schemas.size());
     for (const auto& [name, unused] : schemas) kinds.push_back(name);
     return fail(absl::StrCat("kind: must be ", absl::StrJoin(kinds, " or "), DidYouMean(kind, kinds)));
   }
