@@ -109,6 +109,11 @@ class KubeflowSite(Site):
         self.apps = self.mirrors[KUBEFLOW_APPLICATIONS]
         super().__init__(cluster, {"apis": "kubeflow"} | (settings or {}), shared_namespace)
 
+    def __exit__(self, *_: object) -> None:
+        super().__exit__()
+        # Pods that a real node took would hold its cores against later tests.
+        self.api.call("DELETE", path("pods", self.namespace) + "?fieldSelector=spec.schedulerName=default-scheduler")
+
     def add(self, name: str = "job", **spec: Any) -> Object:
         return self.create(KUBEFLOW_APPLICATIONS, application(name, **spec))
 

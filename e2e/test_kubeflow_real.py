@@ -79,8 +79,9 @@ def test_under_the_chart_a_schedule_fires_a_real_job(cluster):
         cluster.api.call("POST", path(SCHEDULES, jobs), item)
         name = until(lambda: apps.events(jobs), "a run")[0][0]
         cluster.api.call("PATCH", path(SCHEDULES, jobs, "nightly"), {"spec": {"suspend": True}})
-        assert state(apps.wait(jobs, name, lambda app: state(app) in ("COMPLETED", "FAILED"), "its end")) == "COMPLETED"
-        assert "Pi is roughly 3.14" in release.kubectl("logs", f"{name}-driver")
+        app = apps.wait(jobs, name, lambda app: state(app) in ("COMPLETED", "FAILED"), "its end")
+        log = release.kubectl("logs", f"{name}-driver")
+        assert (state(app), "Pi is roughly 3.14" in log) == ("COMPLETED", True), log
         assert "forbidden" not in release.describe().lower()
         cluster.api.call("POST", path(KUBEFLOW_APPLICATIONS, jobs), application("held"))
         apps.wait(jobs, "held", state, "its launch")
@@ -121,4 +122,3 @@ def test_a_connect_client_gets_a_query_answered(kubeflow):
     assert f"answer: 5050\nproperty: {awkward}\n" in kubeflow.kubectl("logs", "client")
     status = kubeflow.shows(lambda status: status.get("executors") == {"running": 1}, CONNECTS, "shared")
     assert status["server"]["podIp"] == kubeflow.get("pods", "shared-server")["status"]["podIP"]
-    kubeflow.kubectl("delete", "sparkconnect/shared", "pod/shared-server", "pod/client", "--ignore-not-found")
