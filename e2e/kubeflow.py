@@ -163,10 +163,22 @@ class KubeflowSite(Site):
 
         return self.cluster.pods.wait(self.namespace, name, is_wanted, f"pod number {number}")
 
+    def submitted(self, number: int = 1, name: str = "job") -> Object:
+        """Waits until the launch is in status too. A driver that moves on before that is never seen as SUBMITTED."""
+        pod = self.pod(number, f"{name}-driver")
+
+        def is_recorded(app: Object) -> bool:
+            status = app.get("status", {})
+            is_its_launch = status.get("submissionID") == pod["metadata"]["labels"][LABEL + "submission-id"]
+            return is_its_launch and "podName" in status["driverInfo"]
+
+        self.apps.wait(self.namespace, name, is_recorded, f"the launch of driver number {number}")
+        return pod
+
     def runs(self, **spec: Any) -> Object:
         """Adds "job", and returns its driver once it is RUNNING."""
         self.add(**spec)
-        self.kubelet.start(driver := self.pod())
+        self.kubelet.start(driver := self.submitted())
         self.enters("RUNNING")
         return driver
 

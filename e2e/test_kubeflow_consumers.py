@@ -27,7 +27,7 @@ def test_airflow_sees_nothing_but_submitted_until_the_driver_runs(kubeflow):
     kubeflow.operator.kill()
     kubeflow.operator.start()
     kubeflow.api.call("DELETE", kubeflow.path("services", "job-ui-svc"))
-    kubeflow.kubelet.start(kubeflow.pod())
+    kubeflow.kubelet.start(kubeflow.submitted())
     assert message(app := kubeflow.enters("RUNNING")) == ""
     assert app["status"]["submissionAttempts"] == 1
     assert {status["applicationState"]["state"] for status in statuses(kubeflow)[:-1]} == {"SUBMITTED"}
@@ -72,7 +72,7 @@ def test_kueue_finds_the_pods_and_reads_their_end(kubeflow):
     item = application("job")
     item["metadata"]["labels"] = {"kueue.x-k8s.io/queue-name": "team", "team": "data"}
     kubeflow.create(KUBEFLOW_APPLICATIONS, item)
-    kubeflow.kubelet.start(driver := kubeflow.pod())
+    kubeflow.kubelet.start(driver := kubeflow.submitted())
     ours = {LABEL + "app-name": "job", LABEL + "submission-id": kubeflow.enters("RUNNING")["status"]["submissionID"]}
     assert selected(kubeflow, ours | {"spark-role": "driver", "team": "data"}) == ["job-driver"]
     prefix = "spark.kubernetes.executor.label."

@@ -71,7 +71,7 @@ def test_a_deleted_driver_is_a_failure_even_if_it_exits_cleanly(kubeflow):
 def test_retries_count_executions_and_wait_in_failing(kubeflow):
     kubeflow.add(restartPolicy={"type": "OnFailure", "onFailureRetries": 1, "onFailureRetryInterval": 2})
     for number in (1, 2):
-        kubeflow.kubelet.finish(kubeflow.pod(number), 1)
+        kubeflow.kubelet.finish(kubeflow.submitted(number), 1)
     first, second = (kubeflow.enters("SUBMITTED", times=number)["status"] for number in (1, 2))
     assert counters(kubeflow.enters("FAILED")) == [2, 2]
     assert kubeflow.states() == ["SUBMITTED", "FAILING", "PENDING_RERUN", "SUBMITTED", "FAILING", "FAILED"]
@@ -123,7 +123,7 @@ def test_edits_made_while_the_operator_is_down_cause_one_rerun(kubeflow):
     for argument in ("1", "2"):
         kubeflow.edit(arguments=[argument])
     kubeflow.operator.start()
-    kubeflow.kubelet.finish(kubeflow.pod(2))
+    kubeflow.kubelet.finish(kubeflow.submitted(2))
     kubeflow.enters("COMPLETED", times=2)
     assert kubeflow.requests_when_settled() == []
     assert kubeflow.states() == [*SUCCESS, *RERUN, "SUCCEEDING", "COMPLETED"]
@@ -160,7 +160,7 @@ def test_the_time_to_live_runs_from_the_end_and_has_a_default(cluster):
     with KubeflowSite(cluster, {"kubeflow.defaultTimeToLiveSeconds": "1"}) as site:
         for name, seconds in (("kept", 3600), ("job", None)):
             site.add(name, timeToLiveSeconds=seconds)
-            site.kubelet.finish(site.pod(name=f"{name}-driver"))
+            site.kubelet.finish(site.submitted(name=name))
             site.enters("COMPLETED", name)
         site.apps.wait_until_gone(site.namespace, "job")
         assert state(site.get(name="kept")) == "COMPLETED"
@@ -187,7 +187,7 @@ def test_a_driver_that_never_starts_says_why_and_is_given_up(cluster):
         site.add("queued", batchScheduler="patient")
         site.add()
         waiting = {"waiting": {"reason": "ImagePullBackOff", "message": "no such image"}}
-        site.kubelet.report(site.pod(), "Pending", {"spark-kubernetes-driver": waiting})
+        site.kubelet.report(site.submitted(), "Pending", {"spark-kubernetes-driver": waiting})
         assert "did not start within 3s" in message(app := site.enters("FAILED"))
         assert "no such image" in message(app)
         assert not site.api.find(site.path("pods", "job-driver"))

@@ -44,7 +44,7 @@ def test_the_flags_of_its_chart_work_and_its_metrics_have_their_names(kubeflow):
     item = application("job")
     item["metadata"]["labels"] = {"app_type": "etl"}
     kubeflow.create(KUBEFLOW_APPLICATIONS, item)
-    kubeflow.kubelet.start(driver := kubeflow.pod())
+    kubeflow.kubelet.start(driver := kubeflow.submitted())
     executors = [kubeflow.add_executor(driver, number) for number in (1, 2)]
     until(lambda: series().get("executor_running_count") == "2", "two executors")
     assert series()["application_running_count"] == "1"
