@@ -2,15 +2,18 @@
 
 import time
 from contextlib import suppress
+from datetime import datetime
 
 from e2e.api import Api, ApiError, Object, path, path_of
 
 # The name of its node, and of a scheduler that does not exist.
 SIMULATED = "simulated"
+TERMINATED = 143  # The exit code after SIGTERM.
+TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 
 def timestamp(offset_seconds: float = 0) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(time.time() + offset_seconds))
+    return time.strftime(TIME_FORMAT, time.gmtime(time.time() + offset_seconds))
 
 
 class Kubelet:
@@ -36,15 +39,18 @@ class Kubelet:
         self._api.call("POST", path_of(pod) + "/binding", binding)
         self.report(pod, "Running", {}, ready)
 
-    def finish(self, pod: Object, code: int = 0, *, only: str | None = None, after: float = 0, **detail: str) -> None:
-        """Ends all containers, or `only` one. Their clock is `after` seconds ahead."""
+    def finish(self, pod: Object, code: int = 0, *, only: str | None = None, **detail: str) -> None:
+        """Ends all containers, or `only` one."""
         names = [only] if only else [container["name"] for container in pod["spec"]["containers"]]
-        ended = {"terminated": {"exitCode": code, "finishedAt": timestamp(after), **detail}}
+        ended = {"terminated": {"exitCode": code, "finishedAt": timestamp(), **detail}}
         self.report(pod, "Running" if only else "Failed" if code else "Succeeded", dict.fromkeys(names, ended))
 
-    def stop(self, pod: Object, code: int = 143) -> None:
-        """Does what a kubelet does with a deleted pod."""
-        self.finish(pod, code, after=2)
+    def stop(self, pod: Object, code: int = TERMINATED) -> None:
+        """Does what a kubelet does with a deleted pod. The signal kills at once, and handling it takes a while."""
+        metadata = self._api.call("GET", path_of(pod))["metadata"]
+        deadline = datetime.fromisoformat(metadata["deletionTimestamp"]).timestamp()
+        ended = deadline - metadata["deletionGracePeriodSeconds"] + (0 if code == TERMINATED else 2)
+        self.finish(pod, code, finishedAt=time.strftime(TIME_FORMAT, time.gmtime(ended)))
         with suppress(ApiError):  # The operator may have been quicker.
             options = {"gracePeriodSeconds": 0, "preconditions": {"uid": pod["metadata"]["uid"]}}
             self._api.call("DELETE", path_of(pod), options)

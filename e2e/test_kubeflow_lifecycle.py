@@ -7,6 +7,7 @@ import pytest
 
 from e2e.api import KUBEFLOW_APPLICATIONS, until
 from e2e.kubeflow import LABEL, KubeflowSite, message, state
+from e2e.kubelet import TERMINATED
 
 pytestmark = pytest.mark.usefixtures("both_schemas")
 
@@ -60,11 +61,12 @@ def test_only_sparks_container_decides(kubeflow):
     assert kubeflow.states() == SUCCESS
 
 
-def test_a_deleted_driver_is_a_failure_even_if_it_exits_cleanly(kubeflow):
+@pytest.mark.parametrize("code", [0, TERMINATED])
+def test_a_deleted_driver_is_reported_as_that_however_it_exits(kubeflow, code):
     driver = kubeflow.runs()
     kubeflow.api.call("DELETE", kubeflow.path("pods", "job-driver"))
     kubeflow.shows(lambda status: "has yet to stop" in status["applicationState"].get("errorMessage", ""))
-    kubeflow.kubelet.stop(driver, code=0)
+    kubeflow.kubelet.stop(driver, code)
     assert "deleted before it finished" in message(kubeflow.enters("FAILED"))
 
 

@@ -94,6 +94,15 @@ def test_a_pod_evicted_before_any_container_ran_ends_the_attempt(site):
     assert history(site.ends()) == ["Submitted", "DriverRequested", "DriverEvicted", "ResourceReleased"]
 
 
+def test_a_driver_that_dies_in_the_second_of_its_eviction_was_evicted(site):
+    driver = site.running()
+    site.api.call("POST", site.path("pods", "job-0-driver/eviction"), {"metadata": {"name": "job-0-driver"}})
+    site.kubelet.stop(driver)
+    app = site.ends()
+    assert history(app) == [*STARTED, "DriverEvicted", "ResourceReleased"]
+    assert app["status"]["reason"] == "EvictionByEvictionAPI"
+
+
 def test_a_withdrawn_disruption_is_no_ending(site):
     driver = site.running()
     target = {"type": "DisruptionTarget", "status": "True", "reason": "Preemption", "lastTransitionTime": timestamp(-9)}

@@ -7,6 +7,8 @@ namespace {
 
 using Kind = Ending::Kind;
 
+constexpr int kKilledBySigterm = 143;
+
 std::string WithDetail(std::string_view sentence, std::string_view detail) {
   return absl::StrCat(sentence, detail.empty() ? "." : ": ", detail);
 }
@@ -26,6 +28,12 @@ std::optional<absl::Time> InterruptedAt(const Pod& pod) {
     return marked.value_or(absl::InfinitePast());
   }
   return std::nullopt;
+}
+
+// Times have whole seconds, and the kubelet's SIGTERM takes less than one. So the code settles a tie.
+bool FinishedBy(const Exit& exit, absl::Time interrupted) {
+  if (!exit.at) return false;
+  return exit.code == kKilledBySigterm ? *exit.at < interrupted : *exit.at <= interrupted;
 }
 
 // The container whose exit settles the run, if there is one yet.
@@ -65,7 +73,7 @@ Ending Exited(const Pod& pod, const Container& container) {
 std::optional<Ending> DriverEnding(const Pod& pod) {
   const Container* decider = Decider(pod);
   if (const std::optional<absl::Time> interrupted = InterruptedAt(pod)) {
-    const bool finished_first = decider != nullptr && decider->exit->at && *decider->exit->at <= *interrupted;
+    const bool finished_first = decider != nullptr && FinishedBy(*decider->exit, *interrupted);
     if (!finished_first) return pod.stopped() ? std::optional(Disrupted(pod)) : std::nullopt;
   }
   if (decider != nullptr) return Exited(pod, *decider);
