@@ -2,7 +2,7 @@
 
 import time
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from e2e.api import Api, ApiError, Object, path, path_of
 
@@ -14,6 +14,11 @@ TIME_FORMAT = "%Y-%m-%dT%H:%M:%SZ"
 
 def timestamp(offset_seconds: float = 0) -> str:
     return time.strftime(TIME_FORMAT, time.gmtime(time.time() + offset_seconds))
+
+
+def deletion_began(pod: Object) -> str:
+    grace = timedelta(seconds=pod["metadata"]["deletionGracePeriodSeconds"])
+    return (datetime.fromisoformat(pod["metadata"]["deletionTimestamp"]) - grace).strftime(TIME_FORMAT)
 
 
 class Kubelet:
@@ -29,7 +34,8 @@ class Kubelet:
             state = states.get(container["name"], {"running": {"startedAt": timestamp()}})
             fixed = {"name": container["name"], "image": container["image"], "imageID": "", "restartCount": 0}
             statuses.append(fixed | {"state": state, "ready": "running" in state})
-        conditions = [{"type": "Ready", "status": str(ready)}]
+        marks = [each for each in pod["status"].get("conditions", []) if each["type"] == "DisruptionTarget"]
+        conditions = [{"type": "Ready", "status": str(ready)}, *marks]
         status = {"phase": phase, "conditions": conditions, "containerStatuses": statuses, **more}
         self._api.call("PATCH", path_of(pod) + "/status", {"status": status})
 
@@ -47,10 +53,8 @@ class Kubelet:
 
     def stop(self, pod: Object, code: int = TERMINATED) -> None:
         """Does what a kubelet does with a deleted pod. The signal kills at once, and handling it takes a while."""
-        metadata = self._api.call("GET", path_of(pod))["metadata"]
-        deadline = datetime.fromisoformat(metadata["deletionTimestamp"]).timestamp()
-        ended = deadline - metadata["deletionGracePeriodSeconds"] + (0 if code == TERMINATED else 2)
-        self.finish(pod, code, finishedAt=time.strftime(TIME_FORMAT, time.gmtime(ended)))
+        pod = self._api.call("GET", path_of(pod))
+        self.finish(pod, code, finishedAt=deletion_began(pod) if code == TERMINATED else timestamp(2))
         with suppress(ApiError):  # The operator may have been quicker.
             options = {"gracePeriodSeconds": 0, "preconditions": {"uid": pod["metadata"]["uid"]}}
             self._api.call("DELETE", path_of(pod), options)

@@ -94,10 +94,15 @@ def test_a_pod_evicted_before_any_container_ran_ends_the_attempt(site):
     assert history(site.ends()) == ["Submitted", "DriverRequested", "DriverEvicted", "ResourceReleased"]
 
 
-def test_a_driver_that_dies_in_the_second_of_its_eviction_was_evicted(site):
+@pytest.mark.parametrize("operator_is", ["up", "down"])
+def test_a_driver_that_dies_in_the_second_of_its_eviction_was_evicted(site, operator_is):
     driver = site.running()
+    if operator_is == "down":
+        site.operator.kill()
     site.api.call("POST", site.path("pods", "job-0-driver/eviction"), {"metadata": {"name": "job-0-driver"}})
     site.kubelet.stop(driver)
+    if operator_is == "down":
+        site.operator.start()
     app = site.ends()
     assert history(app) == [*STARTED, "DriverEvicted", "ResourceReleased"]
     assert app["status"]["reason"] == "EvictionByEvictionAPI"

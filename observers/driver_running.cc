@@ -7,8 +7,6 @@ namespace {
 
 using Kind = Ending::Kind;
 
-constexpr int kKilledBySigterm = 143;
-
 std::string WithDetail(std::string_view sentence, std::string_view detail) {
   return absl::StrCat(sentence, detail.empty() ? "." : ": ", detail);
 }
@@ -33,7 +31,7 @@ std::optional<absl::Time> InterruptedAt(const Pod& pod) {
 // Times have whole seconds, and the kubelet's SIGTERM takes less than one. So the code settles a tie.
 bool FinishedBy(const Exit& exit, absl::Time interrupted) {
   if (!exit.at) return false;
-  return exit.code == kKilledBySigterm ? *exit.at < interrupted : *exit.at <= interrupted;
+  return DiedOfSigterm(exit) ? *exit.at < interrupted : *exit.at <= interrupted;
 }
 
 // The container whose exit settles the run, if there is one yet.

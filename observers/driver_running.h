@@ -13,6 +13,9 @@ struct Ending {
   Cause cause;
 };
 
+// SIGTERM is how a kubelet stops a container, and this is how a JVM then ends.
+inline bool DiedOfSigterm(const Exit& exit) { return exit.code == 143; }
+
 // Only Spark's container and the init containers decide; sidecars never do. A driver that was deleted
 // or evicted before it finished is disrupted, whatever its exit code, as soon as its pod has stopped.
 std::optional<Ending> DriverEnding(const Pod& pod);

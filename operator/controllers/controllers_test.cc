@@ -67,6 +67,19 @@ TEST(PodView, KnowsWhenADeletionBeganThoughItsTimestampMoves) {
   EXPECT_EQ(EndingOf(Driver(ended(1))), Kind::kSucceeded) << "deleted after it had finished";
 }
 
+TEST(PodView, TheExitCodeTellsOfADeletionWhereTheKubeletReportsNoGeneration) {
+  const auto ended = [](int code, std::string_view minute, std::string_view more = "") {
+    return Driver(absl::StrCat(
+        R"({metadata: {generation: 2, deletionTimestamp: '2026-01-01T00:09:06Z', deletionGracePeriodSeconds: 0},
+        status: {phase: Failed, containerStatuses: [{name: spark, state: {terminated: {exitCode: )",
+        code, ", finishedAt: '2026-01-01T00:", minute, ":05Z'}}}]", more, "}}"));
+  };
+  EXPECT_EQ(EndingOf(ended(143, "09")), Kind::kDisrupted);
+  EXPECT_EQ(EndingOf(ended(1, "09")), Kind::kFailed) << "not the signal";
+  EXPECT_EQ(EndingOf(ended(143, "05")), Kind::kFailed) << "long before the deletion";
+  EXPECT_EQ(EndingOf(ended(143, "09", ", observedGeneration: 1")), Kind::kFailed) << "the kubelet knows better";
+}
+
 TEST(PodView, AnotherOperatorsDriverIsThisAttemptsUnlessItIsOnItsWayOut) {
   const PodPtr foreign = Driver("{}");
   const PodPtr going = Driver("metadata: {deletionTimestamp: '2026-01-01T00:00:30Z', deletionGracePeriodSeconds: 30}");

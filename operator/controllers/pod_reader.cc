@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "observers/driver_running.h"
 #include "operator/controllers/marks.h"
 
 namespace spark_operator::controllers {
@@ -63,16 +64,26 @@ std::vector<Container> ReadContainers(const Json& object) {
   return containers;
 }
 
+bool WasStoppedByItsDeletion(const kube::ObjectMeta& meta, const Json& status, const Pod& pod) {
+  if (!pod.terminal() || meta.deletion_grace != absl::ZeroDuration()) return false;
+  // Deletion raises the generation, and the kubelet reports a pod's only while it still has work on it.
+  if (const auto observed = Integer(At(status, "observedGeneration"))) {
+    return meta.generation > 1 && *observed == meta.generation;
+  }
+  // Kubelets before 1.34 report none, which leaves the exit code as the only trace.
+  return std::ranges::any_of(pod.containers, [](const Container& container) {
+    return container.role != Container::Role::kSidecar && container.exit && observers::DiedOfSigterm(*container.exit);
+  });
+}
+
 // Once the kubelet has stopped a deleted pod it deletes it again, which moves deletionTimestamp to that
 // moment. So the beginning is carried over from the earlier view or, if we saw none, bounded from below.
 absl::Time DeletionBegan(const kube::ObjectMeta& meta, const Json& status, const Pod& pod, const Pod* before) {
   const absl::Time stamped = *meta.deletion_time - meta.deletion_grace;
   if (before != nullptr && before->deletion) return std::min(stamped, before->deletion->began);
   const bool seen_finished = before != nullptr && before->spark() != nullptr && before->spark()->exit;
-  // Deletion raises the generation, and the kubelet reports a pod's only while it still has work on it.
-  const bool stopped_by_deletion = pod.terminal() && meta.deletion_grace == absl::ZeroDuration() &&
-                                   meta.generation > 1 && Integer(At(status, "observedGeneration")) == meta.generation;
-  return stopped_by_deletion && !seen_finished ? stamped - pod.termination_grace - absl::Seconds(10) : stamped;
+  if (seen_finished || !WasStoppedByItsDeletion(meta, status, pod)) return stamped;
+  return stamped - pod.termination_grace - absl::Seconds(10);
 }
 
 }  // namespace
