@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+from e2e.api import ApiError, until
 from e2e.harness import Site
 
 # An operator dies with the thread that started it, so restarts need one that lasts.
@@ -35,6 +36,36 @@ def lag(*kinds: str, also: Callable[[Site], None] = lambda _: None) -> Callable[
         also(site)
 
     return inject
+
+
+def delete_halfway(site: Site, pod: str) -> None:
+    """Leaves a pod as the server does when its client dies. Admission sees both steps, and refuses the second."""
+    base, name = "/apis/admissionregistration.k8s.io/v1/validatingadmission", site.namespace
+    rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["DELETE"], "resources": ["pods"]}
+    concerned = f"request.namespace == '{name}' && request.userInfo.username == 'admin'"
+    specs = {
+        "policies": {
+            "matchConstraints": {"resourceRules": [rule]},
+            "matchConditions": [{"name": "ours", "expression": concerned}],
+            "validations": [{"expression": "!request.dryRun && !has(oldObject.metadata.deletionTimestamp)"}],
+        },
+        "policybindings": {"policyName": name, "validationActions": ["Deny"]},
+    }
+
+    def is_refused(query: str) -> bool:
+        try:
+            site.api.call("DELETE", site.path("pods", pod) + query)
+        except ApiError as error:
+            return error.code == 422
+        return False
+
+    for kind, spec in specs.items():
+        site.api.call("POST", base + kind, {"metadata": {"name": name}, "spec": spec})
+    until(lambda: is_refused("?dryRun=All"), "the policy to take effect")
+    if not is_refused("") or "deletionTimestamp" not in site.api.call("GET", site.path("pods", pod))["metadata"]:
+        raise AssertionError(f"the deletion of {pod} did not stop halfway")
+    for kind in specs:
+        site.api.call("DELETE", f"{base}{kind}/{name}")
 
 
 def sweep(writes: int, resource: str, dependents: str) -> Iterator[tuple[str, Callable[[Site], None]]]:

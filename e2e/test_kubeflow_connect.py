@@ -5,6 +5,7 @@ import json
 import pytest
 
 from e2e.api import CONNECTS, until
+from e2e.faults import delete_halfway
 from e2e.kubeflow import LABEL, connect
 
 SERVER = "job-server"
@@ -87,6 +88,16 @@ def test_an_edit_replaces_the_server_unless_it_is_of_the_service(kubeflow):
     kubeflow.kubelet.stop(kubeflow.pod(1, SERVER, deleted=True))
     ready(kubeflow, 2)
     assert '"new":"yes"' in kubeflow.get("configmaps", "job-conf")["data"]["executor-pod-template.yaml"]
+
+
+def test_a_deletion_that_a_crash_cut_short_does_not_block_the_replacement(kubeflow):
+    kubeflow.create(CONNECTS, connect("job"))
+    server = ready(kubeflow)
+    kubeflow.operator.kill()
+    kubeflow.kubelet.finish(server, 1)
+    delete_halfway(kubeflow, SERVER)
+    kubeflow.operator.start()
+    assert ready(kubeflow, 2)["metadata"]["uid"] != server["metadata"]["uid"]
 
 
 def test_what_fails_or_is_deleted_comes_back(kubeflow):

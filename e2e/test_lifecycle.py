@@ -7,6 +7,7 @@ import pytest
 from e2e.api import until
 from e2e.applications import STARTED, SUCCESS, history
 from e2e.cluster.processes import run
+from e2e.faults import delete_halfway
 from e2e.harness import Site
 from e2e.kubelet import timestamp
 from e2e.operator_process import binary
@@ -123,6 +124,19 @@ def test_an_outcome_outlasts_the_pods_deletion_while_the_operator_is_down(site):
     site.api.call("DELETE", site.path("pods", "job-0-driver"))
     site.operator.start()
     assert history(site.ends()) == SUCCESS
+
+
+def test_a_deletion_that_a_crash_cut_short_is_finished(site):
+    driver = site.running()
+    site.proxy.refuse = lambda request: 500 if request.method == "DELETE" and "/pods/" in request.target else None
+    site.kubelet.finish(driver)
+    site.cluster.pods.wait(site.namespace, "job-0-driver", lambda pod: "finalizers" not in pod["metadata"], "release")
+    site.operator.kill()
+    delete_halfway(site, "job-0-driver")
+    site.proxy.refuse = lambda _: None
+    site.operator.start()
+    assert history(site.ends()) == SUCCESS
+    assert site.objects() == set()
 
 
 def test_a_driver_that_is_torn_away_is_reported_lost(site):

@@ -45,4 +45,15 @@ Task<absl::Status> ReleaseAbandoned(ReconcileContext* context, std::string ns, s
   co_return absl::OkStatus();
 }
 
+Task<absl::Status> FinishDeletions(ReconcileContext* context, std::string application_key) {
+  const kube::ObjectPtr application = context->applications.cache().Get(application_key);
+  for (const PodPtr& pod : DriversOf(context->pods.cache(), application_key)) {
+    if (!pod->meta.IsGone() || !HasUid(application, pod->driver->application_uid)) continue;
+    absl::Status result = (co_await context->pods.Delete(pod)).status();
+    if (kube::IsConflict(result)) result = (co_await context->pods.Read(pod->meta.ns, pod->meta.name)).status();
+    CO_RETURN_IF_ERROR(result);
+  }
+  co_return absl::OkStatus();
+}
+
 }  // namespace spark_operator::controllers

@@ -118,6 +118,8 @@ Task<absl::StatusOr<absl::Time>> ConnectController::ConvergeServer(kube::ObjectM
   if (!server) {
     CO_RETURN_IF_ERROR(co_await CreateServer(connect, std::move(wanted)));
   } else if (server->meta.deletion_time) {
+    // A deletion whose client died can stop halfway, and the pod would keep its name.
+    if (server->meta.IsGone()) CO_RETURN_IF_ERROR((co_await pods_.Delete(server)).status());
     co_return absl::InfiniteFuture();
   } else if (server->spec.empty()) {
     // Another operator's server runs on, until the next edit.

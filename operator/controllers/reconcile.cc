@@ -40,6 +40,7 @@ class Pass {
       co_return Again((co_await context_.applications.Read(ns_, name_)).status());
     }
     CO_RETURN_IF_ERROR(co_await ReleaseAbandoned(&context_, ns_, name_));
+    CO_RETURN_IF_ERROR(co_await FinishDeletions(&context_, key_));
     if (!Load()) {
       context_.memories.erase(key_);
       co_return absl::InfiniteFuture();
