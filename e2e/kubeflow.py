@@ -19,7 +19,10 @@ from e2e.operator_process import ROOT, binary
 
 LABEL = "sparkoperator.k8s.io/"
 UPSTREAM = ROOT.parent / "shared/upstream"
-ADDITIONS = ("observedGeneration", "reason", "warnings", "conditions")
+ADDITIONS = (
+    *("observedGeneration", "reason", "warnings", "conditions"),
+    *("queuePosition", "firstLaunchTime", "executorFailures", "retries"),
+)
 
 
 def resource(kind: str, name: str, spec: Object, version: str = "v1beta2") -> Object:

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from e2e.chart import CHART
+from e2e.kubeflow import ADDITIONS
 from e2e.operator_process import ROOT
 
 UPSTREAM = ROOT.parent / "shared/upstream/crds"
@@ -16,12 +17,13 @@ EMBEDDED = {
     *("securityContext", "podSecurityContext", "sidecars", "initContainers", "template", "ingressTLS", "service"),
 }
 CONSTRAINTS = ("type", "format", "nullable", "minimum", "maximum", "enum", "required", "x-kubernetes-int-or-string")
+IN_SPEC = ("labels", "queuePriority", "retryPolicy", "runLimits")
 ADDED = {
     "sparkapplication": {
-        ".spec.labels",
-        *(f".status.{field}" for field in ("observedGeneration", "reason", "warnings", "conditions")),
+        *(f".spec.{field}" for field in IN_SPEC),
+        *(f".status.{field}" for field in ADDITIONS),
     },
-    "scheduledsparkapplication": {".spec.template.labels"},
+    "scheduledsparkapplication": {f".spec.template.{field}" for field in IN_SPEC},
     "sparkconnect": set(),
 }
 

@@ -1,7 +1,6 @@
 """Settings and namespaces that change while the operator runs."""
 
 import json
-from contextlib import contextmanager
 
 import pytest
 
@@ -9,37 +8,7 @@ from e2e.api import APPLICATIONS, CLUSTERS, path, until
 from e2e.applications import SUCCESS, application, history, spark_cluster
 from e2e.harness import Site
 from e2e.probes import metric, probe
-
-PREFIX = "spark.kubernetes.operator."
-LABELS = {
-    "app.kubernetes.io/name": "spark-kubernetes-operator",
-    "app.kubernetes.io/component": "operator-dynamic-config-overrides",
-}
-
-
-@contextmanager
-def reloading(cluster, source, folder):
-    """Gives a site, and a function that replaces its overrides. None removes their source."""
-    home, file = cluster.new_namespace(), folder / "dynamic.properties"
-    cluster.grant(home, "configmaps", "list,watch")
-
-    def override(values):
-        data = {PREFIX + key: value for key, value in (values or {}).items()}
-        target = path("configmaps", home, "overrides")
-        if source == "file" and values is None:
-            file.unlink()
-        elif source == "file":
-            (folder / "next").write_text("".join(f"{key}={value}\n" for key, value in data.items()))
-            (folder / "next").replace(file)
-        elif values is None:
-            cluster.api.call("DELETE", target)
-        else:
-            method, target = ("PUT", target) if cluster.api.find(target) else ("POST", path("configmaps", home))
-            cluster.api.call(method, target, {"metadata": {"name": "overrides", "labels": LABELS}, "data": data})
-
-    dynamic = {"enabled": "true", "source": source, "filePath": str(file), "reloadIntervalSeconds": "1"}
-    with Site(cluster, {"namespace": home} | {f"dynamicConfig.{key}": text for key, text in dynamic.items()}) as site:
-        yield site, override
+from e2e.reloading import LABELS, PREFIX, reloading
 
 
 def submit(cluster, namespace, name="job"):

@@ -38,9 +38,10 @@ rules:
   - apiGroups: [""]
     resources: [configmaps, persistentvolumeclaims]
     verbs: [get, create, delete]
+  # A list tells why a driver's volume cannot be mounted.
   - apiGroups: [""]
     resources: [events]
-    verbs: [get, create, patch]
+    verbs: [get, list, create, patch]
 
   # Only for applications that ask for them.
   - apiGroups: [networking.k8s.io]

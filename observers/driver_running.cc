@@ -1,15 +1,11 @@
 #include "observers/driver_running.h"
 
-#include "absl/strings/str_cat.h"
+#include "observers/diagnosis.h"
 
 namespace spark_operator::observers {
 namespace {
 
 using Kind = Ending::Kind;
-
-std::string WithDetail(std::string_view sentence, std::string_view detail) {
-  return absl::StrCat(sentence, detail.empty() ? "." : ": ", detail);
-}
 
 bool KubeletTookIt(const Pod& pod) {
   return pod.phase == Pod::Phase::kFailed &&
@@ -45,25 +41,22 @@ const Container* Decider(const Pod& pod) {
 }
 
 Ending Disrupted(const Pod& pod) {
-  Cause cause = KubeletTookIt(pod) && !pod.cause.reason.empty() ? pod.cause
-                : pod.disruption                                ? pod.disruption->cause
-                                                                : Cause{};
+  const Cause cause = KubeletTookIt(pod) && !pod.cause.reason.empty() ? pod.cause
+                      : pod.disruption                                ? pod.disruption->cause
+                                                                      : Cause{};
   if (cause.reason.empty())
     return {Kind::kDisrupted, {"DriverDeleted", "The driver pod was deleted before it finished."}};
-  cause.message = WithDetail(absl::StrCat("The driver was disrupted (", cause.reason, ")"), cause.message);
-  return {Kind::kDisrupted, cause};
+  return {Kind::kDisrupted, DisruptionCause("The driver", pod, cause)};
 }
 
 Ending Exited(const Pod& pod, const Container& container) {
   const Exit& exit = *container.exit;
   // A JVM that is stopped at its deadline may still exit with 0.
   const bool cut_short = pod.cause.reason == "DeadlineExceeded";
-  if (exit.code == 0 && !cut_short) return {Kind::kSucceeded, {"Completed", "The driver exited with code 0."}};
-  const Cause& cause = cut_short ? pod.cause : exit.cause;
-  const std::string reason = cause.reason.empty() ? "Error" : cause.reason;
-  const std::string who = container.role == Container::Role::kSpark ? "The driver" : "Init container " + container.name;
-  return {Kind::kFailed,
-          {reason, WithDetail(absl::StrCat(who, " exited with code ", exit.code, " (", reason, ")"), cause.message)}};
+  if (exit.code == 0 && !cut_short) return {Kind::kSucceeded, {"Completed", "The driver exited with code 0."}, 0};
+  if (container.role != Container::Role::kSpark)
+    return {Kind::kFailed, ExitCause("Init container " + container.name, pod, container)};
+  return {Kind::kFailed, ExitCause("The driver", pod, container), exit.code};
 }
 
 }  // namespace
@@ -76,10 +69,7 @@ std::optional<Ending> DriverEnding(const Pod& pod) {
   }
   if (decider != nullptr) return Exited(pod, *decider);
   if (pod.phase == Pod::Phase::kSucceeded) return Ending{Kind::kSucceeded, {"Completed", "The driver pod succeeded."}};
-  if (pod.phase == Pod::Phase::kFailed) {
-    const std::string reason = pod.cause.reason.empty() ? "Error" : pod.cause.reason;
-    return Ending{Kind::kFailed, {reason, WithDetail("The driver pod failed (" + reason + ")", pod.cause.message)}};
-  }
+  if (pod.phase == Pod::Phase::kFailed) return Ending{Kind::kFailed, PodFailure("The driver pod", pod)};
   if (pod.spark() != nullptr && pod.spark()->restarts > 0) {
     return Ending{Kind::kFailed,
                   {"DriverRestarted", "The driver's container was restarted, which Spark cannot survive."}};

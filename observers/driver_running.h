@@ -11,6 +11,7 @@ struct Ending {
   enum class Kind { kSucceeded, kFailed, kDisrupted };
   Kind kind;
   Cause cause;
+  std::optional<int> exit_code;  // If the exit of Spark's own container is the cause.
 };
 
 // SIGTERM is how a kubelet stops a container, and this is how a JVM then ends.

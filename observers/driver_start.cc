@@ -1,15 +1,23 @@
 #include "observers/driver_start.h"
 
 #include "absl/strings/str_cat.h"
+#include "observers/diagnosis.h"
 
 namespace spark_operator::observers {
 
 bool DriverHasStarted(const Pod& pod) { return pod.spark() != nullptr && pod.spark()->ready; }
 
+bool IsBeingSetUp(const Pod& pod) {
+  return pod.phase == Pod::Phase::kPending && !pod.has_sandbox && !pod.containers.empty() &&
+         std::ranges::all_of(pod.containers, [](const Container& c) { return c.waiting.has_value(); }) &&
+         !DriverObstacle(pod);
+}
+
 std::optional<Cause> DriverObstacle(const Pod& pod) { return Obstacle(pod, "The driver"); }
 
 std::optional<Cause> Obstacle(const Pod& pod, std::string_view who) {
   if (pod.unscheduled) {
+    if (std::optional<Cause> missing = MissingObject(who, *pod.unscheduled)) return missing;
     return Cause{pod.unscheduled->reason,
                  absl::StrCat(who, " is not scheduled (", pod.unscheduled->reason, "): ", pod.unscheduled->message)};
   }
@@ -17,6 +25,7 @@ std::optional<Cause> Obstacle(const Pod& pod, std::string_view who) {
     if (!container.waiting) continue;
     const auto& [reason, message] = *container.waiting;
     if (reason.empty() || reason == "ContainerCreating" || reason == "PodInitializing") continue;
+    if (std::optional<Cause> missing = MissingObject(who, *container.waiting)) return missing;
     return Cause{reason, absl::StrCat("Container ", container.name, " cannot start (", reason, "): ", message)};
   }
   return std::nullopt;

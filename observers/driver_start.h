@@ -9,6 +9,9 @@ namespace spark_operator::observers {
 
 bool DriverHasStarted(const Pod& pod);
 
+// It is on a node, which has yet to mount its volumes and has no complaint.
+bool IsBeingSetUp(const Pod& pod);
+
 // The scheduler's or the kubelet's complaint. Nothing while the pod is merely on its way.
 std::optional<Cause> DriverObstacle(const Pod& pod);
 // The same for any pod. `who` begins the sentence.

@@ -14,7 +14,8 @@ inline absl::Time Deadline(absl::Time since, absl::Duration limit) {
   return limit > absl::ZeroDuration() ? since + limit : absl::InfiniteFuture();
 }
 
-// Nothing before the deadline. After it, the limit that was missed and the pod's own explanation.
-std::optional<Cause> TimedOut(const Pod& pod, Stage stage, absl::Time since, absl::Duration limit, absl::Time now);
+// Nothing before the deadline. After it, the limit that was missed and `why`, or else the pod's own explanation.
+std::optional<Cause> TimedOut(const Pod& pod, Stage stage, absl::Time since, absl::Duration limit, absl::Time now,
+                              std::optional<Cause> why = std::nullopt);
 
 }  // namespace spark_operator::observers

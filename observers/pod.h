@@ -1,4 +1,4 @@
-// What the observers need to know of a driver pod.
+// What the observers need to know of a pod.
 #pragma once
 
 #include <algorithm>
@@ -34,6 +34,7 @@ struct Container {
   int restarts = 0;
   std::optional<Cause> waiting;
   std::optional<Exit> exit;
+  std::string memory_limit;
 };
 
 // The DisruptionTarget condition. It can be withdrawn, so it explains an ending but never declares one.
@@ -59,6 +60,10 @@ struct Pod {
   std::optional<Disruption> disruption;
   std::optional<Deletion> deletion;
   absl::Duration termination_grace = absl::Seconds(30);
+  std::string node;
+  std::optional<absl::Time> scheduled_at;
+  bool has_sandbox = false;  // Its volumes and its network are set up.
+  std::string exception;     // What Spark says that it died of.
 
   const Container* spark() const {
     const auto found = std::ranges::find(containers, Container::Role::kSpark, &Container::role);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/time/time.h"
 #include "observers/pod.h"
@@ -31,6 +32,20 @@ struct RestartPolicy {
   // Go by the status's tally instead. The rules' limits are then totals, and an unset one allows no retry. Their
   // pauses grow with each submission, count from the last, and pass while the failed driver can still be looked at.
   bool by_tally = false;
+};
+
+// These come before the restart policy.
+struct RetryPolicy {
+  std::optional<int64_t> disruptions;  // Without it, a disruption is a failure like any other.
+  std::vector<int64_t> final_exit_codes;
+  bool raises_memory = false;
+
+  bool any() const { return disruptions || !final_exit_codes.empty() || raises_memory; }
+};
+
+struct RunLimits {
+  absl::Duration deadline = absl::InfiniteDuration();  // For all attempts together, from the first launch.
+  std::optional<int64_t> executor_failures;            // In one attempt.
 };
 
 // Zero or less turns a start-up timeout off.
@@ -62,6 +77,9 @@ struct Application {
   Timeouts timeouts;
   ExecutorThresholds executors;
   Retention retention;
+  RetryPolicy retry;
+  RunLimits limits;
+  int64_t priority = 0;  // In the queue, where the higher goes first.
 
   // Why no attempt can be launched from this spec. The message names the field.
   struct Problem {

@@ -28,6 +28,7 @@ struct Action {
     kDeleteBudget,
     kNoteSpec,  // Store the spec's digest as the adopted one.
     kDeletePodGroup,
+    kReadEvents,  // Those of the driver pod.
   };
   Kind kind;
   std::string pod;  // Or the budget.
@@ -42,6 +43,12 @@ struct MoveTo {
   State state;
   Cause cause;
   bool attach_driver_status = false;
+  std::optional<int> exit_code;
+};
+
+// Store what is being waited for, and decide again.
+struct Announce {
+  Cause cause;
 };
 
 struct Restart {
@@ -53,9 +60,10 @@ struct Restart {
 struct Wait {
   absl::Time until = absl::InfiniteFuture();
   std::optional<Cause> cause;
+  int64_t position = 0;  // In the queue.
 };
 
-using StepResult = std::variant<Proceed, MoveTo, Restart, Wait, Action>;
+using StepResult = std::variant<Proceed, MoveTo, Restart, Announce, Wait, Action>;
 
 // Record the status, and only then perform the action. Decide again unless `wake_at` is set.
 struct Decision {

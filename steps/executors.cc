@@ -4,10 +4,13 @@
 #include <tuple>
 #include <vector>
 
+#include "observers/diagnosis.h"
+
 namespace spark_operator::steps {
 namespace {
 
 constexpr size_t kMaxBytes = 48 << 10;
+constexpr size_t kMaxCountedIds = 500;
 constexpr size_t kEntryOverheadBytes = 16;
 
 // Spark deletes the executors that it has no more use for, so going is no failure in itself.
@@ -46,6 +49,25 @@ void TrackExecutors(Status& status, const Executors& seen, size_t limit) {
     if (listed.state == Executor::State::kUnknown || (listed.live() && !seen.contains(name))) listed.state = vanished;
   }
   Bound(status.executors, limit);
+}
+
+ExecutorFailures WithFailures(ExecutorFailures known, std::vector<FailedExecutor> seen) {
+  std::ranges::sort(seen, {}, [](const FailedExecutor& each) { return std::tie(each.at, each.id); });
+  const int64_t before = known.count;
+  // A full list has lost its lowest ids.
+  const int64_t floor = known.counted.size() >= kMaxCountedIds ? known.counted.front() : INT64_MIN;
+  std::vector<int64_t> ids;
+  for (const FailedExecutor& each : seen) {
+    ids.push_back(each.id);
+    if (each.id < floor || std::ranges::binary_search(known.counted, each.id)) continue;
+    ++known.count;
+    if (each.cause.reason == observers::kOutOfMemory) ++known.out_of_memory;
+    known.last = Shortened(each.cause);
+  }
+  if (known.count == before) return known;
+  std::ranges::sort(ids);
+  known.counted.assign(ids.end() - static_cast<int64_t>(std::min(ids.size(), kMaxCountedIds)), ids.end());
+  return known;
 }
 
 }  // namespace spark_operator::steps

@@ -12,12 +12,13 @@ absl::Duration RetryDelay(int failures) {
   return std::min(absl::Milliseconds(250) * (1 << std::clamp(failures - 1, 0, 8)), absl::Seconds(10));
 }
 
-// Status knows of failures that came before this process did. Time spent suspended does not count.
+// Status knows of failures that came before this process did. Time spent suspended or queued does not count.
 absl::Time FirstTry(const Snapshot& in) {
   const absl::Time remembered = in.launch_failure->first_at;
   const Entry& current = in.status.current();
-  if (!in.status.waiting) return current.state == State::kSubmitted ? std::min(remembered, current.at) : remembered;
-  if (IsSuspended(in.status)) return remembered;
+  if (!in.status.waiting)
+    return current.state == State::kSubmitted && !in.was_queued ? std::min(remembered, current.at) : remembered;
+  if (IsHeldBack(in.status)) return remembered;
   return std::min(remembered, std::max(in.status.waiting->since, current.at));
 }
 
@@ -46,11 +47,11 @@ StepResult InitStep(const Snapshot& in) {
   if (in.driver_may_exist) return Action{Action::Kind::kReadDriver};
   // A finalizer cannot be added once deletion has begun, so it comes before any child.
   if (!in.app.has_finalizer) return Action{Action::Kind::kAddFinalizer};
-  if (in.status.current().state == State::kScheduledToRestart) {
-    const Entry* ending = PreviousEnding(in.status);
-    const absl::Time due = in.status.current().at + Backoff(in.app.restart, ending ? ending->state : State::kSucceeded);
-    if (in.now < due) return Wait{due};
-  }
+  if (const absl::Time due = LaunchDue(in.app.restart, in.status); in.now < due) return Wait{due};
+  return Proceed{};
+}
+
+StepResult LaunchStep(const Snapshot& in) {
   return in.launch_failure ? AfterFailedLaunch(in) : Action{Action::Kind::kLaunch};
 }
 

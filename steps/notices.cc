@@ -13,7 +13,8 @@ Notice OfState(const Entry& entry, bool is_warning) {
 void AddObstacle(const Status& before, const Status& after, std::vector<Notice>& notices) {
   if (!after.waiting) return;
   const Cause& cause = after.waiting->cause;
-  if ((before.waiting && before.waiting->cause.reason == cause.reason) || cause.reason == kSuspended) return;
+  if ((before.waiting && before.waiting->cause.reason == cause.reason) || cause.reason == kSuspended || IsInLine(cause))
+    return;
   // A deleted driver is expected to take its usual grace.
   const absl::Duration patience = cause.reason == kDriverTerminating ? absl::Minutes(1) : absl::ZeroDuration();
   notices.push_back({.is_warning = true, .cause = cause, .patience = patience, .may_flap = true});

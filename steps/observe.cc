@@ -1,5 +1,6 @@
 #include "steps/observe.h"
 
+#include "observers/diagnosis.h"
 #include "observers/driver_ready.h"
 #include "observers/driver_start.h"
 #include "steps/steps.h"
@@ -8,8 +9,8 @@ namespace spark_operator::steps {
 
 MoveTo RecordEnding(const observers::Ending& ending) {
   using Kind = observers::Ending::Kind;
-  if (ending.kind == Kind::kSucceeded) return {State::kSucceeded, ending.cause};
-  return {ending.kind == Kind::kFailed ? State::kFailed : State::kDriverEvicted, ending.cause, true};
+  if (ending.kind == Kind::kSucceeded) return {State::kSucceeded, ending.cause, false, ending.exit_code};
+  return {ending.kind == Kind::kFailed ? State::kFailed : State::kDriverEvicted, ending.cause, true, ending.exit_code};
 }
 
 StepResult ObserveStep(const Snapshot& in) {
@@ -20,8 +21,9 @@ StepResult ObserveStep(const Snapshot& in) {
   const observers::Pod& pod = in.driver->pod;
   if (const auto ending = observers::DriverEnding(pod)) return RecordEnding(*ending);
   if (pod.deletion) {
-    return Wait{.cause = Cause{std::string(kDriverTerminating),
-                               "The driver pod was deleted, and its node has yet to stop it."}};
+    std::string message = "The driver pod was deleted, and its node has yet to stop it.";
+    if (pod.disruption) message += " " + observers::DisruptionCause("It", pod, pod.disruption->cause).message;
+    return Wait{.cause = Cause{std::string(kDriverTerminating), message}};
   }
   const State state = in.status.current().state;
   if (in.app.runs_with_its_pod) {

@@ -13,7 +13,7 @@ StepResult StopPod(const Snapshot& in, const observers::Pod& pod) {
   const absl::Time force_at = (pod.deletion ? pod.deletion->began : in.now) + in.app.timeouts.force_deletion;
   if (in.now >= force_at) return Action{Kind::kForceDeletePod, pod.name};
   if (!pod.deletion) return Action{Kind::kDeletePod, pod.name};
-  return Wait{force_at, Cause{std::string(kDriverTerminating), "Waiting for the driver pod " + pod.name + " to stop."}};
+  return WaitForStop(pod, force_at);
 }
 
 // The finalizer comes off first, because a finished pod without one is deleted in a single step.
@@ -31,6 +31,10 @@ StepResult ReleaseAttempt(const Snapshot& in) {
   // The pod lists its companions, so it outlives them: after a crash it still says what is left.
   if (!in.companions_deleted) return Action{Kind::kDeleteCompanions};
   return in.driver ? RemoveStoppedPod(*in.driver) : Proceed{};
+}
+
+Wait WaitForStop(const observers::Pod& pod, absl::Time until) {
+  return {until, Cause{std::string(kDriverTerminating), "Waiting for the driver pod " + pod.name + " to stop."}};
 }
 
 bool HasEnded(const Driver& driver) { return observers::DriverEnding(driver.pod).has_value(); }

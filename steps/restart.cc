@@ -1,7 +1,9 @@
 #include "steps/restart.h"
 
 #include <algorithm>
-#include <ranges>
+
+#include "steps/limits.h"
+#include "steps/retries.h"
 
 namespace spark_operator::steps {
 namespace {
@@ -12,25 +14,24 @@ bool Wanted(RestartPolicy::When when, State ending) {
          (when == When::kOnInfrastructureFailure && IsInfrastructureFailure(ending));
 }
 
-// From the launch, so that neither the back-off nor a failing launch counts as time well spent.
-std::optional<absl::Duration> RunTime(const Status& status) {
-  for (const Entry& entry : std::views::reverse(status.history)) {
-    if (entry.state == State::kDriverRequested) return status.current().at - entry.at;
-    if (PhaseOf(entry.state) == Phase::kInitializing) break;
-  }
-  return std::nullopt;
-}
-
 const RestartPolicy::Rule& RuleFor(const RestartPolicy& policy, State ending) {
   return ending == State::kSchedulingFailure ? policy.scheduling_failure : policy.failure;
 }
 
-bool TallyAllows(const RestartPolicy& policy, const Tally& tally, State ending) {
-  const int64_t count = ending == State::kSchedulingFailure ? tally.submissions : tally.executions;
+bool TallyAllows(const RestartPolicy& policy, const Status& status, State ending) {
+  const Tally& tally = status.tally;
+  const int64_t count =
+      (ending == State::kSchedulingFailure ? tally.submissions : tally.executions) - status.retries.disruptions;
   return policy.when == RestartPolicy::When::kAlways || count <= RuleFor(policy, ending).limit.value_or(-1);
 }
 
 }  // namespace
+
+// From the launch, so that neither the back-off nor a failing launch counts as time well spent.
+std::optional<absl::Duration> RunTime(const Status& status) {
+  const Entry* launch = CurrentLaunch(status);
+  return launch != nullptr ? std::optional(status.current().at - launch->at) : std::nullopt;
+}
 
 std::optional<Attempt> NextAttempt(const Application& app, const Status& status) {
   const RestartPolicy& policy = app.restart;
@@ -39,8 +40,15 @@ std::optional<Attempt> NextAttempt(const Application& app, const Status& status)
   const Attempt uncounted = {.id = status.attempt.id + 1};
   if (IsInterruption(ending) && !app.deleting) return uncounted;
   // An attempt that ran is followed by one that reports a newly broken spec. That one is the last.
-  if (!Wanted(policy.when, ending) || app.deleting || (app.problem && !run_time)) return std::nullopt;
-  if (policy.by_tally) return TallyAllows(policy, status.tally, ending) ? std::optional(uncounted) : std::nullopt;
+  if (app.deleting || (app.problem && !run_time)) return std::nullopt;
+  if (status.current().cause.reason == kRunDeadlineExceeded || !WhyFinal(app, status).empty()) return std::nullopt;
+  if (DrawsOnDisruptions(app, status)) {
+    Attempt same = run_time && *run_time >= policy.reset_after ? Attempt() : status.attempt;
+    same.id = uncounted.id;
+    return same;
+  }
+  if (!Wanted(policy.when, ending)) return std::nullopt;
+  if (policy.by_tally) return TallyAllows(policy, status, ending) ? std::optional(uncounted) : std::nullopt;
 
   const bool unscheduled = ending == State::kSchedulingFailure;
   Attempt next{.id = status.attempt.id + 1, .restarts = 1};
@@ -63,6 +71,12 @@ absl::Duration Backoff(const RestartPolicy& policy, State ending) {
   if (ending == State::kSchedulingFailure && policy.scheduling_failure.backoff)
     return *policy.scheduling_failure.backoff;
   return IsFailure(ending) ? policy.failure.backoff.value_or(policy.backoff) : policy.backoff;
+}
+
+absl::Time LaunchDue(const RestartPolicy& policy, const Status& status) {
+  if (status.history.empty() || status.current().state != State::kScheduledToRestart) return absl::InfinitePast();
+  const Entry* ending = PreviousEnding(status);
+  return status.current().at + Backoff(policy, ending != nullptr ? ending->state : State::kSucceeded);
 }
 
 absl::Time KeptUntil(const RestartPolicy& policy, const Status& status) {

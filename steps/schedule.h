@@ -39,7 +39,7 @@ struct ScheduledRun {
 
   std::string name;
   absl::Time created;
-  std::optional<absl::Time> tick;  // Unset on another operator's.
+  std::optional<absl::Time> tick;  // Unset on another operator's, and the infinite past on one that stands for none.
   Outcome outcome = Outcome::kNone;
   bool deleting = false;
 };

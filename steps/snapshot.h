@@ -3,9 +3,11 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "observers/pod.h"
 #include "steps/application.h"
+#include "steps/queue.h"
 #include "steps/status.h"
 
 namespace spark_operator::steps {
@@ -41,6 +43,18 @@ struct BudgetFailure {
   absl::Time at;
 };
 
+// The latest look at the driver's Events.
+struct EventReading {
+  std::optional<Cause> obstacle;
+  absl::Time read_at;
+};
+
+struct FailedExecutor {
+  int64_t id = 0;
+  Cause cause;
+  absl::Time at;
+};
+
 // The operator's own settings.
 struct Settings {
   bool trim_history = true;
@@ -58,8 +72,11 @@ struct Snapshot {
   std::optional<Driver> driver;  // This attempt's.
   std::optional<Driver> stray;   // An earlier attempt's that is not done with.
   int ready_executors = 0;
-  Executors executors;  // This attempt's, if the application lists them.
+  Executors executors;                           // This attempt's, if the application lists them.
+  std::vector<FailedExecutor> failed_executors;  // This attempt's, whether status counts them yet or not.
   std::optional<Budget> budget;
+  std::optional<QueuePlace> queue;  // Before a launch, in a namespace with limits.
+  bool was_queued = false;          // Even if the limits have gone since.
   // When this process first saw an attempt that it did not launch.
   absl::Time inherited_at = absl::InfinitePast();
 
@@ -71,6 +88,7 @@ struct Snapshot {
   std::optional<LaunchFailure> launch_failure;
   std::string launch_warnings;
   std::optional<BudgetFailure> budget_failure;
+  std::optional<EventReading> events;
 };
 
 }  // namespace spark_operator::steps

@@ -53,6 +53,10 @@ bool TooLarge(const std::vector<Entry>& history) {
   return total > kMaxHistoryBytes;
 }
 
+bool HoldsBack(const Cause& cause) {
+  return cause.reason == kSuspended || cause.reason == kNeverFits || IsInLine(cause);
+}
+
 bool BeginsAttempt(const Entry& entry) { return PhaseOf(entry.state) == Phase::kInitializing; }
 bool EndsAttempt(const Entry& entry) { return PhaseOf(entry.state) == Phase::kStopping; }
 
@@ -93,27 +97,34 @@ void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Caus
   status.previous_attempt = std::exchange(status.attempt, next);
   status.previous_history = trim ? std::exchange(status.history, {}) : std::vector<Entry>();
   status.executors.clear();
+  status.executor_failures = {};
   Append(status, State::kScheduledToRestart, at, cause);
 }
 
-void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now) {
+void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now, int64_t position) {
   if (!cause && !status.waiting) return;
   // Until the driver runs, the state's message says it too: not every schema has room for anything else.
   if (status.current().state <= State::kDriverStarted) {
     const Cause now_so = cause.value_or(Cause{"", "Nothing is in the way any more."});
     Reword(status, {now_so.reason, WithWarnings(now_so.message, WarningsOf(status.current()))});
   }
-  const bool goes_on =
-      status.waiting && cause && (status.waiting->cause.reason == kSuspended) == (cause->reason == kSuspended);
+  const bool goes_on = status.waiting && cause && HoldsBack(status.waiting->cause) == HoldsBack(*cause) &&
+                       (status.waiting->cause.reason == kSuspended) == (cause->reason == kSuspended);
   const absl::Time since = goes_on ? status.waiting->since : now;
-  status.waiting = cause ? std::optional(Waiting{Shorten(*cause), since}) : std::nullopt;
+  status.waiting = cause ? std::optional(Waiting{Shorten(*cause), since, position}) : std::nullopt;
 }
 
 Cause Suspension() { return {std::string(kSuspended), "The application is suspended, so no driver is launched."}; }
 
 bool IsSuspended(const Status& status) { return status.waiting && status.waiting->cause.reason == kSuspended; }
 
+bool IsHeldBack(const Status& status) { return status.waiting && HoldsBack(status.waiting->cause); }
+
+bool IsInLine(const Cause& cause) { return cause.reason == kQueued || cause.reason == kAdmitted; }
+
 std::string Shortened(std::string_view message) { return Shorten(message, kMaxMessageBytes); }
+
+Cause Shortened(const Cause& cause) { return Shorten(cause); }
 
 void Reword(Status& status, const Cause& cause) { status.history.back().cause = Shorten(cause); }
 
@@ -129,6 +140,14 @@ std::string WithWarnings(const std::string& message, std::string_view warnings) 
 std::string_view WarningsOf(const Entry& entry) {
   const size_t mark = entry.cause.message.rfind(kWarningsMark);
   return mark == std::string::npos ? "" : std::string_view(entry.cause.message).substr(mark + kWarningsMark.size());
+}
+
+const Entry* CurrentLaunch(const Status& status) {
+  for (const Entry& entry : std::views::reverse(status.history)) {
+    if (entry.state == State::kDriverRequested) return &entry;
+    if (BeginsAttempt(entry)) break;
+  }
+  return nullptr;
 }
 
 const Entry* PreviousEnding(const Status& status) {

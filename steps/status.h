@@ -39,6 +39,12 @@ struct Attempt {
 inline constexpr std::string_view kSuspended = "Suspended";
 inline constexpr std::string_view kDriverTerminating = "DriverTerminating";
 inline constexpr std::string_view kBackingOff = "BackingOff";
+inline constexpr std::string_view kQueued = "Queued";
+inline constexpr std::string_view kAdmitted = "Admitted";
+// It asks for more than its queue ever has.
+inline constexpr std::string_view kNeverFits = "ExceedsQueueLimit";
+// How the message of a failed launch begins. Stored statuses are recognised by it.
+inline constexpr std::string_view kLaunchRefused = "The driver cannot be created: ";
 // Why an attempt begins after a suspension.
 inline constexpr std::string_view kResuming = "Resuming";
 
@@ -47,6 +53,7 @@ Cause Suspension();
 struct Waiting {
   Cause cause;
   absl::Time since;
+  int64_t position = 0;  // In the queue.
 
   bool operator==(const Waiting&) const = default;
 };
@@ -71,17 +78,48 @@ struct Executor {
 };
 using Executors = std::map<std::string, Executor>;  // By the pod's name.
 
+// Of the current attempt.
+struct ExecutorFailures {
+  int64_t count = 0;
+  int64_t out_of_memory = 0;
+  Cause last;
+  std::vector<int64_t> counted;  // The rising ids of those whose pods may be seen again.
+
+  bool operator==(const ExecutorFailures&) const = default;
+};
+
+// How often a role's memory has been multiplied.
+struct MemoryRaises {
+  int64_t driver = 0;
+  int64_t executors = 0;
+
+  bool operator==(const MemoryRaises&) const = default;
+};
+
+struct Retries {
+  int64_t disruptions = 0;
+  MemoryRaises raises;
+  // How the current attempt ended. Its pod is gone by the time that the next begins.
+  bool was_disrupted = false;
+  std::optional<int64_t> exit_code;
+
+  bool operator==(const Retries&) const = default;
+};
+
 struct Status {
   std::vector<Entry> history;  // Oldest first. Empty until the first write.
   Attempt attempt;
   std::optional<Attempt> previous_attempt;
   std::vector<Entry> previous_history;
   std::optional<Waiting> waiting;
+  ExecutorFailures executor_failures;
 
   // These are kept only where the policy asks for them.
   std::string spec;  // The digest that this attempt stands for. Empty if another operator launched it.
   Tally tally;
   Executors executors;
+  Retries retries;
+  std::optional<absl::Time> first_launch;
 
   const Entry& current() const { return history.back(); }
   bool operator==(const Status&) const = default;
@@ -94,12 +132,17 @@ void Append(Status& status, State state, absl::Time at, const Cause& cause, cons
 void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Cause& cause, bool trim);
 
 // Sets or clears what the application is waiting for.
-void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now);
+void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now, int64_t position = 0);
 
 bool IsSuspended(const Status& status);
+// By a suspension or by the queue, so that no launch is being tried.
+bool IsHeldBack(const Status& status);
+// It waits its turn, or has just had it, which is no trouble.
+bool IsInLine(const Cause& cause);
 
 // To the length that a message may have in status.
 std::string Shortened(std::string_view message);
+Cause Shortened(const Cause& cause);
 
 // Gives the current entry another cause.
 void Reword(Status& status, const Cause& cause);
@@ -110,6 +153,9 @@ std::span<const Entry> EntriesSince(const Status& before, const Status& after);
 // Warnings about the spec travel at the end of a message, because every schema keeps that.
 std::string WithWarnings(const std::string& message, std::string_view warnings);
 std::string_view WarningsOf(const Entry& entry);
+
+// The current attempt's DriverRequested, or null.
+const Entry* CurrentLaunch(const Status& status);
 
 // How the attempt before the current one ended, or null.
 const Entry* PreviousEnding(const Status& status);

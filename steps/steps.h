@@ -20,8 +20,14 @@ StepResult StrayStep(const Snapshot& in);
 StepResult SuspendStep(const Snapshot& in);
 // Ends an attempt whose spec cannot be launched.
 StepResult ValidateStep(const Snapshot& in);
-// Waits out the back-off, then asks for the driver until it exists or cannot.
+// Ends an application at its deadline, and an attempt that has lost too many executors.
+StepResult LimitStep(const Snapshot& in);
+// Records a driver that exists, and otherwise waits out the back-off.
 StepResult InitStep(const Snapshot& in);
+// Waits for the application's turn.
+StepResult QueueStep(const Snapshot& in);
+// Asks for the driver until it exists or cannot.
+StepResult LaunchStep(const Snapshot& in);
 // Follows the driver: its ending first, then its start and readiness.
 StepResult ObserveStep(const Snapshot& in);
 // Ends an attempt, even a finished one, whose spec was edited, and a live one that is suspended.

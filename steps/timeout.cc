@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "observers/driver_start.h"
 #include "observers/driver_timeout.h"
+#include "steps/obstacle.h"
 #include "steps/steps.h"
 
 namespace spark_operator::steps {
@@ -33,10 +33,16 @@ StepResult TimeoutStep(const Snapshot& in) {
   // The operator that launched it had no such limit.
   const bool is_adopted = !in.app.spec.empty() && in.status.spec.empty();
   const absl::Time since = is_adopted ? std::max(current.at, in.inherited_at) : current.at;
-  if (const auto cause = observers::TimedOut(in.driver->pod, limit.stage, since, limit.duration, in.now)) {
+  const absl::Time look_at = NextLookAtEvents(in);
+  if (in.now >= look_at) return Action{Action::Kind::kReadEvents};
+  const std::optional<Cause> obstacle = ObstacleOf(in);
+  const ExecutorFailures& failures = in.status.executor_failures;
+  const bool blames_executors = limit.stage == Stage::kExecutorsStart && failures.count > 0;
+  if (const auto cause = observers::TimedOut(in.driver->pod, limit.stage, since, limit.duration, in.now,
+                                             blames_executors ? failures.last : obstacle)) {
     return MoveTo{limit.missed, *cause, true};
   }
-  return Wait{observers::Deadline(since, limit.duration), observers::DriverObstacle(in.driver->pod)};
+  return Wait{std::min(observers::Deadline(since, limit.duration), look_at), obstacle};
 }
 
 }  // namespace spark_operator::steps

@@ -50,6 +50,7 @@ rules:
   - events
   verbs:
   - get
+  - list
   - create
   - patch
 - apiGroups:

@@ -31,7 +31,11 @@ std::string FormatTimestamp(absl::Time time) {
   return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", time, absl::UTCTimeZone());
 }
 
-Json ApplicationConditions(const steps::Status& status, const steps::Entry& decisive, bool has_ended,
+std::string FormatPreciseTimestamp(absl::Time time) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", time, absl::UTCTimeZone());
+}
+
+Json ApplicationConditions(const steps::Status& status, const steps::Entry& decisive, bool has_ended, absl::Time now,
                            const Json& stored) {
   steps::Cause cause = decisive.cause;
   if (cause.reason.empty()) cause.reason = steps::NameOf(decisive.state);
@@ -42,6 +46,8 @@ Json ApplicationConditions(const steps::Status& status, const steps::Entry& deci
   conditions.push_back(
       Condition(stored, "Running", steps::PhaseOf(decisive.state) == steps::Phase::kRunning, cause, decisive.at));
   if (status.waiting) conditions.push_back(WaitingCondition(*status.waiting));
+  if (const steps::Cause& last = status.executor_failures.last; !last.reason.empty())
+    conditions.push_back(Condition(stored, "ExecutorFailed", true, last, now));
   return conditions;
 }
 
@@ -54,6 +60,12 @@ std::optional<steps::Waiting> DecodeWaiting(const Json& stored) {
   if (condition == nullptr) return std::nullopt;
   return steps::Waiting{{Text(At(*condition, "reason")), Text(At(*condition, "message"))},
                         Timestamp(At(*condition, "lastTransitionTime")).value_or(absl::UnixEpoch())};
+}
+
+steps::Cause DecodeExecutorFailure(const Json& stored) {
+  const Json* condition = FindCondition(stored, "ExecutorFailed");
+  if (condition == nullptr) return {};
+  return {Text(At(*condition, "reason")), Text(At(*condition, "message"))};
 }
 
 }  // namespace spark_operator::apis

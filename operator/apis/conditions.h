@@ -13,12 +13,15 @@ Json Condition(const Json& stored, std::string_view type, bool holds, const step
 
 // In whole seconds.
 std::string FormatTimestamp(absl::Time time);
+// In microseconds.
+std::string FormatPreciseTimestamp(absl::Time time);
 
-// An application's Succeeded, Failed, Running and Waiting. `decisive` is its outcome if it `has_ended`.
-Json ApplicationConditions(const steps::Status& status, const steps::Entry& decisive, bool has_ended,
+// An application's Succeeded, Failed, Running, Waiting and ExecutorFailed. `decisive` is its outcome if it `has_ended`.
+Json ApplicationConditions(const steps::Status& status, const steps::Entry& decisive, bool has_ended, absl::Time now,
                            const Json& stored);
 
 Json WaitingCondition(const steps::Waiting& waiting);
 std::optional<steps::Waiting> DecodeWaiting(const Json& stored);
+steps::Cause DecodeExecutorFailure(const Json& stored);
 
 }  // namespace spark_operator::apis

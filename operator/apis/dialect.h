@@ -42,6 +42,7 @@ struct AttemptIdentity {
   StringMap labels;
   // The spark-defaults.conf in the ConfigMap that DefaultsMap names, or why there is none.
   absl::StatusOr<std::string> defaults = std::string();
+  steps::MemoryRaises raises;
 };
 
 // What a driver pod says of itself.

@@ -1,6 +1,7 @@
 // The operator's settings, from a properties file, from --conf, and from what is reloaded while it runs.
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -11,6 +12,7 @@
 #include "operator/base/label_selector.h"
 #include "operator/telemetry/kubeflow_metrics.h"
 #include "operator/telemetry/log.h"
+#include "steps/queue.h"
 
 namespace spark_operator::cli {
 
@@ -29,7 +31,8 @@ struct Config {
   bool trim_history = false;
   int sidecar_grace_seconds = 0;
   bool driver_budgets = false;
-  std::string template_folder;  // Empty if manifests may name no file.
+  std::string template_folder;                                          // Empty if manifests may name no file.
+  std::map<std::string, steps::QueueLimits, std::less<>> queue_limits;  // The empty name stands for all the others.
 
   apis::kubeflow::Options kubeflow;
   metrics::kubeflow::Options kubeflow_metrics;

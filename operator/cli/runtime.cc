@@ -59,6 +59,7 @@ Runtime::Runtime(const Executor& executor, const Clients& clients, const Config&
       apache_(config.name),
       kubeflow_(config.kubeflow),
       events_(executor, clients.events, config.name),
+      admission_(executor),
       scope_(executor, clients.work,
              [this](const kube::Namespaces& namespaces) {
                for (const Served& each : served_) each.controller->Watch(namespaces);
@@ -73,7 +74,9 @@ Runtime::Runtime(const Executor& executor, const Clients& clients, const Config&
 
 controllers::ApplicationController& Runtime::ServeApplications(const apis::Dialect* dialect, kube::Client* client,
                                                                const Config& config, Served served) {
-  auto controller = std::make_unique<controllers::ApplicationController>(executor_, dialect, client, OptionsOf(config));
+  controllers::ControllerOptions options = OptionsOf(config);
+  options.admission = &admission_;
+  auto controller = std::make_unique<controllers::ApplicationController>(executor_, dialect, client, options);
   controller->loop().OnReady([this] { OnReady(); });
   applications_.push_back(controller.get());
   served.controller = std::move(controller);
@@ -125,6 +128,7 @@ Task<void> Runtime::Run() {
 }
 
 void Runtime::Apply(const Config& config) {
+  admission_.SetLimits(config.queue_limits);
   for (controllers::ApplicationController* each : applications_) each->SetSettings(SettingsOf(config));
   for (const Served& each : served_)
     each.controller->loop().SetSentinelDelay(absl::Seconds(config.sentinel_delay_seconds));
@@ -142,6 +146,7 @@ void Runtime::StartLeading() {
   if (stopping_) return;
   leading_ = true;
   running_controllers_ = served_.size();
+  Spawn(executor_, admission_.Run());
   for (const Served& each : served_) Spawn(executor_, RunController(each.controller->Lead()));
 }
 

@@ -59,6 +59,7 @@ class Runtime {
   const apis::Apache apache_;
   const apis::kubeflow::Kubeflow kubeflow_;
   controllers::EventRecorder events_;
+  controllers::Admission admission_;
   std::vector<Served> served_;
   // Only these have a say in readiness: applications run on clusters that lack the other kinds.
   std::vector<controllers::ApplicationController*> applications_;

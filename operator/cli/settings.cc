@@ -166,6 +166,7 @@ std::string Setting::WholeKey() const { return absl::StrCat(key.starts_with("spa
 const std::vector<Setting>& Settings() {
   static const std::vector<Setting> settings = [] {
     std::vector<Setting> all = CommonSettings();
+    all.append_range(QueueSettings());
     all.append_range(KubeflowSettings());
     return all;
   }();

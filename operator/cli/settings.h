@@ -24,6 +24,7 @@ struct Setting {
 };
 
 const std::vector<Setting>& Settings();
+std::vector<Setting> QueueSettings();
 // Those among them that only sparkoperator.k8s.io has a use for.
 std::vector<Setting> KubeflowSettings();
 

@@ -1,7 +1,9 @@
 #include "operator/controllers/application_controller.h"
 
 #include "absl/strings/str_cat.h"
+#include "operator/controllers/applicant.h"
 #include "operator/controllers/executors.h"
+#include "operator/controllers/failed_executors.h"
 #include "operator/controllers/release_finalizers.h"
 #include "operator/controllers/status_listeners.h"
 #include "operator/kube/api_error.h"
@@ -13,6 +15,7 @@ ApplicationController::ApplicationController(const Executor& executor, const api
                                              kube::Client* client, const ControllerOptions& options)
     : context_(dialect, client, options), loop_(executor, client, Parts()) {
   context_.covers = std::bind_front(&ControlLoop::Covers, &loop_);
+  if (options.admission != nullptr) context_.member = options.admission->Join(Membership());
   context_.applications.cache().SetListener(std::bind_front(&ApplicationController::OnApplication, this));
   context_.pods.cache().SetListener([this](const kube::Object* before, const kube::Object* after) {
     OnPod(static_cast<const PodView*>(before), static_cast<const PodView*>(after));
@@ -49,25 +52,59 @@ Task<absl::Status> ApplicationController::Leave(std::string ns) {
   co_return absl::OkStatus();
 }
 
+Admission::Member ApplicationController::Membership() {
+  return {.is_listed =
+              [this](std::string_view ns) {
+                // An API that is out of reach here launches nothing, and must not hold up the other.
+                const absl::Status listed = loop_.Listed(ns);
+                return listed.ok() || kube::HttpCode(listed) == 403 || kube::IsNotServed(listed);
+              },
+          .keys =
+              [this](std::string_view ns) {
+                std::vector<std::string> keys;
+                for (const kube::ObjectPtr& each : applications().List(ns)) keys.push_back(each->meta.key());
+                return keys;
+              },
+          .read = std::bind_front(ReadApplicant, std::cref(context_)),
+          .wake = std::bind_front(&ControlLoop::Add, &loop_)};
+}
+
+void ApplicationController::Changed(const std::string& key, kube::Lane lane) {
+  if (context_.options.admission != nullptr) context_.options.admission->Touch(context_.member, key);
+  loop_.Add(key, lane);
+}
+
 void ApplicationController::OnApplication(const kube::Object* before, const kube::Object* after) {
   const auto& application = static_cast<const ResourceView&>(after != nullptr ? *after : *before);
   if (after == nullptr && !context_.options.selector.text().empty())
     context_.departed[before->meta.key()] = before->meta.uid;
   const bool awaits_launch =
       application.status.empty() && !application.meta.deletion_time && !application.has_sentinel_label;
-  loop_.Add(application.meta.key(), awaits_launch ? kube::Lane::kBulk : kube::Lane::kUrgent);
+  Changed(application.meta.key(), awaits_launch ? kube::Lane::kBulk : kube::Lane::kUrgent);
 }
 
 void ApplicationController::OnPod(const PodView* before, const PodView* after) {
   for (const PodView* pod : {before, after}) {
-    if (pod != nullptr && pod->driver) loop_.Add(pod->driver->application_key, kube::Lane::kUrgent);
+    if (pod != nullptr && pod->driver) Changed(pod->driver->application_key, kube::Lane::kUrgent);
   }
+  OnFailedExecutor(before, after);
   if (const PodView* pod = after != nullptr ? after : before; pod->executor) return OnExecutor(before, after);
   // Of an executor's many changes, only the count of ready ones matters.
   if ((before != nullptr && before->ready) == (after != nullptr && after->ready)) return;
   for (const kube::ObjectPtr& pod :
        context_.pods.cache().Find(DriversOfRun((after != nullptr ? after : before)->run))) {
     loop_.Add(static_cast<const PodView&>(*pod).driver->application_key, kube::Lane::kUrgent);
+  }
+}
+
+void ApplicationController::OnFailedExecutor(const PodView* before, const PodView* after) {
+  const PodView& executor = after != nullptr ? *after : *before;
+  if (!executor.failure || (before != nullptr && after != nullptr && before->failure)) return;
+  for (const kube::ObjectPtr& pod : context_.pods.cache().Find(DriversOfRun(executor.run))) {
+    const auto& driver = static_cast<const PodView&>(*pod);
+    const auto memory = context_.memories.find(driver.driver->application_key);
+    if (after == nullptr && memory != context_.memories.end()) NoteFailedRemoval(executor, driver, memory->second);
+    loop_.Add(driver.driver->application_key, kube::Lane::kUrgent);
   }
 }
 

@@ -32,6 +32,7 @@ class ControlLoop {
 
   void Watch(const kube::Namespaces& namespaces);
   bool Covers(std::string_view ns) const { return watches_.Covers(ns); }
+  absl::Status Listed(std::string_view ns) const { return watches_.Listed(ns); }
   void Add(const std::string& key, kube::Lane lane);
   void SetSentinelDelay(absl::Duration delay) { sentinels_.SetDelay(delay); }
 

@@ -20,12 +20,11 @@ Task<void> Launcher::Launch(kube::ObjectMeta application, spark::DriverObjects o
   }
   const absl::Time now = absl::Now();
   const steps::LaunchFailure earlier = memory->failure.value_or(steps::LaunchFailure{.first_at = now});
-  memory->failure = {
-      .cause = {kube::ReasonForStatus(error), absl::StrCat("The driver cannot be created: ", error.message())},
-      .permanent = kube::IsPermanent(error),
-      .count = earlier.count + 1,
-      .first_at = earlier.first_at,
-      .at = now};
+  memory->failure = {.cause = {kube::ReasonForStatus(error), absl::StrCat(steps::kLaunchRefused, error.message())},
+                     .permanent = kube::IsPermanent(error),
+                     .count = earlier.count + 1,
+                     .first_at = earlier.first_at,
+                     .at = now};
 }
 
 Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::DriverObjects objects,
@@ -52,6 +51,7 @@ Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::Driv
   Json& metadata = objects.pod["metadata"];
   metadata["finalizers"].push_back(kOutcomeFinalizer);
   metadata["annotations"][kContainerAnnotation] = objects.container;
+  metadata["annotations"][kDemandAnnotation] = FormatDemand(DemandOf(objects.requests));
   metadata["annotations"][kCompanionsAnnotation] = FormatCompanions(memory->unlisted);
   for (const Companion& companion : memory->unlisted) {
     if (companion.name == objects.ui_service && !companion.cluster_ip.empty())

@@ -1,6 +1,7 @@
 // The requests that bring an attempt's objects into being, find its driver, and take its companions away.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -20,6 +21,8 @@ struct AttemptMemory {
   absl::Time inherited_at;  // When it was first seen, or the infinite past once this process launches it.
   std::string driver_name;
   bool driver_may_exist = false;
+  bool was_queued = false;
+  std::optional<steps::EventReading> events;
 
   // These are about one generation of the spec.
   int64_t generation = 0;
@@ -33,7 +36,8 @@ struct AttemptMemory {
   int64_t defaults_generation = 0;
   absl::StatusOr<std::string> defaults = std::string();
 
-  steps::Executors removed_executors;   // They ended and went before status could say how.
+  steps::Executors removed_executors;                         // They ended and went before status could say how.
+  std::map<int64_t, steps::FailedExecutor> removed_failures;  // Likewise, before status could count them. By id.
   std::set<std::string> beyond_resize;  // The uids of executors whose memory limit the server will not change.
 
   std::string unconfirmed_budget;  // Its name, if a request to create it got no clear answer.

@@ -1,11 +1,14 @@
 // What the operator writes on the objects that it creates. Running drivers carry these across upgrades.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "operator/kube/object.h"
+#include "operator/spark/resources.h"
+#include "steps/queue.h"
 
 namespace spark_operator::controllers {
 
@@ -20,6 +23,11 @@ inline constexpr const char* kGenerationAnnotation = "spark.operator/generation"
 inline constexpr const char* kContainerAnnotation = "spark.operator/container";
 inline constexpr const char* kCompanionsAnnotation = "spark.operator/companions";
 inline constexpr const char* kUiAddressAnnotation = "spark.operator/ui-address";
+// On the driver pod too: the millicores and the MiB that it and its initial executors request, with a slash between.
+inline constexpr const char* kDemandAnnotation = "spark.operator/demand";
+
+// On an application that came to a namespace with limits: its first resourceVersion, which orders those of one second.
+inline constexpr const char* kArrivalAnnotation = "spark.operator/arrival";
 
 // On an application whose attempt another operator launched: the digest of the spec, a slash, and that attempt's name.
 inline constexpr const char* kAdoptedAnnotation = "spark.operator/adopted-spec";
@@ -41,5 +49,9 @@ const kube::Resource* CompanionResource(std::string_view api_version, std::strin
 // KIND/NAME/UID, joined by commas. Entries of any other form are skipped.
 std::string FormatCompanions(const std::vector<Companion>& companions);
 std::vector<Companion> ParseCompanions(std::string_view text);
+
+steps::Demand DemandOf(spark::Amounts requests);
+std::string FormatDemand(const steps::Demand& demand);
+std::optional<steps::Demand> ParseDemand(std::string_view text);
 
 }  // namespace spark_operator::controllers

@@ -9,12 +9,15 @@
 
 namespace spark_operator::controllers {
 
+class Admission;
+
 struct ControllerOptions {
   std::string operator_name;
   LabelSelector selector;  // Of applications and clusters, and never of their pods.
   int parallelism = 50;
   steps::Settings settings;
   spark::TemplateReader read_template;
+  Admission* admission = nullptr;
 };
 
 }  // namespace spark_operator::controllers

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "observers/diagnosis.h"
 #include "observers/driver_running.h"
 #include "operator/controllers/marks.h"
 
@@ -28,17 +29,20 @@ std::string SparkContainerName(const Json& object) {
   std::string name;
   for (const Json& container : Items(containers)) {
     name = Text(At(container, "name"));
-    if (!Find(At(container, "env"), "name", "SPARK_DRIVER_BIND_ADDRESS").is_null()) break;
+    const auto has = [&](const char* variable) { return !Find(At(container, "env"), "name", variable).is_null(); };
+    if (has("SPARK_DRIVER_BIND_ADDRESS") || has("SPARK_EXECUTOR_ID")) break;
   }
   return name;
 }
 
-Container ReadContainer(const std::string& name, Container::Role role, const Json& statuses) {
+Container ReadContainer(const Json& spec, Container::Role role, const Json& statuses) {
+  const std::string& name = Text(At(spec, "name"));
   const Json& status = Find(statuses, "name", name);
   Container container{.name = name,
                       .role = role,
                       .ready = IsTrue(At(status, "ready")),
-                      .restarts = static_cast<int>(Integer(At(status, "restartCount")).value_or(0))};
+                      .restarts = static_cast<int>(Integer(At(status, "restartCount")).value_or(0)),
+                      .memory_limit = Text(At(spec, "resources", "limits", "memory"))};
   if (const Json& waiting = At(status, "state", "waiting"); !waiting.is_null()) container.waiting = CauseOf(waiting);
   if (const Json& ended = At(status, "state", "terminated"); !ended.is_null()) {
     container.exit = {.code = static_cast<int>(Integer(At(ended, "exitCode")).value_or(-1)),
@@ -52,14 +56,14 @@ std::vector<Container> ReadContainers(const Json& object) {
   using enum Container::Role;
   std::vector<Container> containers;
   for (const Json& spec : Items(At(object, "spec", "initContainers"))) {
-    containers.push_back(ReadContainer(Text(At(spec, "name")), At(spec, "restartPolicy") == "Always" ? kSidecar : kInit,
+    containers.push_back(ReadContainer(spec, At(spec, "restartPolicy") == "Always" ? kSidecar : kInit,
                                        At(object, "status", "initContainerStatuses")));
   }
   const std::string spark = SparkContainerName(object);
   for (const Json& spec : Items(At(object, "spec", "containers"))) {
     const std::string& name = Text(At(spec, "name"));
     containers.push_back(
-        ReadContainer(name, name == spark ? kSpark : kSidecar, At(object, "status", "containerStatuses")));
+        ReadContainer(spec, name == spark ? kSpark : kSidecar, At(object, "status", "containerStatuses")));
   }
   return containers;
 }
@@ -106,10 +110,13 @@ Pod ReadPod(const kube::ObjectMeta& meta, const Json& object, const Pod* before)
       .cause = CauseOf(status),
       .ready = IsReady(object),
       .containers = ReadContainers(object),
-      .termination_grace = absl::Seconds(Integer(At(object, "spec", "terminationGracePeriodSeconds")).value_or(30))};
-  if (const Json& scheduled = Find(conditions, "type", "PodScheduled"); At(scheduled, "status") == "False") {
-    pod.unscheduled = CauseOf(scheduled);
-  }
+      .termination_grace = absl::Seconds(Integer(At(object, "spec", "terminationGracePeriodSeconds")).value_or(30)),
+      .node = Text(At(object, "spec", "nodeName")),
+      .has_sandbox = At(Find(conditions, "type", "PodReadyToStartContainers"), "status") == "True",
+      .exception = observers::SummariseStackTrace(Text(At(object, "metadata", "annotations", "spark.exit-exception")))};
+  const Json& scheduled = Find(conditions, "type", "PodScheduled");
+  if (At(scheduled, "status") == "False") pod.unscheduled = CauseOf(scheduled);
+  if (At(scheduled, "status") == "True") pod.scheduled_at = Timestamp(At(scheduled, "lastTransitionTime"));
   if (const Json& target = Find(conditions, "type", "DisruptionTarget"); At(target, "status") == "True") {
     pod.disruption = {CauseOf(target), Timestamp(At(target, "lastTransitionTime"))};
   }

@@ -5,6 +5,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "operator/controllers/executors.h"
+#include "operator/controllers/failed_executors.h"
 #include "operator/controllers/marks.h"
 #include "operator/controllers/pod_reader.h"
 #include "steps/release.h"
@@ -33,6 +34,7 @@ std::unique_ptr<DriverView> ReadDriver(const apis::ApiNames& names, const kube::
   if (int64_t attempt = 0; absl::SimpleAtoi(Text(At(annotations, kAttemptAnnotation)), &attempt))
     driver->attempt = attempt;
   driver->companions = Text(At(annotations, kCompanionsAnnotation));
+  driver->demand = ParseDemand(Text(At(annotations, kDemandAnnotation)));
   driver->watched = Text(At(labels, names.operator_label.first)) == names.operator_label.second;
   return driver;
 }
@@ -93,6 +95,8 @@ kube::ObjectPtr DecodePod(const apis::ApiNames& names, const Json& object, const
       view->executor = ReadExecutor(names, view->meta, object, static_cast<const PodView*>(previous));
       view->index_keys = {ExecutorsOfApplication(view->executor->application_key)};
     }
+    view->failure = ReadFailure(view->meta, object, static_cast<const PodView*>(previous));
+    if (view->failure) view->index_keys.push_back(FailedExecutorsOfRun(view->run));
   } else if (!application.is_null() || is_orphan) {
     view->driver = ReadDriver(names, view->meta, object, application, static_cast<const PodView*>(previous));
     view->index_keys = {DriversOfApplication(view->driver->application_key), DriversOfRun(view->run)};

@@ -17,6 +17,7 @@ struct DriverView {
   std::string application_uid;     // Empty once it is orphaned.
   std::optional<int64_t> attempt;  // Unset on another operator's driver.
   std::string companions;          // The annotation.
+  std::optional<steps::Demand> demand;
   apis::DriverFacts facts;
   bool watched = true;  // It has the label that the watch selects by.
 };
@@ -36,6 +37,7 @@ struct PodView : kube::Object {
   bool ready = false;
   std::unique_ptr<const DriverView> driver;
   std::unique_ptr<const ExecutorView> executor;
+  std::shared_ptr<const steps::FailedExecutor> failure;
 };
 using PodPtr = std::shared_ptr<const PodView>;
 

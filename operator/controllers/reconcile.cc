@@ -4,8 +4,11 @@
 #include "absl/strings/strip.h"
 #include "operator/base/status.h"
 #include "operator/controllers/abandoned.h"
+#include "operator/controllers/applicant.h"
 #include "operator/controllers/companions.h"
 #include "operator/controllers/executors.h"
+#include "operator/controllers/failed_executors.h"
+#include "operator/controllers/pod_events.h"
 #include "operator/kube/api_error.h"
 #include "steps/steps.h"
 
@@ -16,6 +19,8 @@ using Kind = steps::Action::Kind;
 
 // A whole life takes about a dozen rounds. More means that someone keeps changing what we read.
 constexpr int kMaxRounds = 40;
+// While the other API's applications, which share the queue, are still being listed.
+constexpr absl::Duration kListPause = absl::Milliseconds(250);
 
 class Pass {
  public:
@@ -46,10 +51,14 @@ class Pass {
       co_return absl::InfiniteFuture();
     }
     Observe();
+    if (!AskQueue()) co_return snapshot_.now + kListPause;
     const steps::Decision decision = steps::Decide(snapshot_);
     if (decision.status != snapshot_.status || !decision.action) {
       CO_ASSIGN_OR_RETURN(const bool wrote, co_await Record(decision.status));
-      if (!decision.action) ForgetRecordedExecutors(snapshot_.executors, Memory());
+      if (!decision.action) {
+        ForgetRecordedExecutors(snapshot_.executors, Memory());
+        ForgetCountedFailures(snapshot_.failed_executors, Memory());
+      }
       if (wrote && !decision.wake_at) co_return std::nullopt;
       // Not every API has a name for every state. This pass goes on from it, and a later one finds it again.
       if (!decision.action && !decision.wake_at) snapshot_.status = decision.status;
@@ -95,8 +104,9 @@ class Pass {
     steps::Status status = context_.dialect->DecodeStatus(stored);
     const bool same_attempt =
         application_ && application_->meta.uid == meta.uid && snapshot_.status.attempt.id == status.attempt.id;
+    const bool same_size = snapshot_.status.retries.raises == status.retries.raises;
     if (!same_attempt) snapshot_ = {.settings = context_.options.settings};
-    if (!same_attempt || application_->meta.generation != meta.generation) {
+    if (!same_attempt || !same_size || application_->meta.generation != meta.generation) {
       spec_ = ParseJson(latest->spec).value_or(Json());
       objects_.reset();
     }
@@ -126,9 +136,8 @@ class Pass {
   // What the spec asks for in this attempt. Built at most once.
   const absl::StatusOr<spark::DriverObjects>& Objects() {
     if (!objects_) {
-      apis::AttemptIdentity who = application_->Identity();
-      if (Memory().defaults_generation == application_->meta.generation) who.defaults = Memory().defaults;
-      objects_ = context_.dialect->Build(who, spec_, context_.options.read_template);
+      objects_ = context_.dialect->Build(IdentityOf(*application_, snapshot_.status, &Memory()), spec_,
+                                         context_.options.read_template);
     }
     return *objects_;
   }
@@ -164,7 +173,10 @@ class Pass {
     }
     if (snapshot_.app.lists_executors)
       snapshot_.executors = SeenExecutors(context_.pods.cache(), key_, driver_, memory);
+    snapshot_.failed_executors.clear();
+    if (driver_) snapshot_.failed_executors = FailedExecutors(context_.pods.cache(), *driver_, memory);
     snapshot_.now = StatusTime();
+    snapshot_.events = memory.events;
     snapshot_.budget = context_.budgets.Of(application_->meta, memory);
     snapshot_.budget_failure = memory.budget_failure;
     snapshot_.inherited_at = memory.inherited_at;
@@ -177,22 +189,42 @@ class Pass {
     snapshot_.launch_failure = memory.generation == application_->meta.generation ? memory.failure : std::nullopt;
   }
 
+  bool IsLimited() const { return context_.options.admission != nullptr && context_.options.admission->IsLimited(ns_); }
+
+  // False if the queue cannot tell yet.
+  bool AskQueue() {
+    const steps::Status& status = snapshot_.status;
+    const bool is_early =
+        status.history.empty() || steps::PhaseOf(status.current().state) == steps::Phase::kInitializing;
+    const bool must_ask = is_early && !driver_ && !snapshot_.app.deleting && IsLimited();
+    snapshot_.queue = must_ask ? context_.options.admission->PlaceOf(context_.member, key_) : std::nullopt;
+    snapshot_.was_queued = Memory().was_queued = Memory().was_queued || must_ask;
+    return !must_ask || snapshot_.queue;
+  }
+
+  Task<absl::Status> SetFinalizer(bool present) {
+    Json patch = kube::FinalizerPatch(application_->meta, context_.dialect->names().finalizer, present);
+    if (present && IsLimited() && !application_->arrival.empty())
+      patch["metadata"]["annotations"][kArrivalAnnotation] = application_->arrival;
+    co_return (co_await context_.applications.Patch(application_, std::move(patch))).status();
+  }
+
   Task<absl::Status> Perform(steps::Action action) {
-    kube::Store& applications = context_.applications;
     switch (action.kind) {
       case Kind::kAddFinalizer:
       case Kind::kRemoveFinalizer:
-        co_return (co_await applications.SetFinalizer(application_, std::string(context_.dialect->names().finalizer),
-                                                      action.kind == Kind::kAddFinalizer))
-            .status();
+        co_return co_await SetFinalizer(action.kind == Kind::kAddFinalizer);
       case Kind::kDeleteApplication:
-        co_return (co_await applications.Delete(application_)).status();
+        co_return (co_await context_.applications.Delete(application_)).status();
       case Kind::kNoteSpec:
         co_return co_await NoteSpec();
       case Kind::kLaunch:
         co_return co_await Launch();
       case Kind::kReadDriver:
         co_return co_await ReadDriver();
+      case Kind::kReadEvents:
+        co_await ReadPodEvents(context_.client, driver_->meta, &Memory());
+        co_return absl::OkStatus();
       case Kind::kDeleteCompanions:
         CO_RETURN_IF_ERROR(co_await context_.launcher.DeleteCompanions(application_->meta, Companions()));
         CO_RETURN_IF_ERROR(co_await DeleteExecutors(&context_.pods, application_->meta));
@@ -315,10 +347,10 @@ ReconcileContext::ReconcileContext(const apis::Dialect* dialect, kube::Client* c
     : dialect(dialect),
       client(client),
       options(options),
-      applications(
-          client, ResourceOf(dialect->names()),
-          ResourceDecoder({std::bind_front(&apis::Dialect::GlanceAt, dialect), dialect->names().passes_labels_on}),
-          options.selector),
+      applications(client, ResourceOf(dialect->names()),
+                   ResourceDecoder({std::bind_front(&apis::Dialect::GlanceAt, dialect),
+                                    dialect->names().passes_labels_on, true, dialect->names().finalizer}),
+                   options.selector),
       pods(client, kube::kPods, std::bind_front(DecodePod, std::cref(dialect->names())),
            LabelSelector::Parse(dialect->names().operator_label.first + "=" + dialect->names().operator_label.second)
                .value()),

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/container/node_hash_map.h"
+#include "operator/controllers/admission.h"
 #include "operator/controllers/budgets.h"
 #include "operator/controllers/launcher.h"
 #include "operator/controllers/options.h"
@@ -22,6 +23,7 @@ struct ReconcileContext {
   kube::Client* const client;
   ControllerOptions options;
   std::function<bool(std::string_view ns)> covers;
+  size_t member = 0;  // Its number in `options.admission`.
   kube::Store applications;
   kube::Store pods;
   StatusRecorder recorder;

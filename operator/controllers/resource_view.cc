@@ -18,6 +18,10 @@ kube::ObjectPtr DecodeResource(const ViewRules& rules, const Json& object, const
   view->status.shrink_to_fit();
   if (rules.keeps_labels) view->labels = Dump(At(object, "metadata", "labels"));
   view->adopted = Text(At(object, "metadata", "annotations", kAdoptedAnnotation));
+  view->arrival = Text(At(object, "metadata", "annotations", kArrivalAnnotation));
+  // Its version keeps still until our first write.
+  const bool is_untouched = view->status.empty() && !view->meta.HasFinalizer(rules.finalizer);
+  if (view->arrival.empty() && is_untouched) view->arrival = view->meta.version;
   const apis::Glance glance = rules.glance(At(object, "status"));
   view->state = glance.state;
   view->attempt = glance.attempt;

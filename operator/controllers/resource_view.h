@@ -15,6 +15,7 @@ struct ResourceView : kube::Object {
   std::string status;  // Empty until the first write.
   std::string labels;
   std::string adopted;  // The annotation.
+  std::string arrival;  // The annotation, or what it would be. Empty if that can no longer be told.
   std::string_view state;
   int64_t attempt = 0;
   absl::Time stamped;  // Its creationTimestamp.
@@ -31,6 +32,7 @@ struct ViewRules {
   std::function<apis::Glance(const Json& status)> glance;
   bool keeps_labels = false;
   bool may_be_sentinel = true;
+  std::string_view finalizer;
 };
 kube::Decoder ResourceDecoder(ViewRules rules);
 

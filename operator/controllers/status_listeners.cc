@@ -2,6 +2,7 @@
 
 #include "operator/telemetry/log.h"
 #include "operator/telemetry/metrics.h"
+#include "steps/queue.h"
 
 namespace spark_operator::controllers {
 
@@ -17,7 +18,9 @@ StatusRecorder::Listener LogChanges(std::string_view kind) {
     for (const steps::Entry& entry : steps::EntriesSince(before, after)) {
       log(steps::IsFailure(entry.state) ? LogLevel::kWarning : LogLevel::kInfo, "new state", entry.state, entry.cause);
     }
-    if (after.waiting && after.waiting != before.waiting)
+    const bool moves_up = before.waiting && after.waiting && before.waiting->cause.reason == steps::kQueued &&
+                          after.waiting->position > 0;
+    if (after.waiting && after.waiting != before.waiting && !moves_up)
       log(LogLevel::kInfo, "waiting", after.current().state, after.waiting->cause);
   };
 }
@@ -28,8 +31,9 @@ StatusRecorder::Listener MeasureAttempts(const kube::Cache* applications) {
   }
   return [applications](const kube::ObjectMeta& resource, const steps::Status& before, const steps::Status& after) {
     const auto view = std::static_pointer_cast<const ResourceView>(applications->Get(resource.key()));
-    // A back-off or a suspension is no delay of ours.
-    const bool was_held = after.attempt.id > 0 || steps::IsSuspended(before) ||
+    // A back-off, a suspension or the queue is no delay of ours.
+    const bool was_held = after.attempt.id > 0 || steps::IsHeldBack(before) ||
+                          (!before.history.empty() && !steps::QueueReasonOf(before.current().cause.message).empty()) ||
                           (!before.history.empty() && before.current().state == State::kScheduledToRestart);
     const steps::Entry* previous = before.history.empty() ? nullptr : &before.current();
     for (const steps::Entry& entry : steps::EntriesSince(before, after)) {

@@ -26,6 +26,7 @@ constexpr size_t kMaxLoggedWarnings = 256;
 
 std::string Target(const Collection& collection, std::vector<std::pair<const char*, std::string>> query) {
   query.emplace_back("labelSelector", collection.label_selector);
+  query.emplace_back("fieldSelector", collection.field_selector);
   std::string target = collection.resource.Path(collection.ns);
   const char* separator = "?";
   for (const auto& [name, value] : query) {
@@ -113,6 +114,15 @@ Task<absl::StatusOr<PageEnd>> Client::List(Collection collection, PageRequest pa
                   .timeout = std::max(options_.timeout, absl::Seconds(65))};
   CO_ASSIGN_OR_RETURN(const Response reply, co_await Send("list", std::move(request)));
   co_return ParsePage(reply.body, on_item);
+}
+
+Task<absl::Status> Client::ListAll(Collection collection, std::function<void(const Json&)> on_item) {
+  PageRequest page;
+  do {
+    CO_ASSIGN_OR_RETURN(const PageEnd end, co_await List(collection, page, on_item));
+    page.continue_token = end.continue_token;
+  } while (!page.continue_token.empty());
+  co_return absl::OkStatus();
 }
 
 Task<absl::Status> Client::Watch(Collection collection, std::string version, absl::Duration timeout,

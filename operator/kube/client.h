@@ -24,6 +24,7 @@ struct Collection {
   Resource resource;
   std::string ns;
   std::string label_selector;
+  std::string field_selector;
 };
 
 struct PageRequest {
@@ -53,6 +54,8 @@ class Client {
 
   // One page of a consistent list. Items are parsed one at a time, to keep memory flat.
   Task<absl::StatusOr<PageEnd>> List(Collection collection, PageRequest page, std::function<void(const Json&)> on_item);
+
+  Task<absl::Status> ListAll(Collection collection, std::function<void(const Json&)> on_item);
 
   // Reports each event after `version`, bookmarks too, until the server ends the stream after `timeout`.
   // An ERROR event comes back as the error that it holds, and a long silence as a timeout.

@@ -28,6 +28,7 @@ std::string_view Mismatch(const Json& value, const Json& schema) {
     const bool too_large = value.is_number_unsigned() && value.get<uint64_t>() > INT64_MAX;
     return value.is_number_integer() && !too_large ? "" : "a whole number";
   }
+  if (type == "number") return value.is_number() ? "" : "a number";
   if (type == "string") return value.is_string() ? "" : value.is_structured() ? "text" : "text; put it in quotes";
   if (At(schema, "format") == "quantity") {
     return value.is_number() || ParseQuantity(Text(value)) ? "" : "a quantity, as in 2, 500m or 4Gi";

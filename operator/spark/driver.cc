@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "operator/base/status.h"
+#include "operator/spark/demand.h"
 #include "operator/spark/features/features.h"
 
 namespace spark_operator::spark {
@@ -89,6 +90,7 @@ absl::StatusOr<DriverObjects> BuildDriver(const Submission& submission, const Te
   ASSIGN_OR_RETURN(objects.companions, FinishCompanions(draft));
   draft.spec["containers"].push_back(std::move(draft.container));
   if (submission.forbids_escalation) ForbidPrivilegeEscalation(draft.spec);
+  objects.requests = InitialRequests(draft);
   objects.pod = NewObject("Pod", "");
   objects.pod["metadata"] = std::move(draft.metadata);
   objects.pod["spec"] = std::move(draft.spec);

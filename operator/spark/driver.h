@@ -54,6 +54,7 @@ struct DriverObjects {
   std::vector<std::string> warnings;  // Each as "FIELD: problem".
   std::string ui_service;             // A companion whose address the pod is to record.
   Amounts must_fit;                   // In the names of a ResourceQuota, before anything is created.
+  Amounts requests;                   // Of the driver and its initial executors.
 };
 
 // The same submission always gives the same objects. Errors name the field at fault.

@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "absl/numeric/int128.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "operator/base/quantity.h"
 #include "operator/base/status.h"
@@ -67,6 +69,31 @@ absl::StatusOr<int64_t> PodMebibytes(const Conf& conf, std::string_view role, La
   return heap + overhead + off_heap + (language == Language::kPython ? python : 0);
 }
 
+absl::Status GrowMemory(Conf& conf, std::string_view role, Language language, Release release, int64_t total) {
+  const std::string heap_key = absl::StrCat("spark.", role, ".memory");
+  ASSIGN_OR_RETURN(const int64_t before, PodMebibytes(conf, role, language, release));
+  ASSIGN_OR_RETURN(const int64_t heap, conf.Mebibytes(heap_key, 1024));
+  ASSIGN_OR_RETURN(const int64_t overhead, Overhead(conf, role, heap, language, release));
+  const int64_t more_heap = before > 0 ? static_cast<int64_t>(absl::int128(total - before) * heap / before) : 0;
+  conf.Set(heap_key, absl::StrCat(heap + more_heap, "m"));
+  conf.Set(heap_key + "Overhead", absl::StrCat(overhead + total - before - more_heap, "m"));
+  return absl::OkStatus();
+}
+
+std::optional<int64_t> MebibytesOf(std::string_view text) {
+  if (text.ends_with('i')) {
+    const double mebibytes = ParseQuantity(text).value_or(-1) / (1 << 20);
+    return mebibytes >= 0 && mebibytes <= INT32_MAX ? std::optional(static_cast<int64_t>(mebibytes)) : std::nullopt;
+  }
+  const absl::StatusOr<int64_t> size = Conf({{"", std::string(text)}}, "").Mebibytes("", 0);
+  return size.ok() && !text.empty() && absl::ascii_isalpha(text.back()) ? std::optional(*size) : std::nullopt;
+}
+
+int64_t WholeUnits(double amount) {
+  // Sums of thousandths are not exact.
+  return amount > 0 ? static_cast<int64_t>(std::min(std::ceil(amount - 1e-6), 1e12)) : 0;
+}
+
 absl::StatusOr<Cores> PodCores(const Conf& conf, std::string_view role) {
   const std::string own = absl::StrCat("spark.kubernetes.", role, ".");
   const std::string limit_key = own + "limit.cores";
@@ -95,6 +122,19 @@ absl::StatusOr<StringMap> PodDevices(const Conf& conf, std::string_view role) {
     devices[absl::StrCat(conf.Get(vendor_key), "/", name)] = absl::StrCat(amount);
   }
   return devices;
+}
+
+absl::Status SizeContainer(const Conf& conf, std::string_view role, Language language, Release release,
+                           Json& container) {
+  ASSIGN_OR_RETURN(const Cores cores, PodCores(conf, role));
+  ASSIGN_OR_RETURN(const StringMap devices, PodDevices(conf, role));
+  ASSIGN_OR_RETURN(const int64_t memory, PodMebibytes(conf, role, language, release));
+  Json& resources = container["resources"];
+  resources["requests"]["cpu"] = cores.request;
+  resources["requests"]["memory"] = resources["limits"]["memory"] = absl::StrCat(memory, "Mi");
+  if (!cores.limit.empty()) resources["limits"]["cpu"] = cores.limit;
+  for (const auto& [name, amount] : devices) resources["limits"][name] = amount;
+  return absl::OkStatus();
 }
 
 absl::StatusOr<int64_t> InitialExecutors(const Conf& conf) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,15 @@ inline const char* UsualOverheadFactor(Language language) { return language == L
 // The heap and its overhead, and for an executor also Python's and off-heap memory.
 absl::StatusOr<int64_t> PodMebibytes(const Conf& conf, std::string_view role, Language language, Release release);
 
+// Sets the heap and the overhead so that PodMebibytes becomes `total`. Both keep their share.
+absl::Status GrowMemory(Conf& conf, std::string_view role, Language language, Release release, int64_t total);
+
+// A size with a unit, either Spark's, as in 4g, or Kubernetes', as in 4Gi.
+std::optional<int64_t> MebibytesOf(std::string_view text);
+
+// Rounded up, and within a range in which sums cannot overflow.
+int64_t WholeUnits(double amount);
+
 struct Cores {
   std::string request;
   std::string limit;  // Empty for none.
@@ -31,6 +41,10 @@ absl::StatusOr<Cores> PodCores(const Conf& conf, std::string_view role);
 
 // Such as GPUs, by the name of their resource.
 absl::StatusOr<StringMap> PodDevices(const Conf& conf, std::string_view role);
+
+// Gives Spark's container the requests and limits that Spark would.
+absl::Status SizeContainer(const Conf& conf, std::string_view role, Language language, Release release,
+                           Json& container);
 
 absl::StatusOr<int64_t> InitialExecutors(const Conf& conf);
 

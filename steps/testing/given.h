@@ -48,10 +48,10 @@ struct Given : Snapshot {
 
 // The new states, then the action or the wait.
 inline std::string Outcome(const Snapshot& in) {
-  constexpr const char* kActions[] = {"+finalizer",  "-finalizer",  "delete-app",      "launch",        "read",
-                                      "sweep",       "release-pod", "delete-pod",      "force-delete",  "stop-sidecars",
-                                      "hold-pod",    "+budget",     "withdraw-budget", "delete-budget", "note-spec",
-                                      "delete-group"};
+  constexpr const char* kActions[] = {
+      "+finalizer",      "-finalizer",    "delete-app",   "launch",        "read",       "sweep",
+      "release-pod",     "delete-pod",    "force-delete", "stop-sidecars", "hold-pod",   "+budget",
+      "withdraw-budget", "delete-budget", "note-spec",    "delete-group",  "read-events"};
   const Decision decision = Decide(in);
   std::vector<std::string> words;
   for (const Entry& entry : decision.status.history) {

@@ -44,7 +44,7 @@ subjects:
   verbs: [get, create, delete]
 - apiGroups: [""]
   resources: [events]
-  verbs: [get, create, patch]
+  verbs: [get, list, create, patch]
 - apiGroups: [networking.k8s.io]
   resources: [ingresses]
   verbs: [get, create, delete]

@@ -58,7 +58,7 @@ Attempt DecodeAttempt(const Json& summary) {
 Json EncodeEntry(const Entry& entry) {
   Json json;
   json["currentStateSummary"] = steps::NameOf(entry.state);
-  json["lastTransitionTime"] = absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", entry.at, absl::UTCTimeZone());
+  json["lastTransitionTime"] = FormatPreciseTimestamp(entry.at);
   if (!entry.cause.reason.empty()) json["reason"] = entry.cause.reason;
   if (!entry.cause.message.empty()) json["message"] = entry.cause.message;
   if (!entry.driver_status.empty()) json["lastObservedDriverStatus"] = ParseJson(entry.driver_status).value_or(Json());
@@ -77,6 +77,7 @@ Json EncodeAttempt(const Attempt& attempt) {
 
 steps::Status WithoutAdditions(steps::Status status) {
   status.waiting.reset();
+  status.executor_failures = {};
   for (Entry& entry : status.history) entry.cause.reason.clear();
   for (Entry& entry : status.previous_history) entry.cause.reason.clear();
   return status;

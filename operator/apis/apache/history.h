@@ -1,5 +1,6 @@
 // The states and counters in .status, which both kinds write alike. Apache's own CRDs prune what we add (reasons,
-// conditions, the summary fields), so no decision may depend on those, and their absence must cause no write.
+// conditions, the summary fields), so only what our own fields of the spec ask for may depend on those, and their
+// absence must cause no write.
 #pragma once
 
 #include "operator/apis/dialect.h"

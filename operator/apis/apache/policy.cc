@@ -2,6 +2,7 @@
 
 #include "absl/strings/match.h"
 #include "operator/apis/apache/apache.h"
+#include "operator/apis/run_policy.h"
 
 namespace spark_operator::apis {
 namespace {
@@ -65,13 +66,13 @@ steps::Application Apache::DecodePolicy(const Json& spec) const {
   const auto executors = [&](std::string_view key) {
     return Integer(At(tolerations, "instanceConfig", key)).value_or(0);
   };
-  return {.restart = DecodeRestart(At(tolerations, "restartConfig")),
-          .timeouts = DecodeTimeouts(At(tolerations, "applicationTimeoutConfig")),
-          .executors = {executors("initExecutors"), executors("minExecutors"),
-                        AllocatesDynamically(spec) ? 0 : executors("maxExecutors")},
-          .retention = DecodeRetention(tolerations),
-          .suspended = IsTrue(At(spec, "suspend")),
-          .wants_budget = IsTrue(At(spec, "driverPodDisruptionBudget"))};
+  return WithRunPolicy(spec, {.restart = DecodeRestart(At(tolerations, "restartConfig")),
+                              .timeouts = DecodeTimeouts(At(tolerations, "applicationTimeoutConfig")),
+                              .executors = {executors("initExecutors"), executors("minExecutors"),
+                                            AllocatesDynamically(spec) ? 0 : executors("maxExecutors")},
+                              .retention = DecodeRetention(tolerations),
+                              .suspended = IsTrue(At(spec, "suspend")),
+                              .wants_budget = IsTrue(At(spec, "driverPodDisruptionBudget"))});
 }
 
 bool Apache::AllocatesDynamically(const Json& spec) {

@@ -5,6 +5,7 @@
 #include "absl/strings/str_split.h"
 #include "operator/apis/apache/apache.h"
 #include "operator/apis/apache/extra_objects.h"
+#include "operator/apis/run_policy.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 
@@ -107,8 +108,16 @@ absl::StatusOr<spark::Submission> Apache::DecodeSubmission(const AttemptIdentity
 
 absl::StatusOr<spark::DriverObjects> Apache::Build(const AttemptIdentity& who, const Json& spec,
                                                    const spark::TemplateReader& read_template) const {
-  ASSIGN_OR_RETURN(const spark::Submission submission, DecodeSubmission(who, spec));
-  return spark::BuildDriver(submission, read_template);
+  using When = steps::RestartPolicy::When;
+  const When when = DecodePolicy(spec).restart.when;
+  ASSIGN_OR_RETURN(const std::vector<std::string> warnings,
+                   CheckRunPolicy(spec, when == When::kOnFailure || when == When::kAlways));
+  ASSIGN_OR_RETURN(spark::Submission submission, DecodeSubmission(who, spec));
+  for (const char* role : {"driver", "executor"})
+    RETURN_IF_ERROR(RaiseMemory(spec, who.raises, role, 0, submission).status());
+  ASSIGN_OR_RETURN(spark::DriverObjects objects, spark::BuildDriver(submission, read_template));
+  objects.warnings.append_range(warnings);
+  return objects;
 }
 
 }  // namespace spark_operator::apis

@@ -8,13 +8,20 @@
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/kubeflow/plan.h"
 #include "operator/apis/kubeflow/spec_digest.h"
+#include "operator/apis/run_policy.h"
 #include "operator/base/names.h"
 
 namespace spark_operator::apis::kubeflow {
 namespace {
 
-constexpr absl::Status (*kParts[])(Plan&) = {
-    SetApplicationProperties, SetRoleProperties, EditPods, MountVolumes, AddMonitoring, ExposeDriver, Schedule};
+constexpr absl::Status (*kParts[])(Plan&) = {SetApplicationProperties,
+                                             SetRoleProperties,
+                                             EditPods,
+                                             RaiseMemoryOfRoles,
+                                             MountVolumes,
+                                             AddMonitoring,
+                                             ExposeDriver,
+                                             Schedule};
 
 Role RoleFromTemplate(const Json& spec, const std::string& name) {
   const Json& given = At(spec, name, "template");
@@ -103,6 +110,11 @@ absl::StatusOr<spark::DriverObjects> Kubeflow::Build(const AttemptIdentity& who,
   Json spec = given;
   DropNulls(spec);
   ASSIGN_OR_RETURN(std::vector<std::string> warnings, CheckEmbedded(spec));
+  const Json& restart = At(spec, "restartPolicy");
+  const bool restarts = At(restart, "type") == "Always" ||
+                        (At(restart, "type") == "OnFailure" && Integer(At(restart, "onFailureRetries")) > 0);
+  ASSIGN_OR_RETURN(const std::vector<std::string> about_retries, CheckRunPolicy(spec, restarts));
+  warnings.append_range(about_retries);
   Plan plan = {.who = who,
                .spec = spec,
                .options = options_,

@@ -63,7 +63,7 @@ void AddObstacle(const steps::Status& before, const steps::Status& after, std::v
   if (!after.waiting || (before.waiting && before.waiting->cause.message == after.waiting->cause.message)) return;
   const steps::Cause& cause = after.waiting->cause;
   if (cause.reason == steps::kSuspended) return notices.push_back(Warning("SparkApplicationSuspended", cause.message));
-  if (cause.reason == steps::kBackingOff || cause.reason == steps::kDriverTerminating) return;
+  if (cause.reason == steps::kBackingOff || cause.reason == steps::kDriverTerminating || steps::IsInLine(cause)) return;
   notices.push_back({.is_warning = true, .cause = cause, .may_flap = true});
 }
 

@@ -67,6 +67,7 @@ std::string BatchSchedulerOf(const Json& spec, const Options& options);
 absl::Status SetApplicationProperties(Plan& plan);
 absl::Status SetRoleProperties(Plan& plan);
 absl::Status EditPods(Plan& plan);
+absl::Status RaiseMemoryOfRoles(Plan& plan);
 absl::Status MountVolumes(Plan& plan);
 absl::Status AddMonitoring(Plan& plan);
 absl::Status ExposeDriver(Plan& plan);

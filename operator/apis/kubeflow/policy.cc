@@ -6,6 +6,7 @@
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/kubeflow/plan.h"
 #include "operator/apis/kubeflow/spec_digest.h"
+#include "operator/apis/run_policy.h"
 #include "operator/base/names.h"
 
 namespace spark_operator::apis::kubeflow {
@@ -39,16 +40,17 @@ const ApiNames& Kubeflow::names() const { return ApplicationNames(); }
 steps::Application Kubeflow::DecodePolicy(const Json& spec) const {
   const std::string scheduler = BatchSchedulerOf(spec, options_);
   const bool is_gated = !At(spec, "driver", "template", "spec", "schedulingGates").empty();
-  return {.restart = DecodeRestart(At(spec, "restartPolicy")),
-          .timeouts = {.driver_start = options_.start_timeout, .may_queue = is_gated || !scheduler.empty()},
-          .retention = {.when = steps::Retention::When::kIfEnded, .time_to_live = TimeToLive(spec, options_)},
-          .spec = SpecDigest(spec),
-          .suspended = IsTrue(At(spec, "suspend")),
-          .suspension_stops = true,
-          .runs_with_its_pod = true,
-          .lists_executors = true,
-          .has_pod_group = options_.batch_scheduling && !scheduler.empty() && scheduler != kYunikorn,
-          .wants_budget = IsTrue(At(spec, "driverPodDisruptionBudget"))};
+  return WithRunPolicy(
+      spec, {.restart = DecodeRestart(At(spec, "restartPolicy")),
+             .timeouts = {.driver_start = options_.start_timeout, .may_queue = is_gated || !scheduler.empty()},
+             .retention = {.when = steps::Retention::When::kIfEnded, .time_to_live = TimeToLive(spec, options_)},
+             .spec = SpecDigest(spec),
+             .suspended = IsTrue(At(spec, "suspend")),
+             .suspension_stops = true,
+             .runs_with_its_pod = true,
+             .lists_executors = true,
+             .has_pod_group = options_.batch_scheduling && !scheduler.empty() && scheduler != kYunikorn,
+             .wants_budget = IsTrue(At(spec, "driverPodDisruptionBudget"))});
 }
 
 std::string Kubeflow::DefaultsMap(const Json& spec) const {

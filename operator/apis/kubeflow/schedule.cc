@@ -77,9 +77,10 @@ steps::ScheduledRun DecodeRun(const Json& application) {
   using enum steps::ScheduledRun::Outcome;
   const Json& metadata = At(application, "metadata");
   const std::string& state = Text(At(application, "status", "applicationState", "state"));
+  const bool is_triggered = At(metadata, "annotations").contains(kTriggeredAnnotation);
   return {.name = Text(At(metadata, "name")),
           .created = Timestamp(At(metadata, "creationTimestamp")).value_or(absl::UnixEpoch()),
-          .tick = Timestamp(At(metadata, "annotations", kTickAnnotation)),
+          .tick = is_triggered ? absl::InfinitePast() : Timestamp(At(metadata, "annotations", kTickAnnotation)),
           .outcome = state == "COMPLETED" ? kSucceeded
                      : state == "FAILED"  ? kFailed
                                           : kNone,

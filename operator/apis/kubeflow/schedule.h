@@ -10,6 +10,8 @@ namespace spark_operator::apis::kubeflow {
 
 // On a run: the tick that it is for.
 inline constexpr const char* kTickAnnotation = "spark.operator/tick";
+// In its place, on a run that someone asked for out of turn.
+inline constexpr const char* kTriggeredAnnotation = "spark.operator/triggered";
 
 // Without a look at the template. Errors name the field.
 absl::StatusOr<steps::Schedule> DecodeSchedule(const Json& spec);

@@ -20,17 +20,11 @@ struct Demand {
 absl::StatusOr<Demand> DemandOf(Role& role, const spark::Submission& submission) {
   const spark::Conf& conf = submission.conf;
   ASSIGN_OR_RETURN(const int64_t executors, spark::InitialExecutors(conf));
-  ASSIGN_OR_RETURN(const spark::Cores cores, spark::PodCores(conf, role.name));
-  ASSIGN_OR_RETURN(const StringMap devices, spark::PodDevices(conf, role.name));
-  ASSIGN_OR_RETURN(const int64_t memory, spark::PodMebibytes(conf, role.name, submission.language,
-                                                             spark::ReleaseOf(submission.spark_version)));
   Json pod = role.WholePod();
-  Json& resources = pod["containers"][0]["resources"];
-  resources["requests"]["cpu"] = cores.request;
-  resources["requests"]["memory"] = resources["limits"]["memory"] = absl::StrCat(memory, "Mi");
-  if (!cores.limit.empty()) resources["limits"]["cpu"] = cores.limit;
-  if (!role.memory_limit.empty()) resources["limits"]["memory"] = role.memory_limit;
-  for (const auto& [name, amount] : devices) resources["limits"][name] = amount;
+  Json& container = pod["containers"][0];
+  RETURN_IF_ERROR(spark::SizeContainer(conf, role.name, submission.language, spark::ReleaseOf(submission.spark_version),
+                                       container));
+  if (!role.memory_limit.empty()) container["resources"]["limits"]["memory"] = role.memory_limit;
   return Demand{&role, role.is_driver() ? 1 : executors, spark::PodAmounts(pod, "requests"),
                 spark::PodAmounts(pod, "limits")};
 }

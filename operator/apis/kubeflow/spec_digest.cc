@@ -4,6 +4,7 @@
 
 #include "operator/apis/kubeflow/embedded.h"
 #include "operator/apis/kubeflow/properties.h"
+#include "operator/apis/run_policy.h"
 
 namespace spark_operator::apis::kubeflow {
 namespace {
@@ -17,6 +18,7 @@ void DropIfEqual(Json& parent, const char* key, const Json& usual) {
 std::string SpecDigest(const Json& spec) {
   Json rest = spec.is_object() ? spec : Json::object();
   for (const char* key : {"suspend", "timeToLiveSeconds", "labels"}) rest.erase(key);
+  for (const char* key : kRunPolicyFields) rest.erase(key);
   DropIfEqual(rest, "mode", "cluster");
   DropIfEqual(rest["restartPolicy"], "type", "Never");
   DropIfEqual(rest["restartPolicy"], "onFailureRetryInterval", 5);

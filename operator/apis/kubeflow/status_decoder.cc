@@ -1,12 +1,14 @@
-// From .status to the steps' record. It has no history, so this makes up the entries that decisions depend on. No
-// decision may depend on what we add (reason, warnings, conditions), since the upstream CRD prunes that.
+// From .status to the steps' record. It has no history, so this makes up the entries that decisions depend on. The
+// upstream CRD prunes what we add, so only what our own fields of the spec ask for may depend on that.
 
 #include <algorithm>
 
+#include "operator/apis/additions.h"
 #include "operator/apis/conditions.h"
 #include "operator/apis/kubeflow/kubeflow.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/kubeflow/states.h"
+#include "steps/queue.h"
 
 namespace spark_operator::apis::kubeflow {
 namespace {
@@ -77,9 +79,12 @@ steps::Status Kubeflow::DecodeStatus(const Json& stored) const {
   status.waiting = DecodeWaiting(stored);
   if (named->name == "SUSPENDED") {
     status.waiting = {steps::Suspension(), status.waiting ? status.waiting->since : absl::UnixEpoch()};
+  } else if (const std::string reason(steps::QueueReasonOf(cause.message)); !status.waiting && !reason.empty()) {
+    status.waiting = {{reason, cause.message}, absl::UnixEpoch()};
   } else if (!status.waiting && !is_outcome && !cause.message.empty()) {
     status.waiting = {cause, submitted};
   }
+  DecodeAdditions(stored, status);
   return status;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "operator/apis/additions.h"
 #include "operator/apis/conditions.h"
 #include "operator/apis/kubeflow/kubeflow.h"
 #include "operator/apis/kubeflow/names.h"
@@ -87,7 +88,7 @@ void EncodeAttempt(const steps::Status& status, const StatusContext& context, Js
     return;
   }
   // While a launch is refused this is its first try, so that the time limit survives a restart.
-  const bool is_refused = status.waiting && !steps::IsSuspended(status);
+  const bool is_refused = status.waiting && !steps::IsHeldBack(status);
   SetTime(out, "lastSubmissionAttemptTime", is_refused ? status.waiting->since : status.tally.last_submission);
   out["driverInfo"] = Json::object();
   out.erase("sparkApplicationId");
@@ -99,8 +100,8 @@ void EncodeExecutors(const steps::Status& status, Json& out) {
     out["executorState"][name] = kExecutorStates[static_cast<size_t>(executor.state)];
 }
 
-void EncodeAdditions(const steps::Status& status, const Entry* outcome, const StatusContext& context,
-                     const Json& stored, Json& out) {
+void EncodeSummary(const steps::Status& status, const Entry* outcome, const StatusContext& context, const Json& stored,
+                   Json& out) {
   const bool has_ended = IsFinal(Text(At(out, "applicationState", "state")));
   // What decoding cannot give back is left out, or the next look would write again.
   Entry decisive = {.state = status.current().state, .at = context.now};
@@ -111,7 +112,7 @@ void EncodeAdditions(const steps::Status& status, const Entry* outcome, const St
     decisive.state = State::kSubmitted;
   }
   out["observedGeneration"] = context.generation;
-  out["conditions"] = ApplicationConditions(status, decisive, has_ended, stored);
+  out["conditions"] = ApplicationConditions(status, decisive, has_ended, context.now, stored);
   SetText(out, "reason",
           outcome != nullptr ? outcome->cause.reason
           : status.waiting   ? status.waiting->cause.reason
@@ -149,8 +150,9 @@ Json Kubeflow::EncodeStatus(const steps::Application& app, const steps::Status& 
 
   const bool holds_additions = stored.contains("observedGeneration");
   if (!holds_additions && MergePatchBetween(stored, out).empty()) return nullptr;
-  EncodeAdditions(status, outcome, context, stored, out);
-  return MergePatchBetween(stored, out).empty() ? Json() : out;
+  EncodeSummary(status, outcome, context, stored, out);
+  EncodeAdditions(status, out);
+  return IfWorthWriting(std::move(out), stored);
 }
 
 }  // namespace spark_operator::apis::kubeflow

@@ -22,8 +22,9 @@ struct Draft {
   const Release release;
   Conf conf;  // Becomes the driver's spark.properties.
   Json metadata;
-  Json spec;       // Without Spark's container.
-  Json container;  // Spark's.
+  Json spec;           // Without Spark's container.
+  Json container;      // Spark's.
+  Json executor_spec;  // The PodSpec of their template, or null.
   std::vector<Json> companions;
   StringMap selector;  // The labels that Spark itself gives the driver.
   std::vector<std::string> warnings;

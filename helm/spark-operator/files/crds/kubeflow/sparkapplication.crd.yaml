@@ -27,6 +27,7 @@ spec:
         - {name: Start, type: string, jsonPath: .status.lastSubmissionAttemptTime}
         - {name: Finish, type: string, jsonPath: .status.terminationTime}
         - {name: Reason, type: string, jsonPath: .status.reason}
+        - {name: Position, type: integer, jsonPath: .status.queuePosition}
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
         - {name: Message, type: string, jsonPath: .status.applicationState.errorMessage, priority: 1}
       schema:
@@ -37,7 +38,9 @@ spec:
           properties:
             metadata: {type: object}
             spec:
-              description: What to run. An edit of anything but suspend and timeToLiveSeconds reruns the application.
+              description: >-
+                What to run. An edit reruns the application, unless it is of suspend, timeToLiveSeconds, queuePriority,
+                retryPolicy or runLimits.
               # The rest of the spec is repeated in scheduledsparkapplication.crd.yaml, and a test holds the two equal.
               type: object
               required: [driver, executor, mainApplicationFile, sparkVersion, type]
@@ -556,6 +559,48 @@ spec:
                         configFile:
                           description: The path of such a file in the image, to use instead.
                           type: string
+                queuePriority:
+                  description: Where the namespace has an admission queue, the higher starts first. The default is 0.
+                  type: integer
+                  format: int32
+                retryPolicy:
+                  description: What the cause of an attempt's ending means for the next. It comes before the restart policy.
+                  type: object
+                  properties:
+                    disruptionRetries:
+                      description: >-
+                        Retries after an eviction, a preemption, a lost node or a deleted driver. They use none of the
+                        restart policy's, and need no such policy.
+                      type: integer
+                      minimum: 0
+                    finalExitCodes:
+                      description: No attempt follows one whose driver exits with one of these.
+                      type: array
+                      items: {type: integer, minimum: 0, maximum: 255}
+                    outOfMemory:
+                      description: A retry gives more memory to the role that was killed for want of it.
+                      type: object
+                      required: [maxMemory]
+                      properties:
+                        factor:
+                          description: What the pod's memory is multiplied by, each time. Above 1, and 1.5 by default.
+                          type: number
+                          minimum: 1
+                        maxMemory:
+                          description: The most that one pod is raised to, overhead included, as in 8g or 8Gi.
+                          type: string
+                runLimits:
+                  description: When the operator stops the driver and reports a failure.
+                  type: object
+                  properties:
+                    deadlineSeconds:
+                      description: The time for all attempts together, from the first launch. No retry follows.
+                      type: integer
+                      minimum: 1
+                    maxExecutorFailures:
+                      description: How many executors may fail in one attempt. One more fails the attempt.
+                      type: integer
+                      minimum: 0
                 failureRetries:
                   description: Accepted, and has no effect. See restartPolicy.
                   type: integer
@@ -597,8 +642,31 @@ spec:
                 warnings:
                   description: What looks wrong in the spec, but does not stop the application.
                   type: string
+                queuePosition:
+                  description: Its place in the admission queue, from 1, while it waits there.
+                  type: integer
+                firstLaunchTime:
+                  description: When the clock of runLimits.deadlineSeconds started.
+                  type: string
+                executorFailures:
+                  description: The current attempt's, if any. The condition ExecutorFailed describes the last.
+                  type: object
+                  properties:
+                    count: {description: How many executors have failed., type: integer}
+                    outOfMemory: {description: How many of them by an OOM kill., type: integer}
+                    lastReason: {description: One word for why the last did., type: string}
+                    countedIds: {description: Those that must not be counted again., type: array, items: {type: integer}}
+                retries:
+                  description: What retryPolicy keeps count of.
+                  type: object
+                  properties:
+                    disruptions: {description: Retries for disruptions so far., type: integer}
+                    driverMemoryRaises: {description: How often the factor applies to the driver., type: integer}
+                    executorMemoryRaises: {description: How often it applies to the executors., type: integer}
+                    disrupted: {description: The current attempt ended by a disruption., type: boolean}
+                    exitCode: {description: The code with which its driver exited., type: integer}
                 conditions:
-                  description: Succeeded and Failed, which hold until a rerun; Running; and Waiting while something is in the way.
+                  description: Succeeded and Failed, which hold until a rerun; Running; Waiting; and ExecutorFailed.
                   type: array
                   items:
                     type: object

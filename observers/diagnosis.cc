@@ -1,0 +1,133 @@
+#include "observers/diagnosis.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+
+namespace spark_operator::observers {
+namespace {
+
+std::string WithDetail(std::string_view sentence, std::string_view detail) {
+  detail = absl::StripAsciiWhitespace(detail);
+  return absl::StrCat(sentence, detail.empty() ? "." : ": ", detail);
+}
+
+std::string Clipped(std::string_view line) {
+  size_t length = 400;
+  if (line.size() <= length) return std::string(line);
+  while (length > 0 && (line[length] & 0xC0) == 0x80) --length;
+  return absl::StrCat(line.substr(0, length), "...");
+}
+
+// The NAME of: KIND "NAME" not found.
+std::string_view NameNotFound(std::string_view text, std::string_view kind) {
+  const std::string opening = absl::StrCat(kind, " \"");
+  const size_t at = text.rfind(opening);
+  if (at == std::string_view::npos) return "";
+  text.remove_prefix(at + opening.size());
+  const std::string_view name = text.substr(0, text.find('"'));
+  return text.substr(name.size()).starts_with("\" not found") ? name : "";
+}
+
+}  // namespace
+
+std::string SummariseStackTrace(std::string_view trace) {
+  std::string_view first;
+  std::string_view root;
+  for (std::string_view line : absl::StrSplit(trace, '\n', absl::SkipWhitespace())) {
+    line = absl::StripTrailingAsciiWhitespace(line);
+    if (first.empty()) first = line;
+    if (absl::ConsumePrefix(&line, "Caused by: ")) root = line;
+  }
+  if (first.contains(root)) return Clipped(first);
+  return absl::StrCat(Clipped(first), " (caused by ", Clipped(root), ")");
+}
+
+Cause ExitCause(std::string_view who, const Pod& pod, const Container& container) {
+  const Exit& exit = *container.exit;
+  Cause cause = pod.cause.reason == "DeadlineExceeded" ? pod.cause : exit.cause;
+  if (cause.reason.empty()) cause.reason = "Error";
+  if (cause.reason == kOutOfMemory && !container.memory_limit.empty()) {
+    cause.message = absl::StrCat("it ran out of memory, with a limit of ", container.memory_limit, ". ", cause.message);
+  } else if (cause.message.empty() && container.role == Container::Role::kSpark) {
+    cause.message = pod.exception;
+  }
+  return {cause.reason,
+          WithDetail(absl::StrCat(who, " exited with code ", exit.code, " (", cause.reason, ")"), cause.message)};
+}
+
+Cause PodFailure(std::string_view who, const Pod& pod) {
+  const std::string reason = pod.cause.reason.empty() ? "Error" : pod.cause.reason;
+  return {reason, WithDetail(absl::StrCat(who, " failed (", reason, ")"), pod.cause.message)};
+}
+
+Cause DisruptionCause(std::string_view who, const Pod& pod, const Cause& given) {
+  constexpr std::pair<std::string_view, std::string_view> kVerbs[] = {
+      {"Evicted", "was evicted from"},
+      {"EvictionByEvictionAPI", "was evicted from"},
+      {"PreemptionByScheduler", "was preempted on"},
+      {"Preempting", "was preempted on"},
+      {"DeletionByTaintManager", "lost"},
+      {"DeletionByPodGC", "lost"},
+      {"NodeLost", "lost"},
+  };
+  std::string_view verb = "was disrupted on";
+  for (const auto& [reason, words] : kVerbs) {
+    if (reason == given.reason) verb = words;
+  }
+  const std::string node = pod.node.empty() ? "its node" : "its node " + pod.node;
+  return {given.reason, WithDetail(absl::StrCat(who, " ", verb, " ", node, " (", given.reason, ")"), given.message)};
+}
+
+std::optional<Cause> MissingObject(std::string_view who, const Cause& complaint) {
+  constexpr struct {
+    std::string_view word;
+    std::string_view kind;
+    const char* reason;
+  } kKinds[] = {{"secret", "Secret", "MissingSecret"},
+                {"configmap", "ConfigMap", "MissingConfigMap"},
+                {"persistentvolumeclaim", "PersistentVolumeClaim", "MissingClaim"}};
+  for (const auto& [word, kind, reason] : kKinds) {
+    if (const std::string_view name = NameNotFound(complaint.message, word); !name.empty()) {
+      return Cause{reason,
+                   absl::StrCat(who, " cannot start (", complaint.reason, "): ", kind, " \"", name, "\" not found.")};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Cause> ObstacleInEvents(std::span<const PodEvent> events) {
+  // A pull comes after both, so whatever was wrong before it is over.
+  absl::Time pulled = absl::InfinitePast();
+  for (const PodEvent& event : events) {
+    if (event.cause.reason == "Pulling" || event.cause.reason == "Pulled") pulled = std::max(pulled, event.at);
+  }
+  const PodEvent* latest = nullptr;
+  for (const PodEvent& event : events) {
+    const std::string& reason = event.cause.reason;
+    const bool blocks = reason == "FailedMount" || reason == "FailedAttachVolume" || reason == "FailedCreatePodSandBox";
+    if (blocks && event.at > pulled && (latest == nullptr || event.at > latest->at)) latest = &event;
+  }
+  if (latest == nullptr) return std::nullopt;
+  const auto& [reason, message] = latest->cause;
+  return MissingObject("The driver", latest->cause)
+      .value_or(Cause{reason, WithDetail(absl::StrCat("The driver cannot start (", reason, ")"), message)});
+}
+
+std::optional<Cause> ExecutorFailure(const Pod& pod) {
+  const std::string who = "Executor " + pod.name;
+  const bool has_failed = pod.phase == Pod::Phase::kFailed && !pod.deletion;
+  if (has_failed && pod.cause.reason == "Evicted") return DisruptionCause(who, pod, pod.cause);
+  for (const Container& container : pod.containers) {
+    if (container.role == Container::Role::kSidecar || !container.exit) continue;
+    if (container.exit->code == 0 && container.role == Container::Role::kSpark) return std::nullopt;
+    if (container.exit->code != 0 && (!pod.deletion || container.exit->cause.reason == kOutOfMemory))
+      return ExitCause(who, pod, container);
+  }
+  return has_failed ? std::optional(PodFailure(who, pod)) : std::nullopt;
+}
+
+}  // namespace spark_operator::observers

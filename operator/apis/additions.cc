@@ -1,0 +1,68 @@
+#include "operator/apis/additions.h"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "operator/apis/conditions.h"
+
+namespace spark_operator::apis {
+namespace {
+
+constexpr const char* kPosition = "queuePosition";
+constexpr const char* kFailures = "executorFailures";
+constexpr const char* kRetries = "retries";
+constexpr const char* kFirstLaunch = "firstLaunchTime";
+
+int64_t Count(const Json& value) { return std::clamp<int64_t>(Integer(value).value_or(0), 0, INT32_MAX); }
+
+Json EncodeRetries(const steps::Retries& retries) {
+  Json json = {{"disruptions", retries.disruptions},
+               {"driverMemoryRaises", retries.raises.driver},
+               {"executorMemoryRaises", retries.raises.executors}};
+  if (retries.was_disrupted) json["disrupted"] = true;
+  if (retries.exit_code) json["exitCode"] = *retries.exit_code;
+  return json;
+}
+
+}  // namespace
+
+void DecodeAdditions(const Json& stored, steps::Status& status) {
+  if (status.waiting) status.waiting->position = Count(At(stored, kPosition));
+  const Json& failures = At(stored, kFailures);
+  status.executor_failures = {Count(At(failures, "count")), Count(At(failures, "outOfMemory")),
+                              DecodeExecutorFailure(stored)};
+  std::vector<int64_t>& counted = status.executor_failures.counted;
+  for (const Json& id : Items(At(failures, "countedIds"))) counted.push_back(Count(id));
+  std::ranges::sort(counted);
+  const Json& retries = At(stored, kRetries);
+  status.retries = {.disruptions = Count(At(retries, "disruptions")),
+                    .raises = {Count(At(retries, "driverMemoryRaises")), Count(At(retries, "executorMemoryRaises"))},
+                    .was_disrupted = IsTrue(At(retries, "disrupted")),
+                    .exit_code = Integer(At(retries, "exitCode"))};
+  status.first_launch = Timestamp(At(stored, kFirstLaunch));
+}
+
+void EncodeAdditions(const steps::Status& status, Json& out) {
+  for (const char* key : {kPosition, kFailures, kRetries, kFirstLaunch}) out.erase(key);
+  if (status.waiting && status.waiting->position > 0) out[kPosition] = status.waiting->position;
+  if (const steps::ExecutorFailures& failures = status.executor_failures; failures.count > 0) {
+    out[kFailures] = {{"count", failures.count},
+                      {"outOfMemory", failures.out_of_memory},
+                      {"lastReason", failures.last.reason},
+                      {"countedIds", failures.counted}};
+  }
+  if (status.retries != steps::Retries()) out[kRetries] = EncodeRetries(status.retries);
+  if (status.first_launch) out[kFirstLaunch] = FormatPreciseTimestamp(*status.first_launch);
+}
+
+Json IfWorthWriting(Json wanted, const Json& stored) {
+  Json patch = MergePatchBetween(stored, wanted);
+  // A condition changes together with each of these two. The others come only with a spec that such a CRD prunes too.
+  for (const char* key : {kPosition, kFailures}) {
+    if (!stored.contains(key) && patch.is_object()) patch.erase(key);
+  }
+  return patch.empty() ? Json() : std::move(wanted);
+}
+
+}  // namespace spark_operator::apis
