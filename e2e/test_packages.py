@@ -85,6 +85,7 @@ def test_the_archive_runs_anywhere_on_its_own_libraries(tmp_path):
         "librt.so.1",
     }
     assert str(tools()) not in done.stderr  # Not even searched.
+    assert "Usage: kubectl spark" in run(home / "bin/kubectl-spark", "--help")
     assert run(program, "crds") == run(binary(), "crds")
     assert "kind: Deployment" in run("helm", "template", home / "helm/spark-operator")
     assert "kind: CustomResourceDefinition" in run("kubectl", "kustomize", home / "kustomize/base")

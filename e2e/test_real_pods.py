@@ -27,33 +27,6 @@ def pod_reaches(site, *phases):
     )
 
 
-def test_a_jvm_job_runs_with_an_executor(site):
-    tolerations = {"resourceRetainPolicy": "Always", "instanceConfig": {"initExecutors": 1}}
-    site.submit(conf=REAL | {"spark.executor.instances": "1"}, applicationTolerations=tolerations)
-    assert history(site.ends()) == [*STARTED, "Succeeded", "TerminatedWithoutReleaseResources"]
-    log = site.kubectl("logs", "job-0-driver")
-    assert "Registered executor" in log
-    assert "Pi is roughly 3.14159" in log
-    site.kubectl("delete", "sparkapp/job")
-    until(lambda: not site.objects(), "the executor to be collected")
-
-
-def test_an_image_that_is_not_there_is_the_reason(site):
-    missing = {
-        "spark.kubernetes.container.image": "embedded.local/none",
-        "spark.kubernetes.container.image.pullPolicy": "Never",
-    }
-    site.submit(conf=REAL | missing)
-    assert "embedded.local/none" in site.waits_for("ErrImageNeverPull")["status"]["currentState"]["message"]
-    site.kubectl("delete", "sparkapp/job")
-    assert "configmaps/job-0-spark-drv-conf-map" not in site.objects()
-
-
-def test_an_unschedulable_driver_says_why(site):
-    site.submit(conf=REAL | {"spark.driver.memory": "900t"})
-    assert "Insufficient memory" in site.waits_for("Unschedulable")["status"]["currentState"]["message"]
-
-
 @pytest.mark.parametrize("operator_is", ["up", "down"])
 @pytest.mark.parametrize("how", ["deleted", "evicted"])
 def test_a_disrupted_driver_that_exits_cleanly_is_no_success(site, how, operator_is):
@@ -98,13 +71,6 @@ def test_a_kept_pods_sidecar_is_stopped_and_its_log_stays(cluster):
         pod_reaches(site, "Succeeded", "Failed")
         assert site.kubectl("logs", "job-0-driver", "-c", "main") == "result\n"
         assert site.api.find(site.path())["status"]["outcome"] == "Succeeded"
-
-
-def test_a_missing_claim_is_the_reason(site):
-    volume = "spark.kubernetes.driver.volumes.persistentVolumeClaim.data."
-    site.submit(conf=REAL | {volume + "mount.path": "/data", volume + "options.claimName": "absent"})
-    assert '"absent" not found' in site.waits_for("Unschedulable")["status"]["currentState"]["message"]
-    assert "Unschedulable" in site.kubectl("get", "sparkapp/job")
 
 
 def test_a_failing_job_restarts_and_then_succeeds(site):

@@ -5,12 +5,33 @@
 #include "operator/base/status.h"
 
 namespace spark_operator::cli {
+namespace {
 
-absl::StatusOr<Arguments> Arguments::Parse(std::span<const Flag> flags, std::span<const std::string> words) {
+// -ojson becomes -o=json.
+std::string Spaced(std::span<const Flag> flags, std::string word) {
+  const bool is_joined = word.size() > 2 && word[2] != '=' && std::ranges::any_of(flags, [&](const Flag& flag) {
+                           return !flag.value.empty() && !flag.short_name.empty() && word.starts_with(flag.short_name);
+                         });
+  return is_joined ? word.insert(2, "=") : word;
+}
+
+}  // namespace
+
+absl::StatusOr<Arguments> Arguments::Parse(std::span<const Flag> flags, std::span<const std::string> words,
+                                           Operands operands) {
   Arguments arguments;
   for (size_t i = 0; i < words.size(); ++i) {
-    const size_t equals = words[i].find('=');
-    const std::string name = words[i].substr(0, equals);
+    if (operands != Operands::kNone && (!words[i].starts_with('-') || words[i] == "--")) {
+      if (operands == Operands::kAnywhere && words[i] != "--") {
+        arguments.operands_.push_back(words[i]);
+        continue;
+      }
+      arguments.operands_.append_range(words.subspan(words[i] == "--" ? i + 1 : i));
+      break;
+    }
+    const std::string word = Spaced(flags, words[i]);
+    const size_t equals = word.find('=');
+    const std::string name = word.substr(0, equals);
     const auto flag =
         std::ranges::find_if(flags, [&](const Flag& f) { return f.name == name || f.short_name == name; });
     if (const auto many = std::ranges::find_if(flags, &Flag::takes_many);
@@ -23,7 +44,7 @@ absl::StatusOr<Arguments> Arguments::Parse(std::span<const Flag> flags, std::spa
     std::string value = flag->is_boolean ? "true" : "";
     if (equals != std::string::npos) {
       if (flag->value.empty() && !flag->is_boolean) return Invalid(name, " takes no value");
-      value = words[i].substr(equals + 1);
+      value = word.substr(equals + 1);
     } else if (!flag->value.empty() && i + 1 < words.size()) {
       value = words[++i];
     }
@@ -37,6 +58,13 @@ absl::StatusOr<Arguments> Arguments::Parse(std::span<const Flag> flags, std::spa
 
 std::vector<std::string> Arguments::All(std::string_view name) const {
   return Has(name) ? values_.find(name)->second : std::vector<std::string>();
+}
+
+absl::Status Arguments::CheckSwitches(std::initializer_list<std::string_view> names) const {
+  for (const std::string_view name : names) {
+    if (Has(name) && Last(name) != "true" && Last(name) != "false") return Invalid(name, " must be true or false");
+  }
+  return absl::OkStatus();
 }
 
 std::string Arguments::Last(std::string_view name) const { return Has(name) ? All(name).back() : ""; }

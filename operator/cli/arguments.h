@@ -21,17 +21,28 @@ struct Flag {
   bool may_be_empty = false;
 };
 
+// Where words that are no flag's may stand. With kLast, the first of them ends the flags, as in spark-submit.
+enum class Operands { kNone, kAnywhere, kLast };
+
 class Arguments {
  public:
-  // Takes `--name value`, `--name=value` and `-n value`. Errors name the word at fault.
-  static absl::StatusOr<Arguments> Parse(std::span<const Flag> flags, std::span<const std::string> words);
+  // Takes `--name value`, `--name=value`, `-n value` and `-nvalue`. Errors name the word at fault.
+  static absl::StatusOr<Arguments> Parse(std::span<const Flag> flags, std::span<const std::string> words,
+                                         Operands operands = Operands::kNone);
 
   bool Has(std::string_view name) const { return values_.contains(name); }
   std::vector<std::string> All(std::string_view name) const;
   // The last one given, or the empty string.
   std::string Last(std::string_view name) const;
+  // These two are for booleans.
+  absl::Status CheckSwitches(std::initializer_list<std::string_view> names) const;
+  bool IsOn(std::string_view name, bool otherwise = false) const {
+    return Has(name) ? Last(name) == "true" : otherwise;
+  }
+  const std::vector<std::string>& operands() const { return operands_; }
 
  private:
+  std::vector<std::string> operands_;
   std::map<std::string, std::vector<std::string>, std::less<>> values_;
 };
 

@@ -5,6 +5,7 @@
 #include "operator/base/files.h"
 #include "operator/cli/arguments.h"
 #include "operator/cli/config.h"
+#include "operator/cli/terminal.h"
 
 namespace spark_operator::cli {
 namespace {
@@ -105,6 +106,33 @@ TEST(Config, OverridesChangeOnlyHotKeys) {
 TEST(Config, IsDocumented) {
   EXPECT_TRUE(ReadFile("docs/configuration.md").value().contains(ConfigReference()))
       << "paste in the output of `spark-operator settings`";
+}
+
+TEST(Terminal, ACellCannotForgeARow) {
+  EXPECT_EQ(Table({{"A", "B", ""}, {"x\ny\x1b", "z", ""}}), "A          B\nx\\ny\\033   z\n");
+}
+
+TEST(QueueSettings, GiveEachNamespaceItsOwnOrTheGeneralLimit) {
+  const std::string prefix = "spark.kubernetes.operator.queue.";
+  auto limits =
+      LoadConfig("", {prefix + "maxRunning=5, a=20,b=none", prefix + "maxCpu=c=1.5", prefix + "maxMemory=a=2Gi,1g"})
+          ->queue_limits;
+  EXPECT_EQ(limits[""], (steps::QueueLimits{5, std::nullopt, 1024}));
+  EXPECT_EQ(limits["a"], (steps::QueueLimits{20, std::nullopt, 2048}));
+  EXPECT_EQ(limits["b"], (steps::QueueLimits{std::nullopt, std::nullopt, 1024}));
+  EXPECT_EQ(limits["c"], (steps::QueueLimits{5, 1500, 1024}));
+  for (const std::string wrong :
+       {"maxRunning=-1", "maxRunning=1,2", "maxRunning=A=1", "maxRunning==1", "maxCpu=4Gi", "maxMemory=64"})
+    EXPECT_THAT(LoadConfig("", {prefix + wrong}).status().message(), testing::HasSubstr(wrong.substr(0, 6))) << wrong;
+}
+
+TEST(Arguments, TakesOperandsAndJoinedValues) {
+  constexpr Flag kFlags[] = {{"--output", "-o", "FORMAT"}};
+  const std::vector<std::string> words = {"a", "-ojson", "--", "-o"};
+  const Arguments anywhere = Arguments::Parse(kFlags, words, Operands::kAnywhere).value();
+  EXPECT_THAT(anywhere.operands(), ElementsAre("a", "-o"));
+  EXPECT_EQ(anywhere.Last("--output"), "json");
+  EXPECT_EQ(Arguments::Parse(kFlags, words, Operands::kLast)->operands(), words);
 }
 
 }  // namespace

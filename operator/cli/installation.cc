@@ -5,7 +5,6 @@
 #include "operator/apis/apache/crds.h"
 #include "operator/apis/kubeflow/crds.h"
 #include "operator/apis/kubeflow/names.h"
-#include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/cli/commands.h"
 #include "operator/cli/setup.h"
@@ -44,19 +43,16 @@ absl::Status PrintCrds(const Arguments& arguments) {
 absl::Status PrintSettings(const Arguments& /*arguments*/) { return Print(ConfigReference()); }
 
 absl::Status Release(const Arguments& arguments) {
-  const bool everywhere = arguments.Has("--all-namespaces");
-  std::string ns = arguments.Last("--namespace");
-  if (everywhere && !ns.empty()) return Invalid("--namespace and --all-namespaces exclude each other");
-  if (!ns.empty() && !IsDnsLabel(ns)) return Invalid("--namespace \"", ns, "\" is not the name of a namespace");
+  RETURN_IF_ERROR(CheckNamespace(arguments));
   EventLoop loop;
   ASSIGN_OR_RETURN(const Cluster cluster, FindCluster(arguments, loop.executor(), {}));
-  if (!everywhere && ns.empty()) ns = cluster.config.default_namespace;
+  const std::string ns = ChosenNamespace(arguments, cluster);
   kube::Client client(cluster.transport.get(), {});
   absl::StatusOr<int> count;
   loop.Run(ReleaseBothApis(&client, ns, &count));
   RETURN_IF_ERROR(count.status());
   return Print(
-      absl::StrCat("Objects released in ", everywhere ? "all namespaces" : "namespace " + ns, ": ", *count, "\n"));
+      absl::StrCat("Objects released in ", ns.empty() ? "all namespaces" : "namespace " + ns, ": ", *count, "\n"));
 }
 
 }  // namespace spark_operator::cli

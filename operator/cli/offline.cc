@@ -1,24 +1,19 @@
-// render and validate: finding the files, and reporting on them.
+// render and validate: reporting on the files.
 
 #include <algorithm>
-#include <filesystem>
 #include <iostream>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
-#include "operator/base/files.h"
 #include "operator/base/manifest_file.h"
-#include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/base/yaml.h"
 #include "operator/cli/commands.h"
 #include "operator/cli/manifest_check.h"
+#include "operator/cli/manifest_paths.h"
 #include "operator/cli/setup.h"
+#include "operator/cli/terminal.h"
 
 namespace spark_operator::cli {
 namespace {
-
-namespace fs = std::filesystem;
 
 struct Totals {
   std::vector<Json> objects;
@@ -30,37 +25,10 @@ struct Totals {
 
 std::string Counted(int count, std::string_view noun) { return absl::StrCat(count, " ", noun, count == 1 ? "" : "s"); }
 
-// A manifest's text must not forge a line of the report, or steer a terminal.
-std::string OnOneLine(std::string_view text) {
-  constexpr size_t kLongest = 1000;
-  std::string line;
-  for (const char c : text.substr(0, kLongest))
-    line += absl::ascii_iscntrl(c) ? absl::CEscape({&c, 1}) : std::string(1, c);
-  return text.size() > kLongest ? line + "..." : line;
-}
-
 void Report(const std::string& file, const Diagnostic& diagnostic, Totals& totals) {
   ++(diagnostic.is_error ? totals.errors : totals.warnings);
   std::cerr << absl::StrCat(OnOneLine(file), ":", diagnostic.line,
                             diagnostic.is_error ? ": error: " : ": warning: ", OnOneLine(diagnostic.text), "\n");
-}
-
-// A file stands for itself. A folder stands for the manifests at any depth in it, hidden ones aside, by name.
-absl::StatusOr<std::vector<std::string>> FilesAt(const std::string& path) {
-  std::error_code error;
-  if (path == "-" || !fs::is_directory(path, error)) return std::vector{path};
-  std::vector<std::string> files;
-  for (fs::recursive_directory_iterator entry(path, error); !error && entry != fs::end(entry); entry.increment(error)) {
-    const std::string ending = absl::AsciiStrToLower(entry->path().extension().string());
-    if (std::error_code dangling; entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if ((ending == ".yaml" || ending == ".yml" || ending == ".json") && entry->is_regular_file(dangling)) {
-      files.push_back(entry->path());
-    }
-  }
-  if (error) return Invalid("cannot read ", path, ": ", error.message());
-  std::ranges::sort(files);
-  return files;
 }
 
 void CountUnreadable(const absl::Status& error, Totals& totals) {
@@ -69,10 +37,10 @@ void CountUnreadable(const absl::Status& error, Totals& totals) {
 }
 
 void CheckFile(const ManifestChecker& checker, const std::string& path, Totals& totals) {
-  const absl::StatusOr<std::string> bytes = path == "-" ? ReadStandardInput() : ReadFile(path);
-  if (!bytes.ok()) return CountUnreadable(bytes.status(), totals);
-  const std::string name = path == "-" ? "<stdin>" : path;
-  for (const ParsedDocument& parsed : ReadDocuments(*bytes)) {
+  const absl::StatusOr<NamedBytes> file = ReadManifest(path);
+  if (!file.ok()) return CountUnreadable(file.status(), totals);
+  const std::string& name = file->name;
+  for (const ParsedDocument& parsed : ReadDocuments(file->bytes)) {
     if (const auto* error = std::get_if<DocumentError>(&parsed)) {
       Report(name, {true, error->line, error->what()}, totals);
       continue;
@@ -87,7 +55,7 @@ void CheckFile(const ManifestChecker& checker, const std::string& path, Totals& 
 absl::StatusOr<Totals> CheckFiles(const Arguments& arguments) {
   if (!arguments.Has("--filename")) return Invalid("-f is required: a file, a folder, or - for standard input");
   const std::string ns = arguments.Has("--namespace") ? arguments.Last("--namespace") : "default";
-  if (!IsDnsLabel(ns)) return Invalid("--namespace \"", ns, "\" is not the name of a namespace");
+  RETURN_IF_ERROR(CheckNamespace(arguments));
   ASSIGN_OR_RETURN(const Config config, LoadSettings(arguments));
   const ManifestChecker checker(config.name, ns, TemplateReaderFor(config), config.kubeflow);
   Totals totals;
@@ -131,7 +99,7 @@ absl::Status Render(const Arguments& arguments) {
   RETURN_IF_ERROR(Conclude(totals, arguments));
   if (format == "json") {
     const Json list = {{"apiVersion", "v1"}, {"kind", "List"}, {"items", std::move(totals.objects)}};
-    return Print(list.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    return Print(Indented(list));
   }
   std::string text;
   for (const Json& object : totals.objects) absl::StrAppend(&text, text.empty() ? "" : "---\n", WriteYaml(object));

@@ -4,6 +4,7 @@
 
 #include "operator/base/environment.h"
 #include "operator/base/files.h"
+#include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/cli/kubeflow_flags.h"
 #include "operator/kube/http/kubeconfig.h"
@@ -21,6 +22,18 @@ absl::StatusOr<Cluster> FindCluster(const Arguments& arguments, const Executor& 
   if (!transport.ok())
     return Invalid("credentials for ", config->server.Authority(), ": ", transport.status().message());
   return Cluster{*std::move(config), *std::move(transport)};
+}
+
+absl::Status CheckNamespace(const Arguments& arguments) {
+  if (!arguments.Has("--namespace")) return absl::OkStatus();
+  const std::string ns = arguments.Last("--namespace");
+  if (arguments.Has("--all-namespaces")) return Invalid("--namespace and --all-namespaces exclude each other");
+  return IsDnsLabel(ns) ? absl::OkStatus() : Invalid("--namespace \"", ns, "\" is not the name of a namespace");
+}
+
+std::string ChosenNamespace(const Arguments& arguments, const Cluster& cluster) {
+  if (arguments.Has("--all-namespaces")) return "";
+  return arguments.Has("--namespace") ? arguments.Last("--namespace") : cluster.config.default_namespace;
 }
 
 absl::StatusOr<Config> LoadSettings(const Arguments& arguments) {
@@ -50,6 +63,8 @@ spark::TemplateReader TemplateReaderFor(const Config& config) {
   if (config.template_folder.empty()) return {};
   return std::bind_front(ReadFileInside, config.template_folder);
 }
+
+std::string Indented(const Json& value) { return value.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
 
 absl::Status Print(std::string_view text) {
   std::cout << text << std::flush;

@@ -30,17 +30,10 @@ Task<absl::StatusOr<int>> ReleaseAll(kube::Client* client, kube::Collection coll
   const std::function<void(const Json&)> keep = [&](const Json& item) {
     if (kube::ObjectMeta meta = kube::ReadMeta(item); meta.HasFinalizer(finalizer)) held.push_back(std::move(meta));
   };
-  kube::PageRequest page;
-  do {
-    const absl::StatusOr<kube::PageEnd> end = co_await client->List(collection, page, keep);
-    if (kube::HttpCode(end.status()) == 404) co_return 0;  // The CRD is gone already.
-    if (absl::Status refusal = end.status(); kube::HttpCode(refusal) == 403 && collection.resource.kind != "Pod") {
-      refusal.SetPayload(kUnlisted, absl::Cord());
-      co_return refusal;
-    }
-    CO_RETURN_IF_ERROR(end.status());
-    page.continue_token = end->continue_token;
-  } while (!page.continue_token.empty());
+  absl::Status listed = co_await client->ListAll(collection, keep);
+  if (kube::HttpCode(listed) == 404) co_return 0;  // The CRD is gone already.
+  if (kube::HttpCode(listed) == 403 && collection.resource.kind != "Pod") listed.SetPayload(kUnlisted, absl::Cord());
+  CO_RETURN_IF_ERROR(listed);
 
   absl::Status first_error;
   for (const kube::ObjectMeta& meta : held)

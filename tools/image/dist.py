@@ -17,7 +17,8 @@ def main(tools: str, output: str, version: str, binary: str, *others: str) -> No
         **toolchain.notices(list(libraries.values())),
         **{name: Path(name).read_bytes() for name in others},
     }
-    Path(output).write_bytes(compress(pack(under(f"spark-operator-{version}", files))))
+    top = f"spark-operator-{version}"
+    Path(output).write_bytes(compress(pack(under(top, files), {f"{top}/bin/kubectl-spark": "spark-operator"})))
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ def under(folder: str, files: Files) -> Files:
     return {f"{folder}/{name}": data for name, data in files.items()}
 
 
-def pack(files: Files) -> bytes:
+def pack(files: Files, links: dict[str, str] | None = None) -> bytes:
     """Owned by root and readable by all, so that any user can run them and none can change them."""
     folders = {str(parent) for name in files for parent in PurePosixPath(name).parents[:-1]}
     archive = io.BytesIO()
@@ -24,6 +24,10 @@ def pack(files: Files) -> bytes:
             entry.mode = 0o755 if name in folders or data.startswith(b"\x7fELF") else 0o644
             entry.size = len(data)
             tar.addfile(entry, io.BytesIO(data))
+        for name, target in (links or {}).items():
+            entry = tarfile.TarInfo(name)
+            entry.type, entry.linkname, entry.mode = tarfile.SYMTYPE, target, 0o777
+            tar.addfile(entry)
     return archive.getvalue()
 
 

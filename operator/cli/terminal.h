@@ -1,0 +1,21 @@
+// Text for people. What a manifest or a cluster wrote must not forge a line, or steer a terminal.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/time/time.h"
+
+namespace spark_operator::cli {
+
+std::string OnOneLine(std::string_view text);
+
+using Row = std::vector<std::string>;
+// In columns, each cell on one line.
+std::string Table(const std::vector<Row>& rows, std::string_view indent = "");
+
+// In its largest unit that gives at least 2, as in 90s or 3h.
+std::string Age(absl::Duration age);
+
+}  // namespace spark_operator::cli
