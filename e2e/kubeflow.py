@@ -21,7 +21,7 @@ LABEL = "sparkoperator.k8s.io/"
 UPSTREAM = ROOT.parent / "shared/upstream"
 ADDITIONS = (
     *("observedGeneration", "reason", "warnings", "conditions"),
-    *("queuePosition", "firstLaunchTime", "executorFailures", "retries"),
+    *("queuePosition", "firstLaunchTime", "executorFailures", "retries", "previousAttempts"),
 )
 
 

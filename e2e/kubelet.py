@@ -59,7 +59,7 @@ class Kubelet:
             options = {"gracePeriodSeconds": 0, "preconditions": {"uid": pod["metadata"]["uid"]}}
             self._api.call("DELETE", path_of(pod), options)
 
-    def add_executor(self, driver: Object, name: str, *other_owners: Object) -> Object:
+    def add_executor(self, driver: Object, name: str, *other_owners: Object, ready: bool = True) -> Object:
         """Does the driver's part too."""
         metadata = driver["metadata"]
         owner = {"apiVersion": "v1", "kind": "Pod", "name": metadata["name"], "uid": metadata["uid"]}
@@ -70,5 +70,6 @@ class Kubelet:
             "spec": spec | {"containers": [{"name": "executor", "image": "none"}]},
         }
         executor = self._api.call("POST", path("pods", metadata["namespace"]), pod)
-        self.report(executor, "Running", {}, ready=True)
+        if ready:
+            self.report(executor, "Running", {}, ready=True)
         return executor

@@ -12,12 +12,12 @@ QUICK_ELECTION = {"leaseDurationSeconds": "6", "renewDeadlineSeconds": "5", "ret
 class Replicas(ExitStack):
     """All serve one namespace, which also holds the Lease. Each has a fault proxy of its own."""
 
-    def __init__(self, cluster: Cluster, election: dict[str, str]) -> None:
+    def __init__(self, cluster: Cluster, election: dict[str, str], settings: dict[str, str] | None = None) -> None:
         super().__init__()
         self._cluster, self.namespace = cluster, cluster.new_namespace()
         cluster.grant(self.namespace, LEASES, "get,create,patch,delete")
         self._settings = {f"leaderElection.{key}": text for key, text in ({"enabled": "true"} | election).items()}
-        self._settings["namespace"] = self.namespace
+        self._settings |= {"namespace": self.namespace} | (settings or {})
         self._leases = Mirror(cluster.api, LEASES, namespace=self.namespace)
 
     def add(self, expected: str, pod: str = "host") -> Site:

@@ -12,6 +12,7 @@ from e2e.harness import Site
 from e2e.instant_jobs import InstantJobs
 from e2e.kubeflow import KubeflowSite, pruning_crds
 from e2e.reloading import reloading
+from e2e.replicas import QUICK_ELECTION, Replicas
 
 BOTH = {"apis": "apache,kubeflow"}
 
@@ -47,6 +48,21 @@ def test_200_applications_keep_their_order_and_their_limit_through_ten_kills(clu
         order, most = launches(site)
         assert order == wanted
         assert most <= 5
+
+
+def test_a_standby_takes_over_the_line_in_the_middle_of_a_burst(cluster):
+    with Replicas(cluster, QUICK_ELECTION, BOTH | {"queue.maxRunning": "2"}) as replicas:
+        leader, _ = replicas.add("leading"), replicas.add("standing by")
+        leader.proxy.after_write = lambda number: number == 70 and not leader.operator.kill()
+        InstantJobs(cluster.api, namespace=leader.namespace)
+        names = [f"job-{number}" for number in range(20, 0, -1)]
+        for name in names:
+            leader.submit(name)
+        assert all(succeeded(leader.ends(name)) for name in names)
+        assert leader.operator.process.returncode == -9
+        order, most = launches(leader)
+        assert order == names
+        assert most <= 2
 
 
 def test_both_apis_share_one_line_and_show_their_place_in_it(cluster):

@@ -26,6 +26,8 @@ def test_each_trouble_shows_its_reason_in_kubectl_get_and_in_status(site):
     small = {"spark.driver.memory": "32m", "spark.driver.memoryOverhead": "32m"}
     # A port of the node's own on which nothing listens.
     absent = "127.0.0.1:1/none"
+    sleeps = "trap exit TERM; echo began; sleep 999 & wait"
+    deadline = {"runLimits": {"deadlineSeconds": 4}, "applicationTolerations": {"resourceRetainPolicy": "Always"}}
     cases = {
         "image": ({K + "container.image": absent}, {}, "ErrImagePull", absent),
         "secret": ({K + "driver.secrets.keys": "/keys"}, {}, "MissingSecret", 'Secret "keys" not found'),
@@ -33,14 +35,15 @@ def test_each_trouble_shows_its_reason_in_kubectl_get_and_in_status(site):
         "claim": ({claim + "mount.path": "/d", claim + "options.claimName": "gone"}, {}, "MissingClaim", '"gone"'),
         "large": ({"spark.driver.memory": "900t"}, {}, "Unschedulable", "Insufficient memory"),
         "hungry": (small, running("printf -v all '%200000000s'"), "OOMKilled", "a limit of 64Mi"),
-        "evicted": (small, running("trap exit TERM; sleep 999 & wait"), "EvictionByEvictionAPI", "was evicted from"),
+        "evicted": (small, running(sleeps), "EvictionByEvictionAPI", "was evicted from"),
+        "late": (small, running(sleeps) | deadline, "RunDeadlineExceeded", "within 4s"),
     }
     for name, (conf, spec, _, _) in cases.items():
         site.submit(name, REAL | conf, **spec)
     site.reaches("RunningHealthy", "evicted")
     eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "evicted-0-driver"}}
     site.api.call("POST", site.path("pods", "evicted-0-driver/eviction"), eviction)
-    for name in ("hungry", "evicted"):
+    for name in ("hungry", "evicted", "late"):
         site.ends(name)
     for name, (_, _, reason, detail) in cases.items():
         site.waits_for(reason, name)
@@ -48,6 +51,7 @@ def test_each_trouble_shows_its_reason_in_kubectl_get_and_in_status(site):
         [diagnosis] = [line for line in spark(site.namespace, "status", name).out.splitlines() if "Diagnosis" in line]
         assert f" {reason}: " in diagnosis
         assert detail in diagnosis
+    assert site.api.call("GET", site.path("pods", "late-0-driver"))["status"]["phase"] == "Failed"
     assert spark(site.namespace, "delete", *cases).code == 0
     assert not site.objects()
 

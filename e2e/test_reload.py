@@ -8,7 +8,7 @@ from e2e.api import APPLICATIONS, CLUSTERS, path, until
 from e2e.applications import SUCCESS, application, history, spark_cluster
 from e2e.harness import Site
 from e2e.probes import metric, probe
-from e2e.reloading import LABELS, PREFIX, reloading
+from e2e.reloading import PREFIX, reloading
 
 
 def submit(cluster, namespace, name="job"):

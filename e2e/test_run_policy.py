@@ -1,13 +1,19 @@
 """Retries by cause, the limits on a run, and the diagnosis that they go by, in both APIs."""
 
-import pytest
+import re
 
-from e2e.api import path_of, until
+import pytest
+import yaml
+
+from e2e.api import APPLICATIONS, path, path_of, until
+from e2e.applications import application, sentinel
 from e2e.both_apis import APIS, Jobs, condition
 from e2e.faults import crash_after
 from e2e.harness import Site
 from e2e.kubeflow import KubeflowSite
 from e2e.kubelet import timestamp
+from e2e.operator_process import our_crds
+from e2e.plugin import spark
 
 
 @pytest.fixture(params=APIS)
@@ -54,6 +60,8 @@ def test_each_cause_draws_on_its_own_budget_through_a_crash_after_every_write(jo
         site.proxy.after_write = lambda _: False
     site.operator.wait_until_ready()
     assert site.drivers_by_attempt() == [0, 1, 2, 3]
+    timeline = spark(site.namespace, "status", "job").out.split("\n\n")[1]
+    assert re.search(r"Z +3 +(Failed|FAILING) +OOMKilled: .* a limit of 2816Mi", timeline)
 
 
 def test_failed_executors_are_counted_once_end_the_attempt_and_get_more_memory(jobs):
@@ -131,3 +139,53 @@ def test_a_mount_that_fails_is_read_from_events_and_missing_rights_do_no_harm(jo
     assert jobs.says('ConfigMap "settings" not found')["reason"] == "MissingConfigMap"
     site.kubelet.start(driver)
     until(lambda: not condition(site.api.call("GET", site.path(jobs.kind))["status"], "Waiting"), "the wait to end")
+
+
+def test_executors_that_cannot_start_are_why_there_are_too_few(site):
+    limits = {"instanceConfig": {"initExecutors": 1}, "applicationTimeoutConfig": {"executorStartTimeoutMillis": 0}}
+    site.submit(applicationTolerations=limits)
+    site.kubelet.start(driver := site.driver())
+    unscheduled = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": "no room"}
+    site.kubelet.report(
+        site.kubelet.add_executor(driver, "job-exec-1", ready=False), "Pending", {}, conditions=[unscheduled]
+    )
+    site.operator.stop()
+    Jobs(site, "apache").edit(applicationTolerations={"applicationTimeoutConfig": {"executorStartTimeoutMillis": 1}})
+    site.operator.start()
+    ending = site.reaches("ExecutorsStartTimedOut")["status"]["currentState"]
+    assert ending["message"].endswith("An executor is not scheduled (Unschedulable): no room")
+
+
+@pytest.mark.parametrize("kept", [(), ("observedGeneration", "reason", "conditions", "outcome", "attempts")])
+def test_a_crd_that_prunes_the_count_and_the_position_causes_no_writes(cluster, kept):
+    """Apache's own keeps none of our fields, and that of an earlier release some."""
+    crd = yaml.safe_load(our_crds()[0])
+    for version in crd["spec"]["versions"]:
+        status = version["schema"]["openAPIV3Schema"]["properties"]["status"]
+        status["properties"] = {
+            name: field
+            for name, field in status["properties"].items()
+            if name in kept or re.search("[sS]tate|Attempt", name)
+        }
+    unwatched = cluster.new_namespace()
+    cluster.api.call("POST", path(APPLICATIONS, unwatched), sentinel(application("probe")))
+
+    def prunes():
+        trial = path(APPLICATIONS, unwatched, "probe/status?dryRun=All")
+        return "queuePosition" not in cluster.api.call("PATCH", trial, {"status": {"queuePosition": 1}}).get(
+            "status", {}
+        )
+
+    try:
+        cluster.use_crds(yaml.dump(crd))
+        until(prunes, "the schema")
+        with Site(cluster, {"queue.maxRunning": "1"}) as site:
+            jobs = Jobs(site, "apache")
+            site.kubelet.finish(site.kubelet.add_executor(site.running(), "job-exec-1"), 1)
+            jobs.shows(lambda status: not kept or condition(status, "ExecutorFailed"))
+            site.submit("next")
+            jobs.says("position 1", "next")
+            assert site.requests_when_settled() == []
+    finally:
+        cluster.use_crds()
+        until(lambda: not prunes(), "our schema")

@@ -26,7 +26,7 @@ std::optional<Cause> Obstacle(const Pod& pod, std::string_view who) {
     const auto& [reason, message] = *container.waiting;
     if (reason.empty() || reason == "ContainerCreating" || reason == "PodInitializing") continue;
     if (std::optional<Cause> missing = MissingObject(who, *container.waiting)) return missing;
-    return Cause{reason, absl::StrCat("Container ", container.name, " cannot start (", reason, "): ", message)};
+    return Cause{reason, absl::StrCat(who, "'s container ", container.name, " cannot start (", reason, "): ", message)};
   }
   return std::nullopt;
 }

@@ -5,16 +5,29 @@
 #include "observers/driver_start.h"
 
 namespace spark_operator::steps {
+namespace {
+
+// The kubelet alternates between these two, and the first says more.
+Cause Steadied(const Cause& cause, const Status& status) {
+  const bool backs_off = cause.reason == "ImagePullBackOff";
+  return backs_off && status.waiting && status.waiting->cause.reason == "ErrImagePull" ? status.waiting->cause : cause;
+}
+
+}  // namespace
 
 std::optional<Cause> ObstacleOf(const Snapshot& in) {
   const observers::Pod& pod = in.driver->pod;
   if (observers::IsBeingSetUp(pod)) return in.events ? in.events->obstacle : std::nullopt;
-  std::optional<Cause> obstacle = observers::DriverObstacle(pod);
-  // The kubelet alternates between these two, and the first says more.
-  const bool backs_off = obstacle && obstacle->reason == "ImagePullBackOff";
-  if (backs_off && in.status.waiting && in.status.waiting->cause.reason == "ErrImagePull")
-    return in.status.waiting->cause;
-  return obstacle;
+  return observers::DriverObstacle(pod).transform([&](const Cause& cause) { return Steadied(cause, in.status); });
+}
+
+Wait WaitForExecutors(const Snapshot& in) {
+  constexpr absl::Duration kUsualWait = absl::Seconds(30);
+  // A job that has some executors and was not told to wait for more is making progress.
+  const bool has_enough = in.ready_executors > 0 && PhaseOf(in.status.current().state) == Phase::kRunning;
+  if (!in.stuck_executor || has_enough) return {};
+  const absl::Time due = in.stuck_executor->created + kUsualWait;
+  return in.now < due ? Wait{due} : Wait{.cause = Steadied(in.stuck_executor->cause, in.status)};
 }
 
 absl::Time NextLookAtEvents(const Snapshot& in) {

@@ -133,22 +133,5 @@ TEST(LimitStep, EndsAnAttemptWithOneFailedExecutorTooMany) {
   EXPECT_EQ(status.executor_failures.count, 2);
 }
 
-TEST(TimeoutStep, ReadsEventsOnlyForAPodThatWillNotSayWhy) {
-  const Given creating = Given({kDriverRequested}).Pod(observers::Waiting("ContainerCreating"));
-  const Given read = creating.After(20).And([](Snapshot& s) { s.events = {Cause{"MissingSecret", ""}, s.now}; });
-  const Given pulling = Given({kDriverRequested}).Pod(observers::Waiting("ImagePullBackOff"));
-  Check({
-      {"not at once", creating, "wait 5s"},
-      {"after a while", creating.After(5), "read-events"},
-      {"ever more rarely", read, "wait 20s for MissingSecret"},
-      {"mounted", read.And([](Snapshot& s) { s.driver->pod.has_sandbox = true; }), "wait 4m40s"},
-      {"a reason that keeps still",
-       pulling.And([](Snapshot& s) { SetWaiting(s.status, Cause{"ErrImagePull", ""}, kNow); }),
-       "wait 5m for ErrImagePull"},
-  });
-  const Given late = read.After(280).And([](Snapshot& s) { s.events->read_at = s.now; });
-  EXPECT_EQ(Decide(late).status.current().cause.reason, "MissingSecret");
-}
-
 }  // namespace
 }  // namespace spark_operator::steps

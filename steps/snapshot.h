@@ -55,6 +55,13 @@ struct FailedExecutor {
   absl::Time at;
 };
 
+struct StuckExecutor {
+  Cause cause;
+  absl::Time created;
+
+  bool operator==(const StuckExecutor&) const = default;
+};
+
 // The operator's own settings.
 struct Settings {
   bool trim_history = true;
@@ -74,6 +81,7 @@ struct Snapshot {
   int ready_executors = 0;
   Executors executors;                           // This attempt's, if the application lists them.
   std::vector<FailedExecutor> failed_executors;  // This attempt's, whether status counts them yet or not.
+  std::optional<StuckExecutor> stuck_executor;   // The oldest that cannot start.
   std::optional<Budget> budget;
   std::optional<QueuePlace> queue;  // Before a launch, in a namespace with limits.
   bool was_queued = false;          // Even if the limits have gone since.

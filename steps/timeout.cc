@@ -24,25 +24,31 @@ Limit LimitOf(State state, const Timeouts& timeouts) {
   return {Stage::kExecutorsStart, timeouts.executors_start, State::kExecutorsStartTimedOut};
 }
 
+std::optional<Cause> WhyTooFew(const Snapshot& in) {
+  if (in.stuck_executor) return in.stuck_executor->cause;
+  const ExecutorFailures& failures = in.status.executor_failures;
+  return failures.count > 0 ? std::optional(failures.last) : std::nullopt;
+}
+
 }  // namespace
 
 StepResult TimeoutStep(const Snapshot& in) {
   const Entry& current = in.status.current();
-  if (PhaseOf(current.state) != Phase::kStarting) return Proceed{};
+  if (PhaseOf(current.state) != Phase::kStarting) return WaitForExecutors(in);
   const Limit limit = LimitOf(current.state, in.app.timeouts);
   // The operator that launched it had no such limit.
   const bool is_adopted = !in.app.spec.empty() && in.status.spec.empty();
   const absl::Time since = is_adopted ? std::max(current.at, in.inherited_at) : current.at;
   const absl::Time look_at = NextLookAtEvents(in);
   if (in.now >= look_at) return Action{Action::Kind::kReadEvents};
-  const std::optional<Cause> obstacle = ObstacleOf(in);
-  const ExecutorFailures& failures = in.status.executor_failures;
-  const bool blames_executors = limit.stage == Stage::kExecutorsStart && failures.count > 0;
+  const bool awaits_executors = limit.stage == Stage::kExecutorsStart;
+  Wait wait = awaits_executors ? WaitForExecutors(in) : Wait{look_at, ObstacleOf(in)};
   if (const auto cause = observers::TimedOut(in.driver->pod, limit.stage, since, limit.duration, in.now,
-                                             blames_executors ? failures.last : obstacle)) {
+                                             awaits_executors ? WhyTooFew(in) : wait.cause)) {
     return MoveTo{limit.missed, *cause, true};
   }
-  return Wait{std::min(observers::Deadline(since, limit.duration), look_at), obstacle};
+  wait.until = std::min(wait.until, observers::Deadline(since, limit.duration));
+  return wait;
 }
 
 }  // namespace spark_operator::steps

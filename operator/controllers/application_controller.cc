@@ -1,15 +1,26 @@
 #include "operator/controllers/application_controller.h"
 
+#include <tuple>
+
 #include "absl/strings/str_cat.h"
 #include "operator/controllers/applicant.h"
+#include "operator/controllers/executor_trouble.h"
 #include "operator/controllers/executors.h"
-#include "operator/controllers/failed_executors.h"
 #include "operator/controllers/release_finalizers.h"
 #include "operator/controllers/status_listeners.h"
 #include "operator/kube/api_error.h"
 #include "operator/telemetry/log.h"
 
 namespace spark_operator::controllers {
+namespace {
+
+// Of an executor's many changes.
+std::tuple<bool, bool, std::optional<steps::StuckExecutor>> WhatMatters(const PodView* pod) {
+  if (pod == nullptr) return {};
+  return {pod->ready, pod->failure != nullptr, pod->stuck ? std::optional(*pod->stuck) : std::nullopt};
+}
+
+}  // namespace
 
 ApplicationController::ApplicationController(const Executor& executor, const apis::Dialect* dialect,
                                              kube::Client* client, const ControllerOptions& options)
@@ -87,23 +98,14 @@ void ApplicationController::OnPod(const PodView* before, const PodView* after) {
   for (const PodView* pod : {before, after}) {
     if (pod != nullptr && pod->driver) Changed(pod->driver->application_key, kube::Lane::kUrgent);
   }
-  OnFailedExecutor(before, after);
-  if (const PodView* pod = after != nullptr ? after : before; pod->executor) return OnExecutor(before, after);
-  // Of an executor's many changes, only the count of ready ones matters.
-  if ((before != nullptr && before->ready) == (after != nullptr && after->ready)) return;
-  for (const kube::ObjectPtr& pod :
-       context_.pods.cache().Find(DriversOfRun((after != nullptr ? after : before)->run))) {
-    loop_.Add(static_cast<const PodView&>(*pod).driver->application_key, kube::Lane::kUrgent);
-  }
-}
-
-void ApplicationController::OnFailedExecutor(const PodView* before, const PodView* after) {
-  const PodView& executor = after != nullptr ? *after : *before;
-  if (!executor.failure || (before != nullptr && after != nullptr && before->failure)) return;
-  for (const kube::ObjectPtr& pod : context_.pods.cache().Find(DriversOfRun(executor.run))) {
-    const auto& driver = static_cast<const PodView&>(*pod);
+  const PodView& pod = after != nullptr ? *after : *before;
+  if (pod.executor) OnExecutor(before, after);
+  if (WhatMatters(before) == WhatMatters(after)) return;
+  for (const kube::ObjectPtr& found : context_.pods.cache().Find(DriversOfRun(pod.run))) {
+    const auto& driver = static_cast<const PodView&>(*found);
     const auto memory = context_.memories.find(driver.driver->application_key);
-    if (after == nullptr && memory != context_.memories.end()) NoteFailedRemoval(executor, driver, memory->second);
+    if (after == nullptr && pod.failure && memory != context_.memories.end())
+      NoteFailedRemoval(pod, driver, memory->second);
     loop_.Add(driver.driver->application_key, kube::Lane::kUrgent);
   }
 }

@@ -26,7 +26,6 @@ class ApplicationController : public Controller {
   Task<absl::Status> Leave(std::string ns);
   Admission::Member Membership();
   void Changed(const std::string& key, kube::Lane lane);
-  void OnFailedExecutor(const PodView* before, const PodView* after);
   void OnApplication(const kube::Object* before, const kube::Object* after);
   void OnPod(const PodView* before, const PodView* after);
   void OnExecutor(const PodView* before, const PodView* after);

@@ -4,8 +4,8 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "operator/controllers/executor_trouble.h"
 #include "operator/controllers/executors.h"
-#include "operator/controllers/failed_executors.h"
 #include "operator/controllers/marks.h"
 #include "operator/controllers/pod_reader.h"
 #include "steps/release.h"
@@ -93,10 +93,11 @@ kube::ObjectPtr DecodePod(const apis::ApiNames& names, const Json& object, const
     if (view->ready) view->index_keys = {ReadyExecutorsOfRun(view->run)};
     if (names.owns_executors && labels.contains(names.application_label)) {
       view->executor = ReadExecutor(names, view->meta, object, static_cast<const PodView*>(previous));
-      view->index_keys = {ExecutorsOfApplication(view->executor->application_key)};
+      view->index_keys.push_back(ExecutorsOfApplication(view->executor->application_key));
     }
     view->failure = ReadFailure(view->meta, object, static_cast<const PodView*>(previous));
-    if (view->failure) view->index_keys.push_back(FailedExecutorsOfRun(view->run));
+    view->stuck = ReadObstacle(view->meta, object);
+    if (view->failure || view->stuck) view->index_keys.push_back(TroubledExecutorsOfRun(view->run));
   } else if (!application.is_null() || is_orphan) {
     view->driver = ReadDriver(names, view->meta, object, application, static_cast<const PodView*>(previous));
     view->index_keys = {DriversOfApplication(view->driver->application_key), DriversOfRun(view->run)};

@@ -38,6 +38,7 @@ struct PodView : kube::Object {
   std::unique_ptr<const DriverView> driver;
   std::unique_ptr<const ExecutorView> executor;
   std::shared_ptr<const steps::FailedExecutor> failure;
+  std::unique_ptr<const steps::StuckExecutor> stuck;
 };
 using PodPtr = std::shared_ptr<const PodView>;
 

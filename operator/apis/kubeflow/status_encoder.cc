@@ -8,6 +8,7 @@
 #include "operator/apis/kubeflow/kubeflow.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/kubeflow/states.h"
+#include "operator/spark/objects.h"
 
 namespace spark_operator::apis::kubeflow {
 namespace {
@@ -100,6 +101,22 @@ void EncodeExecutors(const steps::Status& status, Json& out) {
     out["executorState"][name] = kExecutorStates[static_cast<size_t>(executor.state)];
 }
 
+// For people. The next attempt overwrites all that upstream's fields say of the last.
+void KeepPreviousAttempt(const steps::Status& status, const Json& stored, Json& out) {
+  constexpr size_t kKept = 5;
+  const int64_t before = SubmissionId::Parse(Text(At(stored, "submissionID"))).value_or(SubmissionId()).attempt;
+  if (status.attempt.id <= before) return;
+  Json attempt = spark::Fields({{"state", Text(At(stored, "applicationState", "state"))},
+                                {"reason", Text(At(stored, "reason"))},
+                                {"message", steps::Shortened(Text(At(stored, "applicationState", "errorMessage")))},
+                                {"submissionTime", Text(At(stored, "lastSubmissionAttemptTime"))},
+                                {"terminationTime", Text(At(stored, "terminationTime"))}});
+  attempt["number"] = before + 1;
+  std::vector<Json> attempts = Items(At(stored, "previousAttempts"));
+  attempts.push_back(std::move(attempt));
+  out["previousAttempts"] = std::span(attempts).last(std::min(attempts.size(), kKept));
+}
+
 void EncodeSummary(const steps::Status& status, const Entry* outcome, const StatusContext& context, const Json& stored,
                    Json& out) {
   const bool has_ended = IsFinal(Text(At(out, "applicationState", "state")));
@@ -152,6 +169,7 @@ Json Kubeflow::EncodeStatus(const steps::Application& app, const steps::Status& 
   if (!holds_additions && MergePatchBetween(stored, out).empty()) return nullptr;
   EncodeSummary(status, outcome, context, stored, out);
   EncodeAdditions(status, out);
+  KeepPreviousAttempt(status, stored, out);
   return IfWorthWriting(std::move(out), stored);
 }
 

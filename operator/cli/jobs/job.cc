@@ -24,13 +24,31 @@ std::vector<Moment> FromHistory(const steps::Status& status) {
   return moments;
 }
 
+steps::Cause CauseIn(const Json& json) { return {Text(At(json, "reason")), Text(At(json, "message"))}; }
+
+// Empty if there was none, or it did not fail.
+steps::Cause PreviousFailure(const Job& job) {
+  const std::vector<Json>& attempts = Items(At(job.object, "status", "previousAttempts"));
+  if (!attempts.empty())
+    return Text(At(attempts.back(), "state")).contains("FAIL") ? CauseIn(attempts.back()) : steps::Cause();
+  const steps::Entry* ending = steps::PreviousEnding(job.status);
+  return ending != nullptr && steps::IsFailure(ending->state) ? ending->cause : steps::Cause();
+}
+
 std::vector<Moment> FromFields(const Job& job) {
   const Json& stored = At(job.object, "status");
+  const steps::Cause launch = {"", "Created the driver pod."};
   const int64_t attempt = job.status.attempt.id + 1;
   std::vector<Moment> moments;
-  if (const std::string& driver = Text(At(stored, "driverInfo", "podName")); !driver.empty()) {
-    moments.push_back(
-        {job.status.tally.last_submission, attempt, "SUBMITTED", {"", "Created the driver pod " + driver + "."}});
+  for (const Json& earlier : Items(At(stored, "previousAttempts"))) {
+    const int64_t number = Integer(At(earlier, "number")).value_or(0);
+    const std::string& state = Text(At(earlier, "state"));
+    if (state != "SUBMISSION_FAILED")
+      moments.push_back({Timestamp(At(earlier, "submissionTime")), number, "SUBMITTED", launch});
+    moments.push_back({Timestamp(At(earlier, "terminationTime")), number, state, CauseIn(earlier)});
+  }
+  if (!Text(At(stored, "driverInfo", "podName")).empty()) {
+    moments.push_back({job.status.tally.last_submission, attempt, "SUBMITTED", launch});
     if (job.State() == "SUBMITTED") return moments;
   }
   const steps::Entry* ending = steps::CurrentEnding(job.status);
@@ -90,9 +108,9 @@ steps::Cause Job::Diagnosis() const {
   const steps::Entry* ending = steps::CurrentEnding(status);
   if (ending != nullptr) return steps::IsFailure(ending->state) ? ending->cause : steps::Cause();
   if (status.waiting) return status.waiting->cause;
-  const steps::Entry* earlier = HasEnded() ? nullptr : steps::PreviousEnding(status);
-  if (earlier == nullptr || !steps::IsFailure(earlier->state)) return {};
-  return {earlier->cause.reason, "The last attempt failed. " + earlier->cause.message};
+  const steps::Cause earlier = PreviousFailure(*this);
+  if (HasEnded() || earlier.message.empty()) return {};
+  return {earlier.reason, "The last attempt failed. " + earlier.message};
 }
 
 std::vector<Moment> Job::Timeline() const {

@@ -43,7 +43,7 @@ struct Job {
   std::string Outcome() const;
   // Why it waits, why it failed, or else why the last attempt did. Empty if all is well.
   steps::Cause Diagnosis() const;
-  // Oldest first. Kubeflow's status has only the current attempt's launch and its latest state.
+  // Oldest first. Kubeflow's status has only each attempt's launch and its last state.
   std::vector<Moment> Timeline() const;
 
   const Api* api;

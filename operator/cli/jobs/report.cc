@@ -61,7 +61,7 @@ std::vector<Row> ExecutorRows(const Job& job, const std::vector<Json>& executors
   StringMap gone = TextMap(At(job.object, "status", "executorState"));
   for (const Json& object : executors) {
     const observers::Pod pod = controllers::ReadPod(kube::ReadMeta(object), object, nullptr);
-    const auto trouble = observers::ExecutorFailure(pod).or_else([&] { return observers::Obstacle(pod, "It"); });
+    const auto trouble = observers::ExecutorFailure(pod).or_else([&] { return observers::Obstacle(pod, "The pod"); });
     rows.push_back(
         {Label(object, "spark-exec-id"), pod.name, PhaseOf(object), pod.node, trouble ? InWords(*trouble) : ""});
     gone.erase(pod.name);

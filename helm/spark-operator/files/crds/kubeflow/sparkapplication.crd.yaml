@@ -665,6 +665,18 @@ spec:
                     executorMemoryRaises: {description: How often it applies to the executors., type: integer}
                     disrupted: {description: The current attempt ended by a disruption., type: boolean}
                     exitCode: {description: The code with which its driver exited., type: integer}
+                previousAttempts:
+                  description: How the last five attempts before this one ended, oldest first.
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      number: {description: The first attempt is 1., type: integer}
+                      state: {description: Its last state., type: string}
+                      reason: {description: One word for why., type: string}
+                      message: {description: A sentence for people., type: string}
+                      submissionTime: {description: When it was launched., type: string}
+                      terminationTime: {description: When it ended., type: string}
                 conditions:
                   description: Succeeded and Failed, which hold until a rerun; Running; Waiting; and ExecutorFailed.
                   type: array

@@ -1,4 +1,4 @@
-#include "operator/controllers/failed_executors.h"
+#include "operator/controllers/executor_trouble.h"
 
 #include <algorithm>
 
@@ -7,6 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "observers/diagnosis.h"
+#include "observers/driver_start.h"
 #include "operator/base/names.h"
 #include "operator/controllers/pod_reader.h"
 
@@ -35,7 +36,7 @@ bool IsOf(const PodView& executor, const PodView& driver) {
 
 }  // namespace
 
-std::string FailedExecutorsOfRun(std::string_view run) { return absl::StrCat("f:", run); }
+std::string TroubledExecutorsOfRun(std::string_view run) { return absl::StrCat("f:", run); }
 
 std::shared_ptr<const steps::FailedExecutor> ReadFailure(const kube::ObjectMeta& meta, const Json& object,
                                                          const PodView* previous) {
@@ -50,16 +51,28 @@ std::shared_ptr<const steps::FailedExecutor> ReadFailure(const kube::ObjectMeta&
                                                  at.value_or(absl::UnixEpoch()));
 }
 
-std::vector<steps::FailedExecutor> FailedExecutors(const kube::Cache& pods, const PodView& driver,
-                                                   const AttemptMemory& memory) {
-  std::vector<steps::FailedExecutor> failed;
-  for (const kube::ObjectPtr& pod : pods.Find(FailedExecutorsOfRun(driver.run))) {
-    const auto& executor = static_cast<const PodView&>(*pod);
-    if (IsOf(executor, driver) && !memory.removed_failures.contains(executor.failure->id))
-      failed.push_back(*executor.failure);
+std::unique_ptr<const steps::StuckExecutor> ReadObstacle(const kube::ObjectMeta& meta, const Json& object) {
+  if (meta.deletion_time || Text(At(object, "status", "phase")) != "Pending") return nullptr;
+  const std::optional<steps::Cause> cause = observers::Obstacle(ReadPod(meta, object, nullptr), "An executor");
+  if (!cause) return nullptr;
+  return std::make_unique<steps::StuckExecutor>(
+      steps::Shortened(*cause), Timestamp(At(object, "metadata", "creationTimestamp")).value_or(absl::UnixEpoch()));
+}
+
+void ObserveExecutors(const kube::Cache& pods, const PodView& driver, const AttemptMemory& memory,
+                      steps::Snapshot& snapshot) {
+  for (const kube::ObjectPtr& pod : pods.Find(ReadyExecutorsOfRun(driver.run))) {
+    if (IsOf(static_cast<const PodView&>(*pod), driver)) ++snapshot.ready_executors;
   }
-  for (const auto& [id, failure] : memory.removed_failures) failed.push_back(failure);
-  return failed;
+  for (const kube::ObjectPtr& pod : pods.Find(TroubledExecutorsOfRun(driver.run))) {
+    const auto& executor = static_cast<const PodView&>(*pod);
+    if (!IsOf(executor, driver)) continue;
+    if (executor.failure && !memory.removed_failures.contains(executor.failure->id))
+      snapshot.failed_executors.push_back(*executor.failure);
+    if (executor.stuck && (!snapshot.stuck_executor || executor.stuck->created < snapshot.stuck_executor->created))
+      snapshot.stuck_executor = *executor.stuck;
+  }
+  for (const auto& [id, failure] : memory.removed_failures) snapshot.failed_executors.push_back(failure);
 }
 
 void NoteFailedRemoval(const PodView& executor, const PodView& driver, AttemptMemory& memory) {
