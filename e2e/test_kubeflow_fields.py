@@ -294,7 +294,15 @@ RIVALS = {
 }
 
 # They act over time, which test_kubeflow_lifecycle.py follows. Airflow sends labels, which are no field upstream.
-OF_THE_LIFECYCLE = ("restartPolicy.", "suspend", "timeToLiveSeconds", "labels")
+OF_THE_LIFECYCLE = (
+    "queuePriority",
+    "retryPolicy",
+    "runLimits",
+    "restartPolicy.",
+    "suspend",
+    "timeToLiveSeconds",
+    "labels",
+)
 
 
 def leaves(schema, prefix=""):

@@ -44,7 +44,8 @@ def test_a_success_keeps_its_driver_and_then_costs_nothing(kubeflow):
 
 def test_a_failure_says_why(kubeflow):
     kubeflow.kubelet.finish(kubeflow.runs(), 137, reason="OOMKilled")
-    assert message(kubeflow.enters("FAILED")) == "The driver exited with code 137 (OOMKilled)."
+    why = "it ran out of memory, with a limit of 1408Mi."
+    assert message(kubeflow.enters("FAILED")) == "The driver exited with code 137 (OOMKilled): " + why
     assert kubeflow.states()[-2:] == ["FAILING", "FAILED"]
     assert reasons(kubeflow, 6).items() >= {"SparkDriverFailed": "Warning", "SparkApplicationFailed": "Warning"}.items()
     assert kubeflow.requests_when_settled() == []

@@ -28,7 +28,7 @@ def test_a_success_costs_twelve_writes_and_shows_in_kubectl(site):
     ] == []
     site.kubectl("wait", "--for=condition=Succeeded", "sparkapp/job")
     header, row = site.kubectl("get", "sparkapp").splitlines()
-    assert header.split() == ["NAME", "CURRENT", "STATE", "OUTCOME", "REASON", "ATTEMPTS", "AGE"]
+    assert header.split() == ["NAME", "CURRENT", "STATE", "OUTCOME", "REASON", "ATTEMPTS", "POSITION", "AGE"]
     assert row.split()[:5] == ["job", "ResourceReleased", "Succeeded", "Completed", "1"]
 
 
@@ -47,7 +47,8 @@ def test_a_failure_says_why(site):
     app = site.ends()
     assert (app["status"]["outcome"], app["status"]["reason"], conditions(app)) == ("Failed", "OOMKilled", {"Failed"})
     failure = app["status"]["stateTransitionHistory"]["5"]
-    assert failure["message"].startswith("The driver exited with code 137 (OOMKilled): <<<")
+    assert failure["message"].startswith("The driver exited with code 137 (OOMKilled): it ran out of memory")
+    assert "a limit of 1408Mi. <<<" in failure["message"]
     assert len(json.dumps(app["status"])) < 64 * 1024
 
 

@@ -50,6 +50,7 @@ def test_200_applications_keep_their_order_and_their_limit_through_ten_kills(clu
         assert most <= 5
 
 
+@pytest.mark.lengthy
 def test_a_standby_takes_over_the_line_in_the_middle_of_a_burst(cluster):
     with Replicas(cluster, QUICK_ELECTION, BOTH | {"queue.maxRunning": "2"}) as replicas:
         leader, _ = replicas.add("leading"), replicas.add("standing by")

@@ -28,22 +28,23 @@ bool TallyAllows(const RestartPolicy& policy, const Status& status, State ending
 }  // namespace
 
 // From the launch, so that neither the back-off nor a failing launch counts as time well spent.
-std::optional<absl::Duration> RunTime(const Status& status) {
+bool ClearsCounters(const RestartPolicy& policy, const Status& status) {
   const Entry* launch = CurrentLaunch(status);
-  return launch != nullptr ? std::optional(status.current().at - launch->at) : std::nullopt;
+  // An ending whose time is not stored lies in the infinite future.
+  return launch != nullptr && policy.reset_after != absl::InfiniteDuration() &&
+         status.current().at - launch->at >= policy.reset_after;
 }
 
 std::optional<Attempt> NextAttempt(const Application& app, const Status& status) {
   const RestartPolicy& policy = app.restart;
   const State ending = status.current().state;
-  const std::optional<absl::Duration> run_time = RunTime(status);
   const Attempt uncounted = {.id = status.attempt.id + 1};
   if (IsInterruption(ending) && !app.deleting) return uncounted;
   // An attempt that ran is followed by one that reports a newly broken spec. That one is the last.
-  if (app.deleting || (app.problem && !run_time)) return std::nullopt;
+  if (app.deleting || (app.problem && CurrentLaunch(status) == nullptr)) return std::nullopt;
   if (status.current().cause.reason == kRunDeadlineExceeded || !WhyFinal(app, status).empty()) return std::nullopt;
   if (DrawsOnDisruptions(app, status)) {
-    Attempt same = run_time && *run_time >= policy.reset_after ? Attempt() : status.attempt;
+    Attempt same = ClearsCounters(policy, status) ? Attempt() : status.attempt;
     same.id = uncounted.id;
     return same;
   }
@@ -52,7 +53,7 @@ std::optional<Attempt> NextAttempt(const Application& app, const Status& status)
 
   const bool unscheduled = ending == State::kSchedulingFailure;
   Attempt next{.id = status.attempt.id + 1, .restarts = 1};
-  if (!run_time || *run_time < policy.reset_after) {
+  if (!ClearsCounters(policy, status)) {
     next.restarts = status.attempt.restarts + 1;
     next.failures = IsFailure(ending) ? status.attempt.failures + 1 : 0;
     next.scheduling_failures = unscheduled ? status.attempt.scheduling_failures + 1 : 0;

@@ -11,8 +11,8 @@ namespace spark_operator::steps {
 // The counters of the next attempt, or nothing if there is to be none. The current state is a stopping one.
 std::optional<Attempt> NextAttempt(const Application& app, const Status& status);
 
-// Of an attempt that has just ended, if it was launched.
-std::optional<absl::Duration> RunTime(const Status& status);
+// The attempt that has just ended ran for long enough.
+bool ClearsCounters(const RestartPolicy& policy, const Status& status);
 
 // The pause after an attempt's objects are released.
 absl::Duration Backoff(const RestartPolicy& policy, State ending);

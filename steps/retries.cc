@@ -10,8 +10,7 @@ namespace spark_operator::steps {
 namespace {
 
 int64_t DisruptionsSoFar(const Application& app, const Status& status) {
-  const std::optional<absl::Duration> run_time = RunTime(status);
-  return run_time && *run_time >= app.restart.reset_after ? 0 : status.retries.disruptions;
+  return ClearsCounters(app.restart, status) ? 0 : status.retries.disruptions;
 }
 
 }  // namespace

@@ -56,6 +56,15 @@ TEST(Retries, DisruptionsHaveABudgetOfTheirOwn) {
   }
 }
 
+TEST(Retries, OnlyALongRunRefillsThatBudget) {
+  Given in({kDriverRequested});
+  in.status.retries.disruptions = 2;
+  Append(in.status, kSuspending, absl::InfiniteFuture(), {});
+  EXPECT_EQ(Decide(in.Swept()).status.retries.disruptions, 2);
+  in.app.restart.reset_after = absl::Hours(1);
+  EXPECT_EQ(Decide(in.Swept()).status.retries.disruptions, 0);
+}
+
 TEST(Retries, AListedCodeIsFinal) {
   const Given in = Retrying({.final_exit_codes = {2, 143}}, false);
   EXPECT_EQ(Attempts(in, {Finished(1)}), 2);

@@ -20,8 +20,14 @@ std::string Spaced(std::span<const Flag> flags, std::string word) {
 absl::StatusOr<Arguments> Arguments::Parse(std::span<const Flag> flags, std::span<const std::string> words,
                                            Operands operands) {
   Arguments arguments;
+  const auto many = std::ranges::find_if(flags, &Flag::takes_many);
   for (size_t i = 0; i < words.size(); ++i) {
-    if (operands != Operands::kNone && (!words[i].starts_with('-') || words[i] == "--")) {
+    const bool is_bare = !words[i].starts_with('-') || words[i] == "-";
+    if (is_bare && many != flags.end() && (operands == Operands::kNone || arguments.Has(many->name))) {
+      arguments.values_[std::string(many->name)].push_back(words[i]);
+      continue;
+    }
+    if (operands != Operands::kNone && (is_bare || words[i] == "--")) {
       if (operands == Operands::kAnywhere && words[i] != "--") {
         arguments.operands_.push_back(words[i]);
         continue;
@@ -34,11 +40,6 @@ absl::StatusOr<Arguments> Arguments::Parse(std::span<const Flag> flags, std::spa
     const std::string name = word.substr(0, equals);
     const auto flag =
         std::ranges::find_if(flags, [&](const Flag& f) { return f.name == name || f.short_name == name; });
-    if (const auto many = std::ranges::find_if(flags, &Flag::takes_many);
-        many != flags.end() && (!name.starts_with('-') || words[i] == "-")) {
-      arguments.values_[std::string(many->name)].push_back(words[i]);
-      continue;
-    }
     if (!name.starts_with('-')) return Invalid("unexpected argument \"", name, "\"");
     if (flag == flags.end()) return Invalid("unknown flag ", name);
     std::string value = flag->is_boolean ? "true" : "";

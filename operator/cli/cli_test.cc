@@ -30,6 +30,7 @@ TEST(Arguments, GivesBareWordsToTheFlagThatTakesMany) {
   constexpr Flag kFlags[] = {{"--filename", "-f", "PATH", "", true}};
   const std::vector<std::string> words = {"-f", "a", "b=c", "-", "-f", "-"};
   EXPECT_THAT(Arguments::Parse(kFlags, words)->All("--filename"), ElementsAre("a", "b=c", "-", "-"));
+  EXPECT_EQ(Arguments::Parse(kFlags, words, Operands::kLast)->All("--filename").size(), 4);
 }
 
 TEST(Arguments, NamesTheWrongWord) {

@@ -10,6 +10,7 @@ constexpr Flag kHelp = {"--help", "-h", "", "Show this text"};
 constexpr Flag kKubeconfig = {"--kubeconfig", "", "FILE", "Instead of KUBECONFIG, the pod's account or ~/.kube/config"};
 constexpr Flag kContext = {"--context", "", "NAME", "Instead of the kubeconfig's current context"};
 constexpr Flag kOwnNamespace = {"--namespace", "-n", "NAME", "Instead of the context's namespace"};
+constexpr Flag kFiles = {"--filename", "-f", "PATH", "Manifests, folders of them, or - for standard input", true};
 constexpr Flag kEverywhere = {"--all-namespaces", "-A", "", "In every namespace"};
 
 constexpr Flag Switch(std::string_view name, std::string_view help) {
@@ -25,7 +26,7 @@ std::vector<Command> JobCommands() {
     return flags;
   };
   std::vector<Flag> submit =
-      on_cluster({{"--filename", "-f", "PATH", "A manifest, a folder of them, or - for standard input"},
+      on_cluster({kFiles,
                   kWait,
                   Switch("--dry-run", "Print the manifest, with no cluster"),
                   Switch("--validate", "With =false, leave every check to the cluster"),
@@ -59,7 +60,6 @@ std::vector<Command> JobCommands() {
 std::vector<Command> OperatorCommands() {
   constexpr Flag kConfig = {"--config", "", "FILE", "Read the operator's settings from a Java properties file"};
   constexpr Flag kConf = {"--conf", "", "KEY=VALUE", "Set one, such as spark.kubernetes.operator.watchedNamespaces=*"};
-  constexpr Flag kFiles = {"--filename", "-f", "PATH", "Manifests, folders of them, or - for standard input", true};
   constexpr Flag kNamespace = {"--namespace", "-n", "NAME", "For resources that name none, instead of default"};
   constexpr Flag kStrict = {"--strict", "", "", "Fail on warnings too"};
   const auto with_settings = [&](std::vector<Flag> flags) {

@@ -108,6 +108,9 @@ steps::Cause Job::Diagnosis() const {
   const steps::Entry* ending = steps::CurrentEnding(status);
   if (ending != nullptr) return steps::IsFailure(ending->state) ? ending->cause : steps::Cause();
   if (status.waiting) return status.waiting->cause;
+  // Apache's own CRD has no conditions, and there the state's message says what is in the way.
+  const bool may_wait = !status.history.empty() && status.current().state <= steps::State::kDriverStarted;
+  if (may_wait && !At(object, "status").contains("conditions")) return {"", status.current().cause.message};
   const steps::Cause earlier = PreviousFailure(*this);
   if (HasEnded() || earlier.message.empty()) return {};
   return {earlier.reason, "The last attempt failed. " + earlier.message};

@@ -102,14 +102,16 @@ std::string AsName(std::string_view text) {
   return name.empty() ? "spark" : name;
 }
 
-Json Metadata(const Arguments& arguments, StringMap& conf) {
-  const std::string name = Take(conf, "spark.app.name");
+Json Metadata(const Arguments& arguments, StringMap& conf, std::vector<std::string>& warnings) {
+  const std::string given = Take(conf, "spark.app.name");
+  const std::string name = given.empty() || IsDnsSubdomain(given) ? given : AsName(given);
+  if (name != given) warnings.push_back("--name: is no valid name of an object, and becomes " + name);
   const std::string ns = Take(conf, "spark.kubernetes.namespace");
   const std::string main_class = arguments.Last("--class");
   const std::string file = arguments.operands().front().substr(arguments.operands().front().rfind('/') + 1);
   const std::string stem =
       main_class.empty() ? file.substr(0, file.rfind('.')) : main_class.substr(main_class.rfind('.') + 1);
-  return spark::Fields({{"name", name.empty() || IsDnsSubdomain(name) ? name : AsName(name)},
+  return spark::Fields({{"name", name},
                         {"generateName", name.empty() ? AsName(stem) + "-" : ""},
                         {"namespace", arguments.Has("--namespace") ? arguments.Last("--namespace") : ns}});
 }
@@ -223,7 +225,7 @@ absl::StatusOr<Translation> TranslateSparkSubmit(const Arguments& arguments, con
   const bool is_kubeflows = &api == &KubeflowApi();
   if (!is_kubeflows && !call.is_python() && !call.is_r() && !arguments.Has("--class"))
     return Invalid("--class is required for a jar");
-  out.manifest["metadata"] = Metadata(arguments, call.conf);
+  out.manifest["metadata"] = Metadata(arguments, call.conf, out.warnings);
   out.manifest["spec"] = is_kubeflows ? KubeflowSpec(std::move(call)) : ApacheSpec(std::move(call));
   if (arguments.Has("--priority")) {
     int32_t priority = 0;
