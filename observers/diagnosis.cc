@@ -123,9 +123,10 @@ std::optional<Cause> ExecutorFailure(const Pod& pod) {
   if (has_failed && pod.cause.reason == "Evicted") return DisruptionCause(who, pod, pod.cause);
   for (const Container& container : pod.containers) {
     if (container.role == Container::Role::kSidecar || !container.exit) continue;
-    if (container.exit->code == 0 && container.role == Container::Role::kSpark) return std::nullopt;
-    if (container.exit->code != 0 && (!pod.deletion || container.exit->cause.reason == kOutOfMemory))
+    // Under cgroup v1 the kill may hit a Python worker alone, and the JVM then exits as it likes.
+    if (container.exit->cause.reason == kOutOfMemory || (container.exit->code != 0 && !pod.deletion))
       return ExitCause(who, pod, container);
+    if (container.role == Container::Role::kSpark) return std::nullopt;
   }
   return has_failed ? std::optional(PodFailure(who, pod)) : std::nullopt;
 }

@@ -86,6 +86,7 @@ TEST(Diagnosis, CountsOnlyExecutorsThatFailedByThemselves) {
       {With(Finished(0), Container::Role::kSidecar, 1, Pod::Phase::kFailed), ""},
       {WithLiveSidecar(Finished(1)), "Error"},
       {Deleted(Killed(137, {"OOMKilled", ""}), kNow), "OOMKilled"},
+      {Killed(0, {"OOMKilled", ""}), "OOMKilled"},
       {evicted, "Evicted"}};
   for (const auto& [pod, want] : cases) EXPECT_EQ(ExecutorFailure(pod).value_or(Cause()).reason, want);
 }

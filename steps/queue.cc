@@ -147,6 +147,9 @@ bool HadItsTurn(const Status& status) {
 StepResult QueueStep(const Snapshot& in) {
   if (!in.queue) return Proceed{};
   const Turn& turn = in.queue->turn;
+  // It holds room itself, and gets in line once that is free.
+  if (turn == Turn())
+    return Wait{.cause = Cause{std::string(kDriverTerminating), "Waiting for the last attempt's driver pod to go."}};
   if (turn.kind != Turn::Kind::kGo) return Wait{.cause = QueueCause(*in.queue), .position = turn.position};
   // Stored ahead of the launch, so that a successor keeps the room for a driver that it cannot see yet.
   if (!HadItsTurn(in.status)) return Announce{QueueCause(*in.queue)};

@@ -89,6 +89,7 @@ TEST(QueueStep, StoresItsTurnBeforeItLaunchesAndUsesUpNoTimeout) {
   EXPECT_EQ(waited.status.waiting->position, 3);
   Check({
       {"waits", At({.position = 3}), "wait inf for Queued"},
+      {"its last driver lingers", At({}), "wait inf for DriverTerminating"},
       {"never fits", At({Turn::Kind::kNeverFits}), "wait inf for ExceedsQueueLimit"},
       {"its turn", At(go, waited), "for Admitted"},
       {"stored", admitted, "launch for Admitted"},

@@ -31,7 +31,9 @@ std::optional<Admission::Applicant> ReadApplicant(const ReconcileContext& contex
   std::vector<PodPtr> drivers = DriversOf(context.pods.cache(), key);
   std::erase_if(drivers, [&](const PodPtr& pod) {
     const steps::Driver& driver = pod->driver->observed;
-    return pod->driver->application_uid != view->meta.uid || (driver.pod.stopped() && !driver.has_finalizer);
+    // The scheduler counts a pod until its phase is final, which is a moment after its containers have exited.
+    const bool is_over = driver.pod.terminal() || (driver.pod.deletion && driver.pod.deletion->without_grace);
+    return pod->driver->application_uid != view->meta.uid || (is_over && !driver.has_finalizer);
   });
   std::optional<steps::Ticket> ticket = steps::TicketFor(app, status, !drivers.empty());
   if (!ticket) return std::nullopt;
