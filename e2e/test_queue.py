@@ -107,6 +107,22 @@ def test_a_successor_keeps_the_room_of_a_launch_that_was_under_way(cluster):
         assert launches(site) == (["first"], 1)
 
 
+def test_a_driver_holds_its_room_until_its_pod_is_done(cluster):
+    with KubeflowSite(cluster, {"queue.maxRunning": "1"}) as site:
+        jobs = Jobs(site, "kubeflow")
+        jobs.add("first")
+        site.kubelet.start(first := jobs.driver("first"))
+        jobs.add("second")
+        jobs.says("position 1", "second")
+        site.kubelet.finish(first, only=first["spec"]["containers"][0]["name"])
+        jobs.ends("first")
+        jobs.add("third")
+        jobs.says("position 2", "third")
+        assert launches(site)[0] == ["first"]
+        site.kubelet.finish(first)
+        jobs.driver("second")
+
+
 def test_cpu_and_memory_count_the_executors_and_limits_reload(cluster, tmp_path):
     with reloading(cluster, "configMap", tmp_path) as (site, override):
         override({"queue.maxCpu": f"100,{site.namespace}=5", "queue.maxMemory": "10g"})

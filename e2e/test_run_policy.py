@@ -116,6 +116,18 @@ def test_a_raise_reaches_kubeflows_memory_limit(kubeflow):
     assert (resources["requests"]["memory"], resources["limits"]["memory"]) == ("2112Mi", "3Gi")
 
 
+def test_a_retry_that_waits_for_its_last_pods_name_says_so(kubeflow):
+    jobs = Jobs(kubeflow, "kubeflow")
+    jobs.add(retries=1)
+    driver = jobs.driver()
+    finalizers = [*driver["metadata"]["finalizers"], "example.com/held"]
+    kubeflow.api.call("PATCH", path_of(driver), {"metadata": {"finalizers": finalizers}})
+    kubeflow.kubelet.finish(driver, 1)
+    assert jobs.says("the last attempt's pod is still being removed")["reason"] == "DriverTerminating"
+    kubeflow.api.call("PATCH", path_of(driver), {"metadata": {"finalizers": None}})
+    jobs.driver(attempt=1)
+
+
 def test_a_wrong_cap_names_its_field(jobs):
     jobs.add(retries=1, retryPolicy={"outOfMemory": {"maxMemory": "lots"}})
     assert "spec.retryPolicy.outOfMemory.maxMemory" in condition(jobs.ends(), "Failed")["message"]

@@ -8,19 +8,34 @@
 #include "operator/kube/api_error.h"
 
 namespace spark_operator::controllers {
+namespace {
+
+// Kubeflow's attempts share one pod name, and a stopped pod keeps it until its kubelet is done with it.
+bool IsLeavingDriverOf(const kube::ObjectPtr& pod, std::string_view application_uid) {
+  const DriverView* driver = pod ? static_cast<const PodView&>(*pod).driver.get() : nullptr;
+  return driver != nullptr && driver->application_uid == application_uid && pod->meta.deletion_time;
+}
+
+}  // namespace
 
 kube::Resource ResourceOf(const apis::ApiNames& names) { return {names.api_version, names.kind, names.plural}; }
 
 Task<void> Launcher::Launch(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory) {
   memory->inherited_at = absl::InfinitePast();
-  const absl::Status error = co_await CreateAll(std::move(application), std::move(objects), memory);
+  const absl::Status error = co_await CreateAll(application, std::move(objects), memory);
   if (error.ok()) {
     memory->failure.reset();
     co_return;
   }
+  steps::Cause cause = {kube::ReasonForStatus(error), absl::StrCat(steps::kLaunchRefused, error.message())};
+  if (absl::IsAlreadyExists(error) &&
+      IsLeavingDriverOf(pods_->cache().Get(kube::Key(application.ns, memory->driver_name)), application.uid)) {
+    cause = {std::string(steps::kDriverTerminating),
+             absl::StrCat(steps::kLaunchRefused, "the last attempt's pod is still being removed.")};
+  }
   const absl::Time now = absl::Now();
   const steps::LaunchFailure earlier = memory->failure.value_or(steps::LaunchFailure{.first_at = now});
-  memory->failure = {.cause = {kube::ReasonForStatus(error), absl::StrCat(steps::kLaunchRefused, error.message())},
+  memory->failure = {.cause = std::move(cause),
                      .permanent = kube::IsPermanent(error),
                      .count = earlier.count + 1,
                      .first_at = earlier.first_at,
