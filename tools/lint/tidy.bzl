@@ -11,9 +11,9 @@ def _clang_tidy_impl(target, ctx):
         stamp = ctx.actions.declare_file("%s.tidy/%s.ok" % (target.label.name, source.short_path))
         ctx.actions.run(
             executable = ctx.file._script,
-            arguments = [TOOLS, source.path, stamp.path, ctx.bin_dir.path],
+            arguments = [TOOLS, ctx.file._preamble.path, source.path, stamp.path, ctx.bin_dir.path],
             inputs = depset(
-                [source, ctx.file._config] + ctx.files._toolchain,
+                [source, ctx.file._config, ctx.file._preamble],
                 transitive = [target[CcInfo].compilation_context.headers],
             ),
             outputs = [stamp],
@@ -28,7 +28,7 @@ clang_tidy = aspect(
     implementation = _clang_tidy_impl,
     attrs = {
         "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
+        "_preamble": attr.label(default = "//tools/lint:preamble", allow_single_file = True),
         "_script": attr.label(default = "//tools/lint:tidy.sh", allow_single_file = True),
-        "_toolchain": attr.label(default = "@deps//:stamp"),
     },
 )

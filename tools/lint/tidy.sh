@@ -1,13 +1,27 @@
 #!/usr/bin/env bash
-# tidy.sh TOOLS SOURCE STAMP GENERATED: clang-tidy against the pinned compiler's headers. Silent on success.
+# clang-tidy against the pinned compiler's headers. Silent on success.
+#   tidy.sh TOOLS PREAMBLE                          precompiles the libraries' headers, which halves the time
+#   tidy.sh TOOLS PREAMBLE SOURCE STAMP GENERATED   checks one file
 set -euo pipefail
-tools=$1 source=$2 stamp=$3 generated=$4
+tools=$1 preamble=$2
 target=x86_64-conda-linux-gnu
 standard=("$tools/cc/lib/gcc/$target"/*/include/c++)
+flags=(-std=c++23 -DNDEBUG --sysroot="$tools/cc/$target/sysroot" -nostdinc++ -isystem "${standard[0]}"
+  -isystem "${standard[0]}/$target" -isystem "$tools/cc/include" -isystem "$tools/prometheus-cpp/include")
 
-if ! "$tools/lint/bin/clang-tidy" --quiet --config-file=.clang-tidy "$source" -- -std=c++23 -DNDEBUG -I. -I"$generated" \
-  --sysroot="$tools/cc/$target/sysroot" -nostdinc++ -isystem "${standard[0]}" -isystem "${standard[0]}/$target" \
-  -isystem "$tools/cc/include" -isystem "$tools/prometheus-cpp/include" >"$stamp" 2>&1; then
+if (($# == 2)); then
+  # An include that these make up for is still missed by the compiler, which has no preamble.
+  headers=(algorithm filesystem functional map ranges set span nlohmann/json.hpp boost/asio/{,use_}awaitable.hpp
+    absl/{container/flat_hash_map,status/statusor,strings/str_join,strings/str_split,time/clock}.h gmock/gmock.h)
+  # Without timestamps, a cached preamble outlives a reinstallation of the same versions.
+  printf '#include <%s>\n' "${headers[@]}" | "$tools/lint/bin/clang-22" "${flags[@]}" -fpch-instantiate-templates \
+    -Xclang -fno-pch-timestamp -x c++-header - -o "$preamble"
+  exit
+fi
+
+source=$3 stamp=$4 generated=$5
+if ! "$tools/lint/bin/clang-tidy" --quiet --config-file=.clang-tidy "$source" -- "${flags[@]}" -I. -I"$generated" \
+  -include-pch "$preamble" >"$stamp" 2>&1; then
   cat "$stamp" >&2
   exit 1
 fi

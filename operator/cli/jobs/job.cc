@@ -1,6 +1,7 @@
 #include "operator/cli/jobs/job.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "absl/strings/str_cat.h"
 #include "operator/apis/apache/apache.h"
@@ -16,9 +17,9 @@ std::vector<Moment> FromHistory(const steps::Status& status) {
   entries.append_range(status.history);
   std::vector<Moment> moments;
   int64_t attempt = status.attempt.id + 1;
-  for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    moments.push_back({entry->at, attempt, std::string(steps::NameOf(entry->state)), entry->cause, entry->key});
-    if (entry->state == steps::State::kScheduledToRestart) --attempt;
+  for (const steps::Entry& entry : std::views::reverse(entries)) {
+    moments.push_back({entry.at, attempt, std::string(steps::NameOf(entry.state)), entry.cause, entry.key});
+    if (entry.state == steps::State::kScheduledToRestart) --attempt;
   }
   std::ranges::reverse(moments);
   return moments;
