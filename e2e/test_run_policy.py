@@ -168,6 +168,7 @@ def test_executors_that_cannot_start_are_why_there_are_too_few(site):
     assert ending["message"].endswith("An executor is not scheduled (Unschedulable): no room")
 
 
+@pytest.mark.lengthy
 @pytest.mark.parametrize("kept", [(), ("observedGeneration", "reason", "conditions", "outcome", "attempts")])
 def test_a_crd_that_prunes_the_count_and_the_position_causes_no_writes(cluster, kept):
     """Apache's own keeps none of our fields, and that of an earlier release some."""

@@ -12,6 +12,8 @@ from e2e.harness import Site
 from e2e.operator_process import ROOT
 from e2e.spark_submit import RELEASES, jars, jdk, read_properties, spark_submit
 
+pytestmark = pytest.mark.beside_node
+
 K = "spark.kubernetes."
 VOLUME = K + "driver.volumes."
 FILES = {

@@ -34,6 +34,7 @@ def start(processes: Processes, node_address: str | None) -> Path:
     """Returns the administrator's kubeconfig. Without a node, nothing listens beyond loopback."""
     progress("starting etcd and the API server")
     folder = processes.folder
+    lean = "SPARK_OPERATOR_LEAN_CLUSTER" in os.environ  # Leaves out work that no test looks at.
     certificate, key = folder / "tls.crt", folder / "tls.key"
     address = node_address or "127.0.0.1"
     names = f"IP:127.0.0.1,IP:{address},IP:{API_SERVICE},"
@@ -82,16 +83,20 @@ def start(processes: Processes, node_address: str | None) -> Path:
         kubelet_preferred_address_types="InternalIP",
         enable_admission_plugins="OwnerReferencesPermissionEnforcement",
         disable_admission_plugins="TaintNodesByCondition",  # Its counterpart among the controllers is off.
+        enable_priority_and_fairness="false" if lean else "true",
         feature_gates="WatchList=false",  # Streaming lists need a newer etcd than conda-forge has.
     )
     kubectl = ("kubectl", "--kubeconfig", kubeconfig)
     processes.wait_for("kube-apiserver", *kubectl, "get", "--raw", "/readyz")
 
     progress("starting the controller manager")
+    unwanted = ["node-lifecycle"]  # It would declare the simulated node lost.
+    if lean and not node_address:
+        unwanted += ["endpoints", "endpointslice", "endpointslice-mirroring"]
     processes.start(
         "kube-controller-manager",
         kubeconfig=kubeconfig,
-        controllers="*,-node-lifecycle-controller",  # It would declare the simulated node lost.
+        controllers=",".join(["*", *(f"-{name}-controller" for name in unwanted)]),
         leader_elect="false",
         secure_port=0,
         root_ca_file=certificate,
