@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # clang-tidy against the pinned compiler's headers. Silent on success.
-#   tidy.sh TOOLS PREAMBLE                          precompiles the libraries' headers, which halves the time
+#   tidy.sh TOOLS PREAMBLE                          precompiles the libraries' headers
 #   tidy.sh TOOLS PREAMBLE SOURCE STAMP GENERATED   checks one file
 set -euo pipefail
 tools=$1 preamble=$2

@@ -13,14 +13,6 @@ filegroup(
     srcs = ["pins"],
 )
 
-filegroup(
-    name = "compiler_files",
-    srcs = [
-        ":stamp",
-        "@//tools/toolchain:prebuilt_abseil.h",
-    ],
-)
-
 cc_toolchain_config(
     name = "config",
     abi_libc_version = "glibc",
@@ -78,8 +70,8 @@ cc_toolchain_config(
 
 cc_toolchain(
     name = "cc",
-    all_files = ":compiler_files",
-    compiler_files = ":compiler_files",
+    all_files = ":stamp",
+    compiler_files = ":stamp",
     dwp_files = ":stamp",
     linker_files = ":stamp",
     objcopy_files = ":stamp",
@@ -96,6 +88,11 @@ toolchain(
 cc_library(
     name = "absl",
     linkopts = "%{absl}",
+    # Here, since every target uses Abseil. A toolchain's own files are built without the target's flags.
+    textual_hdrs = select({
+        "@//tools/toolchain:asan": ["@//tools/toolchain:precompiled"],
+        "//conditions:default": [],
+    }),
 )
 
 cc_library(
