@@ -1,4 +1,5 @@
 #include <array>
+#include <span>
 
 #include "steps/budget.h"
 #include "steps/executors.h"
@@ -8,6 +9,31 @@
 
 namespace spark_operator::steps {
 namespace {
+
+using Step = StepResult (*)(const Snapshot&);
+
+std::span<const Step> StepsFor(State state, bool deleting) {
+  static constexpr std::array kDeleting = {DropBudgetStep, StrayStep, DeletionStep};
+  static constexpr std::array kInitializing = {DropBudgetStep, StrayStep, SuspendStep, ValidateStep,
+                                               LimitStep,      InitStep,  QueueStep,   LaunchStep};
+  static constexpr std::array kLive = {LimitStep,   ObserveStep, StrayStep,  InterruptStep,
+                                       RunningStep, AdoptStep,   BudgetStep, TimeoutStep};
+  static constexpr std::array kStopping = {DropBudgetStep, StrayStep, InterruptStep, CleanupStep};
+  static constexpr std::array kTerminated = {DropBudgetStep, StrayStep, InterruptStep, TerminatedStep};
+  if (deleting) return kDeleting;
+  switch (PhaseOf(state)) {
+    case Phase::kInitializing:
+      return kInitializing;
+    case Phase::kStarting:
+    case Phase::kRunning:
+      return kLive;
+    case Phase::kStopping:
+      return kStopping;
+    case Phase::kTerminated:
+      break;
+  }
+  return kTerminated;
+}
 
 bool HasLiveDriver(State state) { return PhaseOf(state) == Phase::kStarting || PhaseOf(state) == Phase::kRunning; }
 
@@ -102,32 +128,9 @@ Decision RunSteps(Snapshot& in) {
 
 }  // namespace
 
-std::span<const Step> StepsFor(State state, bool deleting) {
-  static constexpr std::array kDeleting = {DropBudgetStep, StrayStep, DeletionStep};
-  static constexpr std::array kInitializing = {DropBudgetStep, StrayStep, SuspendStep, ValidateStep,
-                                               LimitStep,      InitStep,  QueueStep,   LaunchStep};
-  static constexpr std::array kLive = {LimitStep,   ObserveStep, StrayStep,  InterruptStep,
-                                       RunningStep, AdoptStep,   BudgetStep, TimeoutStep};
-  static constexpr std::array kStopping = {DropBudgetStep, StrayStep, InterruptStep, CleanupStep};
-  static constexpr std::array kTerminated = {DropBudgetStep, StrayStep, InterruptStep, TerminatedStep};
-  if (deleting) return kDeleting;
-  switch (PhaseOf(state)) {
-    case Phase::kInitializing:
-      return kInitializing;
-    case Phase::kStarting:
-    case Phase::kRunning:
-      return kLive;
-    case Phase::kStopping:
-      return kStopping;
-    case Phase::kTerminated:
-      break;
-  }
-  return kTerminated;
-}
-
 Decision Decide(Snapshot snapshot) {
   // Executors that outlive their driver fail for that reason alone.
-  const bool was_live = snapshot.status.history.empty() || PhaseOf(snapshot.status.current().state) < Phase::kStopping;
+  const bool was_live = snapshot.status.phase() < Phase::kStopping;
   Decision decision = RunSteps(snapshot);
   Status& status = decision.status;
   KeepTime(snapshot.app, status);

@@ -11,7 +11,7 @@ namespace {
 
 constexpr size_t kMaxBytes = 48 << 10;
 constexpr size_t kMaxCountedIds = 500;
-constexpr size_t kEntryOverheadBytes = 16;
+constexpr size_t kExecutorOverheadBytes = 16;
 
 // Spark deletes the executors that it has no more use for, so going is no failure in itself.
 Executor::State StateOfVanished(const Status& status) {
@@ -32,7 +32,7 @@ void Bound(Executors& executors, size_t limit) {
   size_t count = 0;
   size_t bytes = 0;
   for (const Executors::iterator& entry : order) {
-    bytes += entry->first.size() + kEntryOverheadBytes;
+    bytes += entry->first.size() + kExecutorOverheadBytes;
     if (++count > limit || (!entry->second.live() && bytes > kMaxBytes)) executors.erase(entry);
   }
 }
@@ -40,7 +40,7 @@ void Bound(Executors& executors, size_t limit) {
 }  // namespace
 
 void TrackExecutors(Status& status, const Executors& seen, size_t limit) {
-  if (status.history.empty() || PhaseOf(status.current().state) == Phase::kInitializing) return;
+  if (status.phase() == Phase::kInitializing) return;
   for (const auto& [name, executor] : seen) {
     if (Executor& listed = status.executors[name]; !listed.ended()) listed = executor;
   }

@@ -62,7 +62,7 @@ std::string InWords(const QueueLimits& amounts) {
 }  // namespace
 
 std::optional<Ticket> TicketFor(const Application& app, const Status& status, bool has_live_driver) {
-  const Phase phase = status.history.empty() ? Phase::kInitializing : PhaseOf(status.current().state);
+  const Phase phase = status.phase();
   if (phase != Phase::kInitializing) {
     const bool pauses = status.waiting && status.waiting->cause.reason == kBackingOff;
     if (!has_live_driver && (phase == Phase::kTerminated || pauses)) return std::nullopt;
@@ -116,7 +116,7 @@ QueuePlan PlanQueue(const QueueLimits& limits, std::span<const Ticket* const> ti
   return plan;
 }
 
-absl::Duration PositionLag(int64_t position) { return std::min(absl::Milliseconds(500) * position, absl::Minutes(1)); }
+absl::Duration PositionLag(int64_t position) { return absl::Milliseconds(500) * position; }
 
 Cause QueueCause(const QueuePlace& place) {
   const std::string limits = InWords(place.limits);

@@ -10,26 +10,29 @@ namespace {
 using Overlap = Schedule::Overlap;
 using enum ScheduledRun::Outcome;
 
-absl::Time At(int seconds) { return absl::FromUnixSeconds(seconds); }
+absl::Time ScheduleAt(int seconds) { return absl::FromUnixSeconds(seconds); }
 
 // It ticks every 100 seconds, and waits for the tick at 1000.
 ScheduleSnapshot Waiting(int now, std::vector<ScheduledRun> runs = {}, Overlap overlap = Overlap::kAllow) {
   const auto next = [](absl::Time after, absl::Time) {
-    return At((static_cast<int>(absl::ToUnixSeconds(after)) / 100 + 1) * 100);
+    return ScheduleAt((static_cast<int>(absl::ToUnixSeconds(after)) / 100 + 1) * 100);
   };
-  return {.now = At(now),
+  return {.now = ScheduleAt(now),
           .schedule = Schedule{.next_tick = next, .overlap = overlap},
-          .status = {.state = ScheduleStatus::State::kScheduled, .next_run = At(1000)},
+          .status = {.state = ScheduleStatus::State::kScheduled, .next_run = ScheduleAt(1000)},
           .runs = std::move(runs)};
 }
 
 ScheduledRun RunOf(int tick, ScheduledRun::Outcome outcome = kNone, int late = 0) {
-  return {.name = absl::StrCat("r", tick), .created = At(tick + late), .tick = At(tick), .outcome = outcome};
+  return {.name = absl::StrCat("r", tick),
+          .created = ScheduleAt(tick + late),
+          .tick = ScheduleAt(tick),
+          .outcome = outcome};
 }
 
 std::string Outcome(const ScheduleSnapshot& in) {
   const ScheduleDecision out = DecideSchedule(in);
-  std::string words = absl::StrCat("next ", absl::ToUnixSeconds(out.status.next_run.value_or(At(0))));
+  std::string words = absl::StrCat("next ", absl::ToUnixSeconds(out.status.next_run.value_or(ScheduleAt(0))));
   if (out.status.last_run_name != in.status.last_run_name) absl::StrAppend(&words, " ran ", out.status.last_run_name);
   if (out.start) absl::StrAppend(&words, " start ", absl::ToUnixSeconds(*out.start));
   if (!out.remove.empty()) absl::StrAppend(&words, " remove ", out.remove);
@@ -45,7 +48,7 @@ TEST(DecideSchedule, GivesEachTickOneRunOrANotice) {
   const auto moved_to = [](int next) {
     return [=](ScheduleSnapshot& in) {
       in.was_edited = true;
-      in.status.next_run = At(next);
+      in.status.next_run = ScheduleAt(next);
     };
   };
   const auto suspend = [](ScheduleSnapshot& in) { in.suspended = true; };

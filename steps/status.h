@@ -122,6 +122,7 @@ struct Status {
   std::optional<absl::Time> first_launch;
 
   const Entry& current() const { return history.back(); }
+  Phase phase() const { return history.empty() ? Phase::kInitializing : PhaseOf(current().state); }
   bool operator==(const Status&) const = default;
 };
 

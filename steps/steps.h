@@ -1,8 +1,6 @@
 // The steps, and the table that picks them. Each is a function of its snapshot alone.
 #pragma once
 
-#include <span>
-
 #include "steps/decision.h"
 #include "steps/snapshot.h"
 
@@ -10,9 +8,6 @@ namespace spark_operator::steps {
 
 // Runs the steps for the snapshot's status until one of them needs a request or has to wait.
 Decision Decide(Snapshot snapshot);
-
-using Step = StepResult (*)(const Snapshot&);
-std::span<const Step> StepsFor(State state, bool deleting);
 
 // Stops a driver that an earlier attempt left behind, so that two never run together.
 StepResult StrayStep(const Snapshot& in);

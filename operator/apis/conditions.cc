@@ -6,10 +6,8 @@ namespace spark_operator::apis {
 namespace {
 
 const Json* FindCondition(const Json& stored, std::string_view type) {
-  for (const Json& condition : Items(At(stored, "conditions"))) {
-    if (Text(At(condition, "type")) == type) return &condition;
-  }
-  return nullptr;
+  const Json& found = FindItem(At(stored, "conditions"), "type", type);
+  return found.is_null() ? nullptr : &found;
 }
 
 }  // namespace
@@ -25,14 +23,6 @@ Json Condition(const Json& stored, std::string_view type, bool holds, const step
                                         ? Text(At(*before, "lastTransitionTime"))
                                         : FormatTimestamp(at);
   return condition;
-}
-
-std::string FormatTimestamp(absl::Time time) {
-  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", time, absl::UTCTimeZone());
-}
-
-std::string FormatPreciseTimestamp(absl::Time time) {
-  return absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", time, absl::UTCTimeZone());
 }
 
 Json ApplicationConditions(const steps::Status& status, const steps::Entry& decisive, bool has_ended, absl::Time now,

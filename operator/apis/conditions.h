@@ -11,11 +11,6 @@ namespace spark_operator::apis {
 // A condition whose truth is the same in `stored` keeps its time.
 Json Condition(const Json& stored, std::string_view type, bool holds, const steps::Cause& cause, absl::Time at);
 
-// In whole seconds.
-std::string FormatTimestamp(absl::Time time);
-// In microseconds.
-std::string FormatPreciseTimestamp(absl::Time time);
-
 // An application's Succeeded, Failed, Running, Waiting and ExecutorFailed. `decisive` is its outcome if it `has_ended`.
 Json ApplicationConditions(const steps::Status& status, const steps::Entry& decisive, bool has_ended, absl::Time now,
                            const Json& stored);

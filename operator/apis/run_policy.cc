@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "absl/numeric/int128.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "operator/base/status.h"
 
 namespace spark_operator::apis {
@@ -66,6 +68,11 @@ absl::StatusOr<int64_t> RaiseMemory(const Json& spec, const steps::MemoryRaises&
   const auto total = static_cast<int64_t>(absl::int128(request) * after / before);
   RETURN_IF_ERROR(spark::GrowMemory(conf, role, submission.language, release, total));
   return limit > 0 ? after : 0;
+}
+
+bool AsksForDynamicAllocation(const Json& spec) {
+  const std::string& property = Text(At(spec, "sparkConf", "spark.dynamicAllocation.enabled"));
+  return absl::EqualsIgnoreCase(absl::StripAsciiWhitespace(property), "true");
 }
 
 }  // namespace spark_operator::apis

@@ -21,4 +21,7 @@ absl::StatusOr<std::vector<std::string>> CheckRunPolicy(const Json& spec, bool r
 absl::StatusOr<int64_t> RaiseMemory(const Json& spec, const steps::MemoryRaises& raises, std::string_view role,
                                     int64_t limit, spark::Submission& submission);
 
+// In its sparkConf.
+bool AsksForDynamicAllocation(const Json& spec);
+
 }  // namespace spark_operator::apis

@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/str_split.h"
+
 namespace spark_operator {
 namespace {
 
@@ -17,6 +19,19 @@ const std::vector<Json> kNoItems;
 const Json& At(const Json& value, std::string_view key) {
   const auto found = value.find(key);
   return found == value.end() ? kNull : *found;
+}
+
+const Json& AtPath(const Json& value, std::string_view path) {
+  const Json* found = &value;
+  for (const std::string_view key : absl::StrSplit(path, '.')) found = &At(*found, key);
+  return *found;
+}
+
+const Json& FindItem(const Json& list, std::string_view field, std::string_view text) {
+  for (const Json& item : Items(list)) {
+    if (Text(At(item, field)) == text) return item;
+  }
+  return kNull;
 }
 
 const std::string& Text(const Json& value) { return value.is_string() ? value.get_ref<const std::string&>() : kNoText; }
@@ -35,6 +50,14 @@ std::optional<absl::Time> Timestamp(const Json& value) {
   absl::Time time;
   if (!value.is_string() || !absl::ParseTime(absl::RFC3339_full, Text(value), &time, nullptr)) return std::nullopt;
   return time;
+}
+
+std::string FormatTimestamp(absl::Time time) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", time, absl::UTCTimeZone());
+}
+
+std::string FormatPreciseTimestamp(absl::Time time) {
+  return absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", time, absl::UTCTimeZone());
 }
 
 const std::vector<Json>& Items(const Json& value) {
@@ -57,13 +80,6 @@ StringMap TextMap(const Json& value) {
 const std::string& Lookup(const StringMap& map, std::string_view key) {
   const auto found = map.find(key);
   return found == map.end() ? kNoText : found->second;
-}
-
-absl::StatusOr<Json> ParseJson(std::string_view text) {
-  Json value = Json::parse(text, nullptr, /*allow_exceptions=*/false);
-  // The parser's own message quotes the input, which may hold a secret.
-  if (value.is_discarded()) return absl::DataLossError("malformed JSON");
-  return value;
 }
 
 std::string Dump(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }

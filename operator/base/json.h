@@ -25,6 +25,11 @@ const Json& At(const Json& value, std::string_view key, std::string_view next, c
   return At(At(value, key), next, rest...);
 }
 
+// The same for keys between dots.
+const Json& AtPath(const Json& value, std::string_view path);
+// The first item whose `field` is `text`, or null.
+const Json& FindItem(const Json& list, std::string_view field, std::string_view text);
+
 const std::string& Text(const Json& value);
 bool IsTrue(const Json& value);
 std::optional<int64_t> Integer(const Json& value);
@@ -32,6 +37,10 @@ std::optional<absl::Time> Timestamp(const Json& value);
 const std::vector<Json>& Items(const Json& value);
 std::vector<std::string> TextList(const Json& value);
 StringMap TextMap(const Json& value);
+
+// In whole seconds, and in microseconds.
+std::string FormatTimestamp(absl::Time time);
+std::string FormatPreciseTimestamp(absl::Time time);
 
 // The value under `key`, or the empty string.
 const std::string& Lookup(const StringMap& map, std::string_view key);

@@ -9,6 +9,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "operator/base/status.h"
 #include "operator/base/yaml.h"
 #include "operator/base/yaml_scalar.h"
 
@@ -144,6 +145,17 @@ std::vector<ParsedDocument> ReadDocuments(const std::string& bytes) {
   // YAML can begin with a brace too.
   std::vector<ParsedDocument> as_yaml = ReadYamlStream(text);
   return IsBroken(as_yaml) ? as_json : as_yaml;
+}
+
+absl::StatusOr<Json> ReadOneObject(const std::string& bytes) {
+  std::vector<ParsedDocument> documents = ReadDocuments(bytes);
+  for (const ParsedDocument& document : documents) {
+    if (const auto* error = std::get_if<DocumentError>(&document))
+      return Invalid("line ", error->line, ": ", error->what());
+  }
+  if (documents.size() != 1 || !std::get<Document>(documents[0]).value.is_object())
+    return Invalid("must hold one object");
+  return std::get<Document>(std::move(documents[0])).value;
 }
 
 }  // namespace spark_operator

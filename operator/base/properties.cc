@@ -6,6 +6,7 @@
 
 #include <boost/locale/encoding_utf.hpp>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
@@ -108,6 +109,12 @@ absl::StatusOr<StringMap> ReadProperties(std::string_view text) {
     ASSIGN_OR_RETURN(properties[key], Unescape(rest, number));
   }
   return properties;
+}
+
+std::vector<std::string> ParseList(std::string_view text) {
+  std::vector<std::string> items = absl::StrSplit(text, ',', absl::SkipWhitespace());
+  for (std::string& item : items) absl::StripAsciiWhitespace(&item);
+  return items;
 }
 
 }  // namespace spark_operator

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "operator/base/json.h"
@@ -14,5 +15,8 @@ std::string WriteProperties(const StringMap& properties);
 
 // Reads UTF-8, with or without a byte order mark. Of two equal keys the later wins. Errors give the line.
 absl::StatusOr<StringMap> ReadProperties(std::string_view text);
+
+// Between commas, trimmed, without empty items.
+std::vector<std::string> ParseList(std::string_view text);
 
 }  // namespace spark_operator

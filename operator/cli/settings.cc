@@ -155,12 +155,6 @@ absl::Status ParseSwitch(const std::string& text, bool& value, std::string_view 
   return value || absl::EqualsIgnoreCase(text, off) ? absl::OkStatus() : Invalid(on, " or ", off);
 }
 
-std::vector<std::string> ParseList(std::string_view text) {
-  std::vector<std::string> items = absl::StrSplit(text, ',', absl::SkipWhitespace());
-  for (std::string& item : items) absl::StripAsciiWhitespace(&item);
-  return items;
-}
-
 std::string Setting::WholeKey() const { return absl::StrCat(key.starts_with("spark.") ? "" : kKeyPrefix, key); }
 
 const std::vector<Setting>& Settings() {

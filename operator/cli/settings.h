@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "operator/base/properties.h"
 #include "operator/cli/config.h"
 
 namespace spark_operator::cli {
@@ -31,8 +32,6 @@ std::vector<Setting> KubeflowSettings();
 absl::Status ParseNumber(const std::string& text, int lowest, int highest, int& number);
 absl::Status ParseSwitch(const std::string& text, bool& value, std::string_view on = "true",
                          std::string_view off = "false");
-// Between commas, trimmed, without empty items.
-std::vector<std::string> ParseList(std::string_view text);
 
 // A key of Apache's operator that tunes something which ours does not have.
 bool IsNeedless(std::string_view whole_key);

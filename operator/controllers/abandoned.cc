@@ -1,19 +1,15 @@
 #include "operator/controllers/abandoned.h"
 
 #include "operator/base/status.h"
-#include "operator/kube/api_error.h"
 
 namespace spark_operator::controllers {
 namespace {
 
 bool HasUid(const kube::ObjectPtr& object, std::string_view uid) { return object && object->meta.uid == uid; }
 
-// After a conflict the cache has the newer version, for the next round.
 Task<absl::Status> TakeOff(kube::Store* store, kube::ObjectPtr object, std::string finalizer) {
   if (!object->meta.HasFinalizer(finalizer)) co_return absl::OkStatus();
-  const absl::Status result = (co_await store->SetFinalizer(object, std::move(finalizer), false)).status();
-  if (kube::IsConflict(result)) CO_RETURN_IF_ERROR((co_await store->Read(object->meta.ns, object->meta.name)).status());
-  co_return result;
+  co_return (co_await store->SetFinalizer(object, finalizer, false)).status();
 }
 
 }  // namespace
@@ -49,9 +45,7 @@ Task<absl::Status> FinishDeletions(ReconcileContext* context, std::string applic
   const kube::ObjectPtr application = context->applications.cache().Get(application_key);
   for (const PodPtr& pod : DriversOf(context->pods.cache(), application_key)) {
     if (!pod->meta.IsGone() || !HasUid(application, pod->driver->application_uid)) continue;
-    absl::Status result = (co_await context->pods.Delete(pod)).status();
-    if (kube::IsConflict(result)) result = (co_await context->pods.Read(pod->meta.ns, pod->meta.name)).status();
-    CO_RETURN_IF_ERROR(result);
+    CO_RETURN_IF_ERROR((co_await context->pods.Delete(pod)).status());
   }
   co_return absl::OkStatus();
 }

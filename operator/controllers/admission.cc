@@ -8,8 +8,6 @@
 namespace spark_operator::controllers {
 namespace {
 
-using Kind = steps::Turn::Kind;
-
 // Positions that fall due within this are refreshed together.
 constexpr absl::Duration kShortestPause = absl::Milliseconds(250);
 
@@ -64,11 +62,13 @@ Task<void> Admission::Run() {
     for (auto line = lines_.begin(); line != lines_.end();) {
       // A list that is under way may hide who holds room. It ends by waking every application.
       const bool is_listed = IsListed(line->first);
+      const bool was_touched = !line->second.touched.empty();
       if (is_listed) Refresh(line->first, line->second);
       if (is_listed) next = std::min(next, line->second.good_until);
-      const bool is_gone = !is_listed && std::ranges::all_of(members_, [&](const Member& member) {
-        return member.keys(line->first).empty();
-      });
+      const bool may_be_gone = !is_listed || (was_touched && line->second.entries.empty());
+      const bool is_gone = may_be_gone && std::ranges::all_of(members_, [&](const Member& member) {
+                             return member.keys(line->first).empty();
+                           });
       line = is_gone ? lines_.erase(line) : std::next(line);
     }
     co_await changed_.WaitAtMost(next - absl::Now());
@@ -123,7 +123,7 @@ void Admission::Plan(const steps::QueueLimits& limits, Line& line) {
   for (auto& [id, entry] : line.entries) {
     const steps::Turn& turn = *next++;
     std::optional<absl::Time>& granted_at = entry.applicant.ticket.granted_at;
-    if (turn.kind == Kind::kGo && !granted_at) granted_at = now;
+    if (turn.kind == steps::Turn::Kind::kGo && !granted_at) granted_at = now;
     if (turn == entry.shown) continue;
     const bool only_moves = turn.position > 0 && entry.shown.position > 0;
     if (const absl::Time due = entry.shown_at + steps::PositionLag(turn.position); only_moves && due > now) {
@@ -132,7 +132,7 @@ void Admission::Plan(const steps::QueueLimits& limits, Line& line) {
     }
     entry.shown = turn;
     entry.shown_at = now;
-    members_[id.first].wake(id.second, turn.kind == Kind::kGo ? kube::Lane::kUrgent : kube::Lane::kBulk);
+    members_[id.first].wake(id.second, turn.kind == steps::Turn::Kind::kGo ? kube::Lane::kUrgent : kube::Lane::kBulk);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "operator/controllers/applicant.h"
 
+#include <nlohmann/json.hpp>
+
 #include "absl/strings/str_cat.h"
 
 namespace spark_operator::controllers {
@@ -12,20 +14,26 @@ bool HasDefaults(const ResourceView& application, const AttemptMemory* memory) {
 
 }  // namespace
 
-apis::AttemptIdentity IdentityOf(const ResourceView& application, const steps::Status& status,
-                                 const AttemptMemory* memory) {
+absl::StatusOr<spark::DriverObjects> BuildAttempt(const ReconcileContext& context, const ResourceView& application,
+                                                  const Json& spec, const steps::Status& status,
+                                                  const AttemptMemory* memory) {
   apis::AttemptIdentity who = application.Identity();
   who.raises = status.retries.raises;
   if (HasDefaults(application, memory)) who.defaults = memory->defaults;
-  return who;
+  try {
+    return context.dialect->Build(who, spec, context.options.read_template);
+  } catch (const Json::exception& error) {
+    // A spec that trips a bug must end alone, and must not take the queue with it.
+    return absl::InternalError(absl::StrCat("spec: the operator failed on it with JSON error ", error.id));
+  }
 }
 
 std::optional<Admission::Applicant> ReadApplicant(const ReconcileContext& context, const std::string& key,
                                                   const Admission::Applicant* known, bool measures) {
   const auto view = std::static_pointer_cast<const ResourceView>(context.applications.cache().Get(key));
   if (!view || view->IsIdleSentinel()) return std::nullopt;
-  const Json spec = ParseJson(view->spec).value_or(Json());
-  const steps::Status status = context.dialect->DecodeStatus(ParseJson(view->status).value_or(Json()));
+  const Json spec = view->Spec();
+  const steps::Status status = context.dialect->DecodeStatus(view->Status());
   steps::Application app = context.dialect->DecodePolicy(spec);
   app.deleting = view->meta.deletion_time.has_value();
   std::vector<PodPtr> drivers = DriversOf(context.pods.cache(), key);
@@ -55,9 +63,7 @@ std::optional<Admission::Applicant> ReadApplicant(const ReconcileContext& contex
                                        raises.executors, HasDefaults(*view, memory) ? "/defaults" : "");
   if (known != nullptr && known->measured_at == applicant.measured_at) {
     applicant.ticket.demand = known->ticket.demand;
-  } else if (const auto objects =
-                 context.dialect->Build(IdentityOf(*view, status, memory), spec, context.options.read_template);
-             objects.ok()) {
+  } else if (const auto objects = BuildAttempt(context, *view, spec, status, memory); objects.ok()) {
     applicant.ticket.demand = DemandOf(objects->requests);
   }
   return applicant;

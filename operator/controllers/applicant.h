@@ -12,8 +12,9 @@ namespace spark_operator::controllers {
 std::optional<Admission::Applicant> ReadApplicant(const ReconcileContext& context, const std::string& key,
                                                   const Admission::Applicant* known, bool measures);
 
-// What the attempt's objects are built from. `memory` may be null.
-apis::AttemptIdentity IdentityOf(const ResourceView& application, const steps::Status& status,
-                                 const AttemptMemory* memory);
+// The current attempt's objects. `memory` may be null.
+absl::StatusOr<spark::DriverObjects> BuildAttempt(const ReconcileContext& context, const ResourceView& application,
+                                                  const Json& spec, const steps::Status& status,
+                                                  const AttemptMemory* memory);
 
 }  // namespace spark_operator::controllers

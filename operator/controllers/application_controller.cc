@@ -25,7 +25,7 @@ std::tuple<bool, bool, std::optional<steps::StuckExecutor>> WhatMatters(const Po
 ApplicationController::ApplicationController(const Executor& executor, const apis::Dialect* dialect,
                                              kube::Client* client, const ControllerOptions& options)
     : context_(dialect, client, options), loop_(executor, client, Parts()) {
-  context_.covers = std::bind_front(&ControlLoop::Covers, &loop_);
+  context_.loop = &loop_;
   if (options.admission != nullptr) context_.member = options.admission->Join(Membership());
   context_.applications.cache().SetListener(std::bind_front(&ApplicationController::OnApplication, this));
   context_.pods.cache().SetListener([this](const kube::Object* before, const kube::Object* after) {
@@ -80,8 +80,12 @@ Admission::Member ApplicationController::Membership() {
           .wake = std::bind_front(&ControlLoop::Add, &loop_)};
 }
 
-void ApplicationController::Changed(const std::string& key, kube::Lane lane) {
+void ApplicationController::TouchQueue(const std::string& key) const {
   if (context_.options.admission != nullptr) context_.options.admission->Touch(context_.member, key);
+}
+
+void ApplicationController::Changed(const std::string& key, kube::Lane lane) {
+  TouchQueue(key);
   loop_.Add(key, lane);
 }
 
@@ -89,6 +93,13 @@ void ApplicationController::OnApplication(const kube::Object* before, const kube
   const auto& application = static_cast<const ResourceView&>(after != nullptr ? *after : *before);
   if (after == nullptr && !context_.options.selector.text().empty())
     context_.departed[before->meta.key()] = before->meta.uid;
+  // The write is for one version, so the next is either the pass's own, or makes it fail and look again.
+  if (const auto recording = context_.recording.find(application.meta.key());
+      recording != context_.recording.end() && before != nullptr && after != nullptr &&
+      recording->second == before->meta.version &&
+      application.DiffersOnlyInStatus(static_cast<const ResourceView&>(*before))) {
+    return TouchQueue(recording->first);
+  }
   const bool awaits_launch =
       application.status.empty() && !application.meta.deletion_time && !application.has_sentinel_label;
   Changed(application.meta.key(), awaits_launch ? kube::Lane::kBulk : kube::Lane::kUrgent);

@@ -25,6 +25,7 @@ class ApplicationController : public Controller {
   ControlLoop::Parts Parts();
   Task<absl::Status> Leave(std::string ns);
   Admission::Member Membership();
+  void TouchQueue(const std::string& key) const;
   void Changed(const std::string& key, kube::Lane lane);
   void OnApplication(const kube::Object* before, const kube::Object* after);
   void OnPod(const PodView* before, const PodView* after);

@@ -113,7 +113,7 @@ Task<absl::Status> Budgets::Delete(kube::ObjectMeta application, std::string nam
   }
   absl::Status result;
   if (IsOf(budget, application)) result = (co_await store_.Delete(budget)).status();
-  if (kube::IsConflict(result)) result = (co_await store_.Read(application.ns, name)).status();
+  if (kube::IsConflict(result)) result = absl::OkStatus();  // The name is another's by now.
   if (result.ok() && memory->unconfirmed_budget == name) memory->unconfirmed_budget.clear();
   co_return result;
 }

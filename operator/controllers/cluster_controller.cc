@@ -9,8 +9,6 @@
 namespace spark_operator::controllers {
 namespace {
 
-constexpr int kParallelism = 8;
-
 std::vector<kube::WatchSet::Source> MemberSources(ClusterContext& context) {
   std::vector<kube::WatchSet::Source> sources;
   sources.reserve(context.members.size() + 1);
@@ -26,7 +24,7 @@ ClusterController::ClusterController(const Executor& executor, kube::Client* cli
       loop_(executor, client,
             {.sources = {{&context_.clusters}},
              .kind = apis::ClusterNames().kind,
-             .parallelism = kParallelism,
+             .parallelism = kMinorParallelism,
              .reconcile = std::bind_front(&ClusterController::Reconcile, this),
              .forget = [this](const std::string& key) { context_.memories.erase(key); }}),
       members_(executor, client, MemberSources(context_), [this] {

@@ -2,12 +2,10 @@
 
 #include <gmock/gmock.h>
 
-#include "operator/base/yaml.h"
+#include "operator/base/testing/yaml.h"
 
 namespace spark_operator::controllers {
 namespace {
-
-Json Yaml(const std::string& text) { return ParseYaml(text).value(); }
 
 Json Patched(Json object, const Json& patch) {
   object.merge_patch(patch);

@@ -10,13 +10,11 @@
 #include "operator/controllers/cluster_member.h"
 #include "operator/controllers/companions.h"
 #include "operator/controllers/launcher.h"
+#include "operator/controllers/pod_reader.h"
 #include "operator/kube/api_error.h"
 
 namespace spark_operator::controllers {
 namespace {
-
-// For what no watch of ours reports, such as a quota or a name becoming free.
-constexpr absl::Duration kRetryAfter = absl::Seconds(2);
 
 class ClusterPass {
  public:
@@ -30,7 +28,7 @@ class ClusterPass {
 
   Task<absl::StatusOr<absl::Time>> Run(absl::Status unwatched) {
     const kube::ObjectMeta& meta = cluster_->meta;
-    const Json spec = ParseJson(cluster_->spec).value_or(Json());
+    const Json spec = cluster_->Spec();
     absl::StatusOr<apis::ClusterObjects> wanted =
         apis::BuildCluster({meta.ns, meta.name, context_.operator_name}, spec);
     if (!unwatched.ok()) {
@@ -112,24 +110,22 @@ class ClusterPass {
     if (memory->fingerprint == fingerprint) co_return absl::OkStatus();
     const bool is_repair = std::exchange(memory->digest, wanted->digest()) == wanted->digest();
     if (is_repair && !memory_.repairs.TryTake(StatusTime())) {
-      again_after_ = std::min(again_after_, kRetryAfter);
+      again_after_ = std::min(again_after_, kRetryAfterRefusal);
       co_return memory->refusal;
     }
     memory->warnings.clear();
-    absl::StatusOr<kube::ObjectPtr> patched =
+    const absl::StatusOr<kube::ObjectPtr> patched =
         co_await store->Patch(live, wanted->PatchFor(*live), "", &memory->warnings);
     if (patched.ok() && *patched) memory->fingerprint = wanted->Fingerprint(static_cast<const MemberView&>(**patched));
-    if (kube::IsConflict(patched.status())) {
-      again_after_ = absl::ZeroDuration();
-      patched = co_await store->Read(live->meta.ns, live->meta.name);
-    }
-    co_return memory->refusal = patched.status();
+    const bool is_outdated = kube::IsConflict(patched.status());
+    if (is_outdated) again_after_ = absl::ZeroDuration();
+    co_return memory->refusal = is_outdated ? absl::OkStatus() : patched.status();
   }
 
   // The first refusal is the one that status shows.
   void Refused(std::string_view what, const absl::Status& error) {
     if (error.ok()) return;
-    if (!kube::IsPermanent(error)) again_after_ = std::min(again_after_, kRetryAfter);
+    if (!kube::IsPermanent(error)) again_after_ = std::min(again_after_, kRetryAfterRefusal);
     if (snapshot_.refusal) return;
     snapshot_.refusal = {kube::ReasonForStatus(error), absl::StrCat(what, ": ", error.message())};
     snapshot_.refusal_is_permanent = kube::IsPermanent(error);
@@ -137,7 +133,7 @@ class ClusterPass {
 
   void Observe() {
     snapshot_.now = StatusTime();
-    snapshot_.status = apis::DecodeRecord(ParseJson(cluster_->status).value_or(Json()));
+    snapshot_.status = apis::DecodeRecord(cluster_->Status());
     const std::vector<MemberPtr> sets = Owned(context_.MembersOfKind(kube::kStatefulSets.kind));
     snapshot_.launched = sets.size() >= 2;
     for (const MemberPtr& set : sets) {
@@ -177,11 +173,12 @@ class ClusterPass {
 ClusterContext::ClusterContext(kube::Client* client, const ControllerOptions& options)
     : operator_name(options.operator_name),
       clusters(client, ResourceOf(apis::ClusterNames()), ResourceDecoder({apis::GlanceAtRecord}), options.selector),
-      pods(client, kube::kPods, DecodeMemberPod, LabelSelector::Parse(apis::kClusterLabel).value()),
+      pods(client, kube::kPods, DecodeMemberPod, LabelSelector::Parse(apis::kClusterLabel).value(), UnreadPodFields()),
       recorder(apis::DecodeRecord, &clusters) {
   for (const kube::Resource& resource :
        {kube::kServices, kube::kNetworkPolicies, kube::kStatefulSets, kube::kAutoscalers, kube::kBudgets}) {
-    members.emplace_back(client, resource, DecodeMember, LabelSelector::Parse(apis::kClusterLabel).value());
+    members.emplace_back(client, resource, DecodeMember, LabelSelector::Parse(apis::kClusterLabel).value(),
+                         /*unread=*/JsonFields());
   }
 }
 

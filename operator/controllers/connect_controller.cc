@@ -10,16 +10,13 @@
 #include "operator/controllers/cluster_member.h"
 #include "operator/controllers/companions.h"
 #include "operator/controllers/launcher.h"
+#include "operator/controllers/pod_reader.h"
 #include "operator/kube/api_error.h"
 
 namespace spark_operator::controllers {
 namespace {
 
 namespace kubeflow = apis::kubeflow;
-
-constexpr int kParallelism = 8;
-// For what no watch of ours reports, such as a quota or a name becoming free.
-constexpr absl::Duration kRetryAfter = absl::Seconds(2);
 
 std::string MembersOf(const kube::ObjectMeta& connect) {
   return MembersOfCluster(connect.ns, AsLabelValue(connect.name));
@@ -39,17 +36,17 @@ ConnectController::ConnectController(const Executor& executor, kube::Client* cli
       connects_(client, ResourceOf(kubeflow::ConnectNames()),
                 ResourceDecoder({.glance = kubeflow::GlanceAtConnect, .keeps_labels = true, .may_be_sentinel = false}),
                 options.selector),
-      pods_(client, kube::kPods, DecodeConnectPod, LabelSelector::Parse(kubeflow::kConnectLabel).value()),
-      services_(
-          client, kube::kServices,
-          [](const Json& object, const kube::Object*) {
-            return DecodeMemberOf(kubeflow::ConnectNames(), kubeflow::kConnectLabel, object);
-          },
-          LabelSelector::Parse(kubeflow::kConnectLabel).value()),
+      pods_(client, kube::kPods, DecodeConnectPod, LabelSelector::Parse(kubeflow::kConnectLabel).value(),
+            UnreadPodFields()),
+      services_(client, kube::kServices,
+                [](const Json& object, const kube::Object*) {
+                  return DecodeMemberOf(kubeflow::ConnectNames(), kubeflow::kConnectLabel, object);
+                },
+                LabelSelector::Parse(kubeflow::kConnectLabel).value(), /*unread=*/{}),
       loop_(executor, client,
             {.sources = {{&connects_}, {&pods_}, {&services_}},
              .kind = kubeflow::ConnectNames().kind,
-             .parallelism = kParallelism,
+             .parallelism = kMinorParallelism,
              .reconcile = std::bind_front(&ConnectController::Reconcile, this),
              .forget = [this](const std::string& key) { memories_.erase(key); }}) {
   connects_.cache().SetListener([this](const kube::Object* before, const kube::Object* after) {
@@ -71,8 +68,7 @@ Task<absl::StatusOr<absl::Time>> ConnectController::Reconcile(std::string key) {
   if (memory.uid != meta.uid) memory = {.uid = meta.uid};
 
   // A bad edit leaves a running server as it is.
-  const absl::StatusOr<kubeflow::ConnectObjects> wanted =
-      kubeflow::BuildConnect(connect->Identity(), ParseJson(connect->spec).value_or(Json()));
+  const absl::StatusOr<kubeflow::ConnectObjects> wanted = kubeflow::BuildConnect(connect->Identity(), connect->Spec());
   absl::Status refusal = wanted.status();
   absl::Time again = absl::InfiniteFuture();
   if (wanted.ok()) {
@@ -81,14 +77,14 @@ Task<absl::StatusOr<absl::Time>> ConnectController::Reconcile(std::string key) {
     if (!server.ok()) refusal = Within("The server cannot be applied", server.status());
     if (kube::IsConflict(refusal)) co_return absl::Now() + kFirstStatusRetry;
     again = server.value_or(again);
-    if (!refusal.ok() && !kube::IsPermanent(refusal)) again = std::min(again, absl::Now() + kRetryAfter);
+    if (!refusal.ok() && !kube::IsPermanent(refusal)) again = std::min(again, absl::Now() + kRetryAfterRefusal);
   }
 
   kubeflow::ConnectState state = Observe(meta);
   if (state.ready) memory.failures = 0;
   if (!refusal.ok())
     state.refusal = {wanted.ok() ? kube::ReasonForStatus(refusal) : "InvalidSpec", steps::Shortened(refusal.message())};
-  const Json status = kubeflow::EncodeConnectStatus(state, ParseJson(connect->status).value_or(Json()));
+  const Json status = kubeflow::EncodeConnectStatus(state, connect->Status());
   if (status.is_null()) co_return again;
   const absl::Status written = co_await WriteStatus(&connects_, connect, status);
   if (kube::IsConflict(written)) co_return state.now;

@@ -38,6 +38,11 @@ void ControlLoop::Add(const std::string& key, kube::Lane lane) {
   if (!Find(key)) removals_.emplace_back(absl::Now(), key);
 }
 
+void ControlLoop::CatchUp(const std::string& key) {
+  // Work must see a sentinel.
+  if (const ResourcePtr resource = Find(key); !resource || !resource->IsIdleSentinel()) dispatcher_.CatchUp(key);
+}
+
 void ControlLoop::ForgetOldRemovals() {
   for (; !removals_.empty() && removals_.front().first < absl::Now() - kRemovalsKeptFor; removals_.pop_front()) {
     parts_.forget(removals_.front().second);

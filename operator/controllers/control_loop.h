@@ -33,7 +33,10 @@ class ControlLoop {
   void Watch(const kube::Namespaces& namespaces);
   bool Covers(std::string_view ns) const { return watches_.Covers(ns); }
   absl::Status Listed(std::string_view ns) const { return watches_.Listed(ns); }
+  absl::Status Problem(std::string_view ns) const { return watches_.Problem(ns); }
   void Add(const std::string& key, kube::Lane lane);
+  // For a reconcile that is about to read the caches again: the changes so far need no further one.
+  void CatchUp(const std::string& key);
   void SetSentinelDelay(absl::Duration delay) { sentinels_.SetDelay(delay); }
 
   // Lists everything again, since a standby's watches may trail the last leader's writes. Ends after Stop.

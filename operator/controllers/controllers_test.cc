@@ -3,7 +3,7 @@
 #include "observers/driver_running.h"
 #include "operator/apis/apache/apache.h"
 #include "operator/async/testing.h"
-#include "operator/base/yaml.h"
+#include "operator/base/testing/yaml.h"
 #include "operator/controllers/application_controller.h"
 #include "operator/kube/api_error.h"
 #include "operator/kube/testing/scripted_transport.h"
@@ -17,8 +17,6 @@ using Kind = observers::Ending::Kind;
 
 const apis::Apache kApache("op");
 constexpr absl::Time kNow = absl::FromUnixSeconds(1'000'000);
-
-Json Yaml(const std::string& text) { return ParseYaml(text).value(); }
 
 PodPtr Driver(const std::string& changes, const PodPtr& previous = nullptr) {
   Json pod = Yaml(R"({metadata: {namespace: ns, name: pi-0-driver, uid: p, generation: 1,

@@ -75,7 +75,7 @@ Task<absl::Status> EventRecorder::Send(Event event) {
   const auto& [reason, message] = event.notice.cause;
   const std::string digest = Base36Digest(absl::StrCat(event.about.uid, "/", reason, "/", message)).substr(0, 16);
   const std::string name = AsObjectName(event.about.name, "." + digest);
-  const std::string now = absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::Now(), absl::UTCTimeZone());
+  const std::string now = FormatTimestamp(absl::Now());
   Json body;
   body["metadata"]["name"] = name;
   Json& about = body["involvedObject"];

@@ -4,20 +4,13 @@
 
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/str_cat.h"
 #include "operator/base/quantity.h"
-#include "operator/base/status.h"
-#include "operator/kube/api_error.h"
-#include "operator/telemetry/log.h"
 
 namespace spark_operator::controllers {
 namespace {
 
-using State = steps::Executor::State;
-
-bool IsSparks(const Json& container) {
-  return std::ranges::any_of(Items(At(container, "env")),
-                             [](const Json& variable) { return Text(At(variable, "name")) == "SPARK_EXECUTOR_ID"; });
-}
+using ExecutorState = steps::Executor::State;
 
 std::string WhyFailed(const Json& status) {
   for (const Json& container : Items(At(status, "containerStatuses"))) {
@@ -30,15 +23,27 @@ std::string WhyFailed(const Json& status) {
 
 steps::Executor Observe(const kube::ObjectMeta& meta, const Json& status) {
   const std::string& phase = Text(At(status, "phase"));
-  if (phase == "Succeeded") return {State::kCompleted};
+  if (phase == "Succeeded") return {ExecutorState::kCompleted};
   // Spark deletes the executors that it is done with, and they then die of the signal.
   if (phase == "Failed")
-    return meta.deletion_time ? steps::Executor{State::kUnknown} : steps::Executor{State::kFailed, WhyFailed(status)};
-  return {phase == "Running" ? State::kRunning : phase == "Unknown" ? State::kUnknown : State::kPending};
+    return meta.deletion_time ? steps::Executor{ExecutorState::kUnknown}
+                              : steps::Executor{ExecutorState::kFailed, WhyFailed(status)};
+  return {phase == "Running"   ? ExecutorState::kRunning
+          : phase == "Unknown" ? ExecutorState::kUnknown
+                               : ExecutorState::kPending};
 }
 
 bool BelongsTo(const PodView& executor, const PodView& driver) {
   return executor.owning_pod_uid.empty() ? executor.run == driver.run : executor.owning_pod_uid == driver.meta.uid;
+}
+
+}  // namespace
+
+std::string ExecutorsOfApplication(std::string_view application_key) { return absl::StrCat("x:", application_key); }
+
+bool IsSparksExecutor(const Json& container) {
+  return std::ranges::any_of(Items(At(container, "env")),
+                             [](const Json& variable) { return Text(At(variable, "name")) == "SPARK_EXECUTOR_ID"; });
 }
 
 std::vector<PodPtr> ExecutorsOf(const kube::Cache& pods, std::string_view application_key) {
@@ -48,22 +53,6 @@ std::vector<PodPtr> ExecutorsOf(const kube::Cache& pods, std::string_view applic
   }
   return executors;
 }
-
-Task<absl::Status> Resize(kube::Client* client, PodPtr pod) {
-  const std::string path = kube::kPods.Path(pod->meta.ns, pod->meta.name);
-  CO_ASSIGN_OR_RETURN(const Json live, co_await client->Get(path));
-  const kube::ObjectMeta meta = kube::ReadMeta(live);
-  if (meta.uid != pod->meta.uid) co_return absl::OkStatus();
-  Json patch;
-  for (Json& container : patch["spec"]["containers"] = At(live, "spec", "containers")) {
-    if (IsSparks(container)) container["resources"]["limits"]["memory"] = pod->executor->wanted_memory_limit;
-  }
-  co_return (co_await client->Patch(path + "/resize", meta.version, std::move(patch))).status();
-}
-
-}  // namespace
-
-std::string ExecutorsOfApplication(std::string_view application_key) { return absl::StrCat("x:", application_key); }
 
 std::unique_ptr<ExecutorView> ReadExecutor(const apis::ApiNames& names, const kube::ObjectMeta& meta,
                                            const Json& object, const PodView* previous) {
@@ -80,7 +69,7 @@ std::unique_ptr<ExecutorView> ReadExecutor(const apis::ApiNames& names, const ku
   const std::string& limit = Text(At(metadata, "annotations", apis::kMemoryLimitAnnotation));
   if (limit.empty() || !view->observed.live() || meta.deletion_time) return view;
   for (const Json& container : Items(At(object, "spec", "containers"))) {
-    if (IsSparks(container) &&
+    if (IsSparksExecutor(container) &&
         ParseQuantity(Text(At(container, "resources", "limits", "memory"))) < ParseQuantity(limit))
       view->wanted_memory_limit = limit;
   }
@@ -109,38 +98,6 @@ void ForgetRecordedExecutors(const steps::Executors& recorded, AttemptMemory& me
   for (const auto& [name, executor] : recorded) {
     if (executor.ended()) memory.removed_executors.erase(name);
   }
-}
-
-Task<absl::Status> ResizeExecutors(kube::Client* client, kube::Store* pods, std::string application_key,
-                                   AttemptMemory* memory) {
-  absl::Status transient;
-  for (const PodPtr& pod : ExecutorsOf(pods->cache(), application_key)) {
-    if (pod->executor->wanted_memory_limit.empty() || memory->beyond_resize.contains(pod->meta.uid) ||
-        pod->executor->application_uid != memory->application_uid) {
-      continue;
-    }
-    const absl::Status result = co_await Resize(client, pod);
-    // The change that we conflict with brings us back.
-    if (result.ok() || kube::IsMissing(result) || kube::IsConflict(result)) continue;
-    const int code = kube::HttpCode(result);
-    if (code / 100 != 4 || code == 429) {
-      transient.Update(result);
-      continue;
-    }
-    memory->beyond_resize.insert(pod->meta.uid);
-    LogAbout({kube::kPods.kind, pod->meta.ns, pod->meta.name, memory->attempt}, LogLevel::kWarning,
-             "cannot apply spec.executor.memoryLimit", {{"error", result.message()}});
-  }
-  co_return transient;
-}
-
-Task<absl::Status> DeleteExecutors(kube::Store* pods, kube::ObjectMeta application) {
-  for (const PodPtr& pod : ExecutorsOf(pods->cache(), application.key())) {
-    if (pod->executor->application_uid != application.uid || pod->meta.deletion_time) continue;
-    const absl::Status deleted = (co_await pods->Delete(pod)).status();
-    if (!kube::IsConflict(deleted)) CO_RETURN_IF_ERROR(deleted);
-  }
-  co_return absl::OkStatus();
 }
 
 }  // namespace spark_operator::controllers

@@ -17,10 +17,6 @@ Labels LabelsOf(const ResourceView& application) {
   return metrics::kubeflow::LabelsFor(application.meta.ns, application.Identity().labels);
 }
 
-bool HasEnded(const steps::Status& status) {
-  return !status.history.empty() && steps::PhaseOf(status.current().state) == steps::Phase::kTerminated;
-}
-
 void CountEnd(const steps::Status& status, const Labels& labels) {
   const steps::Entry* ending = steps::CurrentEnding(status);
   if (ending == nullptr || steps::IsInterruption(ending->state)) return;
@@ -54,7 +50,8 @@ StatusRecorder::Listener CountKubeflowChanges(const kube::Cache* applications) {
       if (entry.state == State::kDriverRequested) Observe(Timing::kSubmit, labels, entry.at - view->created);
       if (entry.state == State::kRunningHealthy) Observe(Timing::kStart, labels, entry.at - view->created);
     }
-    if (HasEnded(after) && !HasEnded(before)) CountEnd(after, labels);
+    if (after.phase() == steps::Phase::kTerminated && before.phase() != steps::Phase::kTerminated)
+      CountEnd(after, labels);
     CountExecutors(before, after, labels);
   };
 }

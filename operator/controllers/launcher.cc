@@ -18,8 +18,6 @@ bool IsLeavingDriverOf(const kube::ObjectPtr& pod, std::string_view application_
 
 }  // namespace
 
-kube::Resource ResourceOf(const apis::ApiNames& names) { return {names.api_version, names.kind, names.plural}; }
-
 Task<void> Launcher::Launch(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory) {
   memory->inherited_at = absl::InfinitePast();
   const absl::Status error = co_await CreateAll(application, std::move(objects), memory);
@@ -121,13 +119,6 @@ Task<absl::Status> Launcher::DeleteCompanions(kube::ObjectMeta application, std:
   for (const Companion& companion : companions)
     CO_RETURN_IF_ERROR(co_await DeleteCompanion(client_, application, companion));
   co_return absl::OkStatus();
-}
-
-void Mark(const apis::ApiNames& names, const kube::ObjectMeta& application, int64_t attempt, Json& object) {
-  Json& metadata = object["metadata"];
-  metadata["ownerReferences"].push_back(kube::OwnerReference(ResourceOf(names), application));
-  metadata["annotations"][kAttemptAnnotation] = absl::StrCat(attempt);
-  metadata["annotations"][kGenerationAnnotation] = absl::StrCat(application.generation);
 }
 
 }  // namespace spark_operator::controllers

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <nlohmann/json.hpp>
+
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -20,6 +22,15 @@ std::string_view WordFor(const kube::Resource* resource) {
 }
 
 }  // namespace
+
+kube::Resource ResourceOf(const apis::ApiNames& names) { return {names.api_version, names.kind, names.plural}; }
+
+void Mark(const apis::ApiNames& names, const kube::ObjectMeta& application, int64_t attempt, Json& object) {
+  Json& metadata = object["metadata"];
+  metadata["ownerReferences"].push_back(kube::OwnerReference(ResourceOf(names), application));
+  metadata["annotations"][kAttemptAnnotation] = absl::StrCat(attempt);
+  metadata["annotations"][kGenerationAnnotation] = absl::StrCat(application.generation);
+}
 
 const kube::Resource* CompanionResource(std::string_view api_version, std::string_view kind) {
   for (const kube::Resource* resource : kCompanionKinds) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "operator/apis/dialect.h"
 #include "operator/kube/object.h"
 #include "operator/spark/resources.h"
 #include "steps/queue.h"
@@ -35,6 +36,11 @@ inline constexpr const char* kAdoptedAnnotation = "spark.operator/adopted-spec";
 // On a cluster's objects: a digest of what was asked for, and the keys of the labels and annotations in it.
 inline constexpr const char* kDigestAnnotation = "spark.operator/digest";
 inline constexpr const char* kKeysAnnotation = "spark.operator/keys";
+
+kube::Resource ResourceOf(const apis::ApiNames& names);
+
+// Makes the application the owner, and notes the attempt and the generation.
+void Mark(const apis::ApiNames& names, const kube::ObjectMeta& application, int64_t attempt, Json& object);
 
 struct Companion {
   const kube::Resource* resource;

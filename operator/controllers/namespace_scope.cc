@@ -5,15 +5,6 @@
 #include "operator/telemetry/log.h"
 
 namespace spark_operator::controllers {
-namespace {
-
-kube::ObjectPtr DecodeNamespace(const Json& object, const kube::Object* /*previous*/) {
-  auto view = std::make_shared<kube::Object>();
-  view->meta = kube::ReadMeta(object);
-  return view;
-}
-
-}  // namespace
 
 void NamespaceScope::Set(const kube::Namespaces& listed, const LabelSelector& selector) {
   listed_ = listed;
@@ -23,8 +14,10 @@ void NamespaceScope::Set(const kube::Namespaces& listed, const LabelSelector& se
   }
   if (selector_.empty()) selected_.clear();
   if (!selector_.empty() && !watch_) {
-    store_.emplace(client_, kube::kNamespaces, DecodeNamespace, selector);
-    store_->cache().SetListener([this](const kube::Object*, const kube::Object*) { Publish(); });
+    store_.emplace(client_, kube::kNamespaces, kube::BareView, selector);
+    store_->cache().SetListener([this](const kube::Object*, const kube::Object* after) {
+      if (after == nullptr || !selected_.contains(after->meta.name)) Publish();
+    });
     watch_.emplace(executor_, client_, std::vector<kube::WatchSet::Source>{{&*store_}}, [this] { Publish(); });
     watch_->Watch({""});
   }

@@ -11,6 +11,11 @@ namespace spark_operator::controllers {
 
 class Admission;
 
+// For clusters, schedules and Connect servers, which are few and must leave most connections to the applications.
+inline constexpr int kMinorParallelism = 8;
+// For what no watch of ours reports, such as a quota or a name becoming free.
+inline constexpr absl::Duration kRetryAfterRefusal = absl::Seconds(2);
+
 struct ControllerOptions {
   std::string operator_name;
   LabelSelector selector;  // Of applications and clusters, and never of their pods.

@@ -20,6 +20,8 @@ class Pass {
  private:
   // Returns nothing if there is more to decide.
   Task<absl::StatusOr<std::optional<absl::Time>>> Round();
+  // It fails an attempt whose driver has not been seen to end.
+  bool GivesUpOnDriver(const steps::Status& next) const;
   Task<absl::StatusOr<bool>> Record(steps::Status status);
   Json Encode(const steps::Status& status, const Json& stored) const;
   // Decodes the cached application if it has changed. False if there is none to work on.
@@ -55,9 +57,11 @@ class Pass {
   std::string name_;
   ResourcePtr application_;
   Json spec_;
+  Json stored_;  // Its status.
   std::string foreign_attempt_;
   std::optional<absl::StatusOr<spark::DriverObjects>> objects_;
   PodPtr driver_;
+  bool has_read_driver_ = false;
   steps::Snapshot snapshot_;
 };
 

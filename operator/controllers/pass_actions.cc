@@ -2,7 +2,7 @@
 
 #include "operator/base/status.h"
 #include "operator/controllers/companions.h"
-#include "operator/controllers/executors.h"
+#include "operator/controllers/executor_requests.h"
 #include "operator/controllers/pass.h"
 #include "operator/controllers/pod_events.h"
 #include "operator/kube/api_error.h"
@@ -115,7 +115,6 @@ Task<absl::Status> Pass::ChangePod(steps::Action::Kind kind, kube::ObjectPtr pod
   } else {
     result = co_await pods.Delete(pod, kind == Kind::kForceDeletePod);
   }
-  if (kube::IsConflict(result.status())) co_return (co_await pods.Read(ns_, pod->meta.name)).status();
   if (result.ok() && !*result && driver_ == pod) snapshot_.driver_is_absent = true;
   co_return result.status();
 }

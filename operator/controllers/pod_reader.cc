@@ -13,23 +13,16 @@ using observers::Cause;
 using observers::Container;
 using observers::Pod;
 
-const Json& Find(const Json& list, std::string_view field, std::string_view value) {
-  for (const Json& item : Items(list)) {
-    if (Text(At(item, field)) == value) return item;
-  }
-  return At(list, "");
-}
-
 Cause CauseOf(const Json& json) { return {Text(At(json, "reason")), Text(At(json, "message"))}; }
 
 std::string SparkContainerName(const Json& object) {
   const Json& containers = At(object, "spec", "containers");
   const std::string& marked = Text(At(object, "metadata", "annotations", kContainerAnnotation));
-  if (!Find(containers, "name", marked).is_null()) return marked;
+  if (!FindItem(containers, "name", marked).is_null()) return marked;
   std::string name;
   for (const Json& container : Items(containers)) {
     name = Text(At(container, "name"));
-    const auto has = [&](const char* variable) { return !Find(At(container, "env"), "name", variable).is_null(); };
+    const auto has = [&](const char* variable) { return !FindItem(At(container, "env"), "name", variable).is_null(); };
     if (has("SPARK_DRIVER_BIND_ADDRESS") || has("SPARK_EXECUTOR_ID")) break;
   }
   return name;
@@ -37,7 +30,7 @@ std::string SparkContainerName(const Json& object) {
 
 Container ReadContainer(const Json& spec, Container::Role role, const Json& statuses) {
   const std::string& name = Text(At(spec, "name"));
-  const Json& status = Find(statuses, "name", name);
+  const Json& status = FindItem(statuses, "name", name);
   Container container{.name = name,
                       .role = role,
                       .ready = IsTrue(At(status, "ready")),
@@ -92,8 +85,37 @@ absl::Time DeletionBegan(const kube::ObjectMeta& meta, const Json& status, const
 
 }  // namespace
 
+JsonFields UnreadPodFields() {
+  const JsonFields container = {{"args"},
+                                {"command"},
+                                {"env", {{"value"}, {"valueFrom"}}},
+                                {"image"},
+                                {"imagePullPolicy"},
+                                {"ports"},
+                                {"resources", {{"requests"}}},
+                                {"securityContext"},
+                                {"terminationMessagePath"},
+                                {"terminationMessagePolicy"},
+                                {"volumeMounts"}};
+  return {{"metadata", {{"managedFields"}}},
+          {"spec",
+           {{"affinity"},
+            {"containers", container},
+            {"dnsPolicy"},
+            {"enableServiceLinks"},
+            {"initContainers", container},
+            {"preemptionPolicy"},
+            {"priority"},
+            {"schedulerName"},
+            {"securityContext"},
+            {"serviceAccount"},
+            {"serviceAccountName"},
+            {"tolerations"},
+            {"volumes"}}}};
+}
+
 bool IsReady(const Json& object) {
-  return At(Find(At(object, "status", "conditions"), "type", "Ready"), "status") == "True";
+  return At(FindItem(At(object, "status", "conditions"), "type", "Ready"), "status") == "True";
 }
 
 Pod ReadPod(const kube::ObjectMeta& meta, const Json& object, const Pod* before) {
@@ -112,12 +134,12 @@ Pod ReadPod(const kube::ObjectMeta& meta, const Json& object, const Pod* before)
       .containers = ReadContainers(object),
       .termination_grace = absl::Seconds(Integer(At(object, "spec", "terminationGracePeriodSeconds")).value_or(30)),
       .node = Text(At(object, "spec", "nodeName")),
-      .has_sandbox = At(Find(conditions, "type", "PodReadyToStartContainers"), "status") == "True",
+      .has_sandbox = At(FindItem(conditions, "type", "PodReadyToStartContainers"), "status") == "True",
       .exception = observers::SummariseStackTrace(Text(At(object, "metadata", "annotations", "spark.exit-exception")))};
-  const Json& scheduled = Find(conditions, "type", "PodScheduled");
+  const Json& scheduled = FindItem(conditions, "type", "PodScheduled");
   if (At(scheduled, "status") == "False") pod.unscheduled = CauseOf(scheduled);
   if (At(scheduled, "status") == "True") pod.scheduled_at = Timestamp(At(scheduled, "lastTransitionTime"));
-  if (const Json& target = Find(conditions, "type", "DisruptionTarget"); At(target, "status") == "True") {
+  if (const Json& target = FindItem(conditions, "type", "DisruptionTarget"); At(target, "status") == "True") {
     pod.disruption = {CauseOf(target), Timestamp(At(target, "lastTransitionTime"))};
   }
   if (meta.deletion_time)

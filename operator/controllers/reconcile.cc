@@ -1,14 +1,18 @@
 #include "operator/controllers/reconcile.h"
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "operator/base/status.h"
 #include "operator/controllers/abandoned.h"
 #include "operator/controllers/applicant.h"
+#include "operator/controllers/executor_requests.h"
 #include "operator/controllers/executor_trouble.h"
 #include "operator/controllers/executors.h"
 #include "operator/controllers/pass.h"
+#include "operator/controllers/pod_reader.h"
 #include "operator/kube/api_error.h"
+#include "steps/release.h"
 #include "steps/steps.h"
 
 namespace spark_operator::controllers {
@@ -18,6 +22,7 @@ namespace {
 constexpr int kMaxRounds = 40;
 // While the other API's applications, which share the queue, are still being listed.
 constexpr absl::Duration kListPause = absl::Milliseconds(250);
+constexpr absl::Duration kWatchPause = absl::Seconds(1);
 
 absl::StatusOr<std::optional<absl::Time>> Again(const absl::Status& result) {
   if (!result.ok()) return result;
@@ -36,7 +41,8 @@ Task<absl::StatusOr<absl::Time>> Pass::Run() {
 }
 
 Task<absl::StatusOr<std::optional<absl::Time>>> Pass::Round() {
-  if (!context_.covers(ns_)) co_return absl::InfiniteFuture();
+  if (!context_.loop->Covers(ns_)) co_return absl::InfiniteFuture();
+  context_.loop->CatchUp(key_);
   if (context_.applications.cache().InDoubt(key_)) {
     co_return Again((co_await context_.applications.Read(ns_, name_)).status());
   }
@@ -49,8 +55,18 @@ Task<absl::StatusOr<std::optional<absl::Time>>> Pass::Round() {
   Observe();
   if (!AskQueue()) co_return snapshot_.now + kListPause;
   const steps::Decision decision = steps::Decide(snapshot_);
+  if (GivesUpOnDriver(decision.status)) {
+    // A watch that is down or stalled hides that the driver has started or ended, and that its executors have come.
+    if (!std::exchange(has_read_driver_, true))
+      co_return Again((co_await context_.pods.Read(ns_, driver_->meta.name)).status());
+    if (decision.status.current().state == steps::State::kExecutorsStartTimedOut && !context_.loop->Problem(ns_).ok())
+      co_return snapshot_.now + kWatchPause;
+  }
   if (decision.status != snapshot_.status || !decision.action) {
-    CO_ASSIGN_OR_RETURN(const bool wrote, co_await Record(decision.status));
+    const absl::StatusOr<bool> recorded = co_await Record(decision.status);
+    // One that has no room for its last words must still be able to go.
+    if (!snapshot_.app.deleting || !kube::IsTooLarge(recorded.status())) CO_RETURN_IF_ERROR(recorded.status());
+    const bool wrote = recorded.value_or(false);
     if (!decision.action) {
       ForgetRecordedExecutors(snapshot_.executors, Memory());
       ForgetCountedFailures(snapshot_.failed_executors, Memory());
@@ -73,10 +89,16 @@ Task<absl::StatusOr<std::optional<absl::Time>>> Pass::Round() {
   co_return decision.wake_at;
 }
 
+bool Pass::GivesUpOnDriver(const steps::Status& next) const {
+  if (!driver_ || steps::HasEnded(driver_->driver->observed)) return false;
+  return std::ranges::any_of(steps::EntriesSince(snapshot_.status, next), steps::IsFailure, &steps::Entry::state);
+}
+
 Task<absl::StatusOr<bool>> Pass::Record(steps::Status status) {
-  return context_.recorder.Record(
-      application_, std::move(status),
-      [this](const steps::Status& wanted, const Json& stored) { return Encode(wanted, stored); });
+  context_.recording[key_] = application_->meta.version;
+  const absl::Cleanup done = [this] { context_.recording.erase(key_); };
+  const StatusRecorder::Encoder encode = std::bind_front(&Pass::Encode, this);
+  co_return co_await context_.recorder.Record(application_, std::move(status), encode, &stored_);
 }
 
 Json Pass::Encode(const steps::Status& status, const Json& stored) const {
@@ -90,14 +112,14 @@ bool Pass::Load() {
   if (!latest || latest->IsIdleSentinel()) return false;
   if (latest == application_) return true;
   const kube::ObjectMeta& meta = latest->meta;
-  const Json stored = ParseJson(latest->status).value_or(Json());
-  steps::Status status = context_.dialect->DecodeStatus(stored);
+  stored_ = latest->Status();
+  steps::Status status = context_.dialect->DecodeStatus(stored_);
   const bool same_attempt =
       application_ && application_->meta.uid == meta.uid && snapshot_.status.attempt.id == status.attempt.id;
   const bool same_size = snapshot_.status.retries.raises == status.retries.raises;
-  if (!same_attempt) snapshot_ = {.settings = context_.options.settings};
+  if (!same_attempt) snapshot_ = {};
   if (!same_attempt || !same_size || application_->meta.generation != meta.generation) {
-    spec_ = ParseJson(latest->spec).value_or(Json());
+    spec_ = latest->Spec();
     objects_.reset();
   }
   application_ = latest;
@@ -107,7 +129,7 @@ bool Pass::Load() {
   snapshot_.app.deleting = meta.deletion_time.has_value();
   snapshot_.app.orphaning = meta.HasFinalizer("orphan");
   // The note is void once the other operator has had the application back and launched it again.
-  foreign_attempt_ = context_.dialect->ForeignAttemptOf(stored);
+  foreign_attempt_ = context_.dialect->ForeignAttemptOf(stored_);
   if (std::string_view note = latest->adopted; absl::ConsumeSuffix(&note, "/" + foreign_attempt_))
     snapshot_.app.adopted_spec = note;
   if (SpecMatters() && !Objects().ok()) {
@@ -124,10 +146,7 @@ bool Pass::SpecMatters() const {
 }
 
 const absl::StatusOr<spark::DriverObjects>& Pass::Objects() {
-  if (!objects_) {
-    objects_ = context_.dialect->Build(IdentityOf(*application_, snapshot_.status, &Memory()), spec_,
-                                       context_.options.read_template);
-  }
+  if (!objects_) objects_ = BuildAttempt(context_, *application_, spec_, snapshot_.status, &Memory());
   return *objects_;
 }
 
@@ -160,6 +179,7 @@ void Pass::Observe() {
   }
   if (snapshot_.app.lists_executors) snapshot_.executors = SeenExecutors(context_.pods.cache(), key_, driver_, memory);
   snapshot_.now = StatusTime();
+  snapshot_.settings = context_.options.settings;
   snapshot_.events = memory.events;
   snapshot_.budget = context_.budgets.Of(application_->meta, memory);
   snapshot_.budget_failure = memory.budget_failure;
@@ -178,8 +198,7 @@ bool Pass::IsLimited() const {
 }
 
 bool Pass::AskQueue() {
-  const steps::Status& status = snapshot_.status;
-  const bool is_early = status.history.empty() || steps::PhaseOf(status.current().state) == steps::Phase::kInitializing;
+  const bool is_early = snapshot_.status.phase() == steps::Phase::kInitializing;
   const bool must_ask = is_early && !driver_ && !snapshot_.app.deleting && IsLimited();
   snapshot_.queue = must_ask ? context_.options.admission->PlaceOf(context_.member, key_) : std::nullopt;
   snapshot_.was_queued = Memory().was_queued = Memory().was_queued || must_ask;
@@ -196,7 +215,8 @@ ReconcileContext::ReconcileContext(const apis::Dialect* dialect, kube::Client* c
                    options.selector),
       pods(client, kube::kPods, std::bind_front(DecodePod, std::cref(dialect->names())),
            LabelSelector::Parse(dialect->names().operator_label.first + "=" + dialect->names().operator_label.second)
-               .value()),
+               .value(),
+           UnreadPodFields()),
       recorder(std::bind_front(&apis::Dialect::DecodeStatus, dialect), &applications),
       launcher(&dialect->names(), client, &pods),
       budgets(&dialect->names(), client) {}

@@ -7,6 +7,7 @@
 #include "absl/container/node_hash_map.h"
 #include "operator/controllers/admission.h"
 #include "operator/controllers/budgets.h"
+#include "operator/controllers/control_loop.h"
 #include "operator/controllers/launcher.h"
 #include "operator/controllers/options.h"
 #include "operator/controllers/resource_view.h"
@@ -22,7 +23,7 @@ struct ReconcileContext {
   const apis::Dialect* const dialect;
   kube::Client* const client;
   ControllerOptions options;
-  std::function<bool(std::string_view ns)> covers;
+  ControlLoop* loop = nullptr;
   size_t member = 0;  // Its number in `options.admission`.
   kube::Store applications;
   kube::Store pods;
@@ -31,6 +32,7 @@ struct ReconcileContext {
   Budgets budgets;
   absl::node_hash_map<std::string, AttemptMemory> memories;  // By key, for applications that have not ended.
   absl::node_hash_map<std::string, std::string> departed;  // By key, the uids of those that may have left the selector.
+  absl::node_hash_map<std::string, std::string> recording;  // By key, the versions whose status is being written.
 };
 
 // Returns when to run again. Only one pass over a key may run at a time.

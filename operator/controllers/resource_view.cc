@@ -37,6 +37,17 @@ kube::ObjectPtr DecodeResource(const ViewRules& rules, const Json& object, const
 
 }  // namespace
 
+Json ResourceView::Spec() const { return ParseJson(spec).value_or(Json()); }
+Json ResourceView::Status() const { return status.empty() ? Json() : ParseJson(status).value_or(Json()); }
+
+bool ResourceView::DiffersOnlyInStatus(const ResourceView& other) const {
+  const auto rest = [](const ResourceView& view) {
+    return std::tie(view.meta.uid, view.meta.generation, view.meta.finalizers, view.meta.deletion_time, view.labels,
+                    view.adopted, view.has_sentinel_label);
+  };
+  return rest(*this) == rest(other);
+}
+
 apis::AttemptIdentity ResourceView::Identity() const {
   return {meta.ns, meta.name, meta.uid, attempt, TextMap(ParseJson(labels).value_or(Json()))};
 }

@@ -24,7 +24,10 @@ struct ResourceView : kube::Object {
 
   // The label means nothing on a resource that already has a life.
   bool IsIdleSentinel() const { return has_sentinel_label && status.empty() && !meta.deletion_time; }
+  Json Spec() const;
+  Json Status() const;
   apis::AttemptIdentity Identity() const;
+  bool DiffersOnlyInStatus(const ResourceView& other) const;
 };
 using ResourcePtr = std::shared_ptr<const ResourceView>;
 

@@ -14,8 +14,6 @@ namespace {
 
 namespace kubeflow = apis::kubeflow;
 
-constexpr int kParallelism = 8;
-
 struct RunView : kube::Object {
   std::string schedule_key;  // Empty if no schedule owns it.
   steps::ScheduledRun run;
@@ -36,7 +34,7 @@ kube::ObjectPtr DecodeRun(const Json& object, const kube::Object* /*previous*/) 
 std::string RunsOf(const kube::ObjectMeta& schedule) { return kube::Key(schedule.ns, schedule.uid); }
 
 steps::ScheduleStatus StatusOf(const ResourceView& schedule) {
-  return kubeflow::DecodeScheduleStatus(ParseJson(schedule.status).value_or(Json()));
+  return kubeflow::DecodeScheduleStatus(schedule.Status());
 }
 
 }  // namespace
@@ -54,7 +52,7 @@ ScheduleController::ScheduleController(const Executor& executor, const kubeflow:
       loop_(executor, client,
             {.sources = {{&schedules_}, {&runs_}},
              .kind = kubeflow::ScheduleNames().kind,
-             .parallelism = kParallelism,
+             .parallelism = kMinorParallelism,
              .reconcile = std::bind_front(&ScheduleController::Reconcile, this),
              .forget = [this](const std::string& key) { memories_.erase(key); }}) {
   schedules_.cache().SetListener([this](const kube::Object* before, const kube::Object* after) {
@@ -74,7 +72,7 @@ Task<absl::StatusOr<absl::Time>> ScheduleController::Reconcile(std::string key) 
   }
   Memory& memory = memories_[key];
   if (memory.uid != schedule->meta.uid) memory = {.uid = schedule->meta.uid};
-  const Json spec = ParseJson(schedule->spec).value_or(Json());
+  const Json spec = schedule->Spec();
   steps::ScheduleSnapshot snapshot = Observe(*schedule, spec, memory);
   const steps::ScheduleDecision decision = steps::DecideSchedule(snapshot);
   absl::Status result = co_await Record(schedule, decision, &memory);

@@ -14,8 +14,7 @@ inline constexpr absl::Duration kFirstStatusRetry = absl::Milliseconds(100);
 
 // Replaces the status of that version of the resource, and retries what is transient. After a conflict the cache has
 // the newer version.
-Task<absl::Status> WriteStatus(kube::Store* resources, ResourcePtr resource, Json status,
-                               absl::Duration first_retry = kFirstStatusRetry);
+Task<absl::Status> WriteStatus(kube::Store* resources, ResourcePtr resource, Json status);
 
 class StatusRecorder {
  public:
@@ -35,7 +34,9 @@ class StatusRecorder {
 
   // Returns false if there was nothing to write. Retries what is transient. A conflict means that someone
   // else changed the resource, whose newer version is then in the cache: decide again.
-  Task<absl::StatusOr<bool>> Record(ResourcePtr resource, steps::Status status, Encoder encode);
+  // `parsed` is the resource's Status(), if the caller has it.
+  Task<absl::StatusOr<bool>> Record(ResourcePtr resource, steps::Status status, Encoder encode,
+                                    const Json* parsed = nullptr);
 
  private:
   const Decoder decode_;

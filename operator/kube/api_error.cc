@@ -58,6 +58,17 @@ bool IsVersionUnusable(const absl::Status& error) {
          HasCause(error, "ResourceVersionTooLarge");
 }
 
+bool IsTransient(const absl::Status& error) {
+  const int code = HttpCode(error);
+  return (code == 0 || code == 401 || code == 408 || code == 429 || code >= 500) && !IsTooLarge(error);
+}
+
+bool IsTooLarge(const absl::Status& error) {
+  // etcd's and gRPC's refusals come as a plain 500.
+  return HttpCode(error) == 413 || (HttpCode(error) == 500 && (error.message().contains("request is too large") ||
+                                                               error.message().contains("larger than max")));
+}
+
 bool IsQuotaShortage(const absl::Status& error) {
   // Quota errors have no reason of their own.
   return HttpCode(error) == 403 &&
@@ -80,7 +91,7 @@ absl::Status NotServed(const Resource& resource) {
 
 bool IsPermanent(const absl::Status& error) {
   const int code = HttpCode(error);
-  if (code != 403) return code == 400 || code == 413 || code == 422;
+  if (code != 403) return code == 400 || code == 422 || IsTooLarge(error);
   return HasCause(error, "NamespaceTerminating") || error.message().contains("failed quota") ||
          error.message().contains("violates PodSecurity");
 }

@@ -26,6 +26,9 @@ bool IsNameTaken(const absl::Status& error);
 bool IsConflict(const absl::Status& error);
 // The server no longer has, or does not yet have, that resourceVersion or continue token.
 bool IsVersionUnusable(const absl::Status& error);
+// The same request may well succeed in a moment.
+bool IsTransient(const absl::Status& error);
+bool IsTooLarge(const absl::Status& error);
 bool IsQuotaShortage(const absl::Status& error);
 // One CamelCase word for status.
 std::string ReasonForStatus(const absl::Status& error);

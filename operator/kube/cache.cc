@@ -7,7 +7,11 @@ namespace spark_operator::kube {
 namespace {
 
 bool SameVersion(const ObjectPtr& a, const ObjectPtr& b) {
-  return a && b ? a->meta.version == b->meta.version && a->meta.uid == b->meta.uid : a == b;
+  return a && b ? a->meta.Is(b->meta.uid, b->meta.version) : a == b;
+}
+
+bool IsVersion(const ObjectPtr& object, const Json& metadata) {
+  return object && object->meta.Is(Text(At(metadata, "uid")), Text(At(metadata, "resourceVersion")));
 }
 
 }  // namespace
@@ -15,6 +19,11 @@ bool SameVersion(const ObjectPtr& a, const ObjectPtr& b) {
 ObjectPtr Cache::Get(std::string_view key) const {
   const auto found = entries_.find(key);
   return found == entries_.end() ? nullptr : found->second.visible;
+}
+
+ObjectPtr Cache::GetVersion(const Json& metadata) const {
+  const ObjectPtr object = Get(KeyOf(metadata));
+  return IsVersion(object, metadata) ? object : nullptr;
 }
 
 std::vector<ObjectPtr> Cache::Find(std::string_view index_key) const {
@@ -43,6 +52,11 @@ void Cache::Replay(std::string_view ns) const {
 bool Cache::InDoubt(std::string_view key) const {
   const auto found = entries_.find(key);
   return found != entries_.end() && found->second.in_doubt;
+}
+
+bool Cache::WouldShow(const Json& metadata) const {
+  const auto found = entries_.find(KeyOf(metadata));
+  return found == entries_.end() || (found->second.awaited_uid.empty() && !IsVersion(found->second.visible, metadata));
 }
 
 void Cache::Put(const ObjectPtr& object) {

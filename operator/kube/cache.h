@@ -24,6 +24,8 @@ class Cache {
   void SetListener(Listener listener) { listener_ = std::move(listener); }
 
   ObjectPtr Get(std::string_view key) const;
+  // Null unless Get has just that version.
+  ObjectPtr GetVersion(const Json& metadata) const;
   std::vector<ObjectPtr> Find(std::string_view index_key) const;
   // Of one namespace, or of all if `ns` is empty. In no order.
   std::vector<ObjectPtr> List(std::string_view ns) const;
@@ -33,7 +35,9 @@ class Cache {
   bool InDoubt(std::string_view key) const;
   size_t size() const { return entries_.size(); }
 
-  // The watch's side.
+  // The watch's side. Where this is false, Put looks at nothing but the metadata: the event is an echo of our own
+  // request, or older.
+  bool WouldShow(const Json& metadata) const;
   void Put(const ObjectPtr& object);
   void Remove(const ObjectMeta& meta);
   // Takes a complete list of one namespace, or of all if `ns` is empty.

@@ -15,6 +15,9 @@
 namespace spark_operator::kube {
 namespace {
 
+using Then = JsonExcerpt::Then;
+
+constexpr const char* kCutShort = "(cut short)";
 constexpr int kPageSize = 500;
 constexpr int kMaxRetriesWhenAsked = 10;
 constexpr int kMaxRetriesOfBrokenReads = 2;
@@ -47,23 +50,43 @@ std::string WarningText(const std::string& header) {
   return open < close && absl::CUnescape(header.substr(open + 1, close - open - 1), &text) ? text : header;
 }
 
-absl::StatusOr<PageEnd> ParsePage(const std::string& body, const std::function<void(const Json&)>& on_item) {
-  bool in_items = false;
-  const auto take_items = [&](int depth, Json::parse_event_t event, Json& value) {
-    if (depth == 1 && event == Json::parse_event_t::key) in_items = value == "items";
-    if (!in_items || depth != 2 || event != Json::parse_event_t::object_end) return true;
-    on_item(value);
-    return false;
+// The same omissions, for objects that lie under `key`.
+JsonFields Under(std::string_view key, const Interest& interest) {
+  if (interest.omitted == nullptr || interest.omitted->empty()) return {};
+  return {{key, *interest.omitted}};
+}
+
+absl::StatusOr<Json> ParseReply(std::string_view body, const Interest* interest) {
+  if (interest == nullptr) return ParseJson(body);
+  bool is_cut_short = false;
+  const auto inspect = [&](const Json& metadata, const Json& whole) {
+    // A Status says all in its other fields.
+    const std::string& kind = Text(At(whole, "kind"));
+    is_cut_short =
+        !kind.empty() && kind != "Status" && interest->metadata_suffices && interest->metadata_suffices(metadata);
+    return is_cut_short ? Then::kStop : Then::kKeep;
   };
-  const Json list = Json::parse(body, take_items, /*allow_exceptions=*/false);
+  ASSIGN_OR_RETURN(Json object, ParseJson(body, {interest->omitted, std::cref(inspect), 1, "metadata"}));
+  if (is_cut_short) object[kCutShort] = true;
+  return object;
+}
+
+absl::StatusOr<PageEnd> ParsePage(std::string_view body, const Interest& interest,
+                                  const std::function<void(const Json&)>& on_item) {
+  const JsonFields omitted = Under("items", interest);
+  const auto take = [&](const Json& item, const Json& /*whole*/) {
+    on_item(item);
+    return Then::kDrop;
+  };
+  const Json list = ParseJson(body, {&omitted, take, 2, "items"}).value_or(Json());
   PageEnd end{.version = Text(At(list, "metadata", "resourceVersion")),
               .continue_token = Text(At(list, "metadata", "continue"))};
   if (end.version.empty()) return absl::DataLossError("the reply is not a Kubernetes list");
   return end;
 }
 
-absl::Status Dispatch(std::string_view line, const Client::EventHandler& on_event) {
-  ASSIGN_OR_RETURN(const Json event, ParseJson(line));
+absl::Status Dispatch(std::string_view line, const JsonExcerpt& excerpt, const Client::EventHandler& on_event) {
+  ASSIGN_OR_RETURN(const Json event, ParseJson(line, excerpt));
   const std::string& type = Text(At(event, "type"));
   const Json& object = At(event, "object");
   if (type == "ERROR") return ApiError(static_cast<int>(Integer(At(object, "code")).value_or(500)), Dump(object));
@@ -75,35 +98,42 @@ absl::Status Dispatch(std::string_view line, const Client::EventHandler& on_even
 
 }  // namespace
 
+bool IsCutShort(const Json& reply) { return reply.contains(kCutShort); }
+
 Client::Client(Transport* transport, const ClientOptions& options)
     : transport_(transport), options_(options), rate_(options.requests_per_second, options.burst) {}
 
-Task<absl::StatusOr<Json>> Client::Get(std::string path) { return Call({.target = std::move(path)}); }
+Task<absl::StatusOr<Json>> Client::Get(std::string path, const Interest* interest) {
+  return Call({.target = std::move(path)}, interest);
+}
 
-Task<absl::StatusOr<Json>> Client::Create(std::string_view path, Json object, std::vector<std::string>* warnings) {
+Task<absl::StatusOr<Json>> Client::Create(std::string_view path, Json object, std::vector<std::string>* warnings,
+                                          const Interest* interest) {
   return Call({.method = "POST",
                .target = WriteTarget(path),
                .content_type = "application/json",
                .body = Dump(std::exchange(object, nullptr))},
-              warnings);
+              interest, warnings);
 }
 
 Task<absl::StatusOr<Json>> Client::Patch(std::string_view path, std::string version, Json patch,
-                                         std::vector<std::string>* warnings) {
+                                         std::vector<std::string>* warnings, const Interest* interest) {
   patch["metadata"]["resourceVersion"] = std::move(version);
   return Call({.method = "PATCH",
                .target = WriteTarget(path),
                .content_type = "application/merge-patch+json",
                .body = Dump(patch)},
-              warnings);
+              interest, warnings);
 }
 
-Task<absl::StatusOr<Json>> Client::Delete(std::string path, std::string uid, bool without_grace) {
+Task<absl::StatusOr<Json>> Client::Delete(std::string path, std::string uid, bool without_grace,
+                                          const Interest* interest) {
   Json options = {{"propagationPolicy", "Background"}};
   options["preconditions"]["uid"] = std::move(uid);
   if (without_grace) options["gracePeriodSeconds"] = 0;
   return Call(
-      {.method = "DELETE", .target = std::move(path), .content_type = "application/json", .body = Dump(options)});
+      {.method = "DELETE", .target = std::move(path), .content_type = "application/json", .body = Dump(options)},
+      interest);
 }
 
 Task<absl::StatusOr<PageEnd>> Client::List(Collection collection, PageRequest page,
@@ -113,7 +143,7 @@ Task<absl::StatusOr<PageEnd>> Client::List(Collection collection, PageRequest pa
                                                 {"continue", page.continue_token}}),
                   .timeout = std::max(options_.timeout, absl::Seconds(65))};
   CO_ASSIGN_OR_RETURN(const Response reply, co_await Send("list", std::move(request)));
-  co_return ParsePage(reply.body, on_item);
+  co_return ParsePage(reply.body, collection.interest, on_item);
 }
 
 Task<absl::Status> Client::ListAll(Collection collection, std::function<void(const Json&)> on_item) {
@@ -127,7 +157,17 @@ Task<absl::Status> Client::ListAll(Collection collection, std::function<void(con
 
 Task<absl::Status> Client::Watch(Collection collection, std::string version, absl::Duration timeout,
                                  EventHandler on_event, Interrupter* interrupter) {
-  LineFramer framer(kMaxEventBytes, [&](std::string_view line) { return Dispatch(line, on_event); });
+  const Interest& interest = collection.interest;
+  const JsonFields omitted = Under("object", interest);
+  const auto inspect = [&](const Json& metadata, const Json& event) {
+    const std::string& type = Text(At(event, "type"));
+    const bool is_change = type == "ADDED" || type == "MODIFIED";
+    const bool suffices =
+        interest.metadata_suffices && (type == "DELETED" || (is_change && interest.metadata_suffices(metadata)));
+    return suffices ? Then::kStop : Then::kKeep;
+  };
+  const JsonExcerpt excerpt = {&omitted, inspect, 2, "metadata"};
+  LineFramer framer(kMaxEventBytes, [&](std::string_view line) { return Dispatch(line, excerpt, on_event); });
   Request request{.target = Target(collection, {{"watch", "true"},
                                                 {"allowWatchBookmarks", "true"},
                                                 {"resourceVersion", version},
@@ -141,7 +181,7 @@ Task<absl::Status> Client::Watch(Collection collection, std::string version, abs
   co_return reply.code == 200 ? absl::OkStatus() : ApiError(reply.code, reply.body);
 }
 
-Task<absl::StatusOr<Response>> Client::Send(std::string verb, Request request) {
+Task<absl::StatusOr<Response>> Client::Send(std::string_view verb, Request request) {
   for (int retries = 0;; ++retries) {
     co_await Sleep(rate_.Reserve(absl::Now()));
     absl::StatusOr<Response> reply = co_await transport_->Send(request);
@@ -155,16 +195,16 @@ Task<absl::StatusOr<Response>> Client::Send(std::string verb, Request request) {
   }
 }
 
-Task<absl::StatusOr<Json>> Client::Call(Request request, std::vector<std::string>* warnings) {
+Task<absl::StatusOr<Json>> Client::Call(Request request, const Interest* interest, std::vector<std::string>* warnings) {
   request.timeout = options_.timeout;
-  std::string verb = request.method == "POST" ? "create" : absl::AsciiStrToLower(request.method);
-  CO_ASSIGN_OR_RETURN(const Response reply, co_await Send(std::move(verb), std::move(request)));
+  const std::string verb = request.method == "POST" ? "create" : absl::AsciiStrToLower(request.method);
+  CO_ASSIGN_OR_RETURN(const Response reply, co_await Send(verb, std::move(request)));
   for (const std::string& header : reply.warnings) {
     const std::string warning = WarningText(header);
     LogOnce(warning);
     if (warnings != nullptr) warnings->push_back(warning);
   }
-  CO_ASSIGN_OR_RETURN(Json object, ParseJson(reply.body));
+  CO_ASSIGN_OR_RETURN(Json object, ParseReply(reply.body, interest));
   if (Text(At(object, "kind")).empty()) co_return absl::DataLossError("the reply is not a Kubernetes object");
   co_return object;
 }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "operator/base/json_excerpt.h"
 #include "operator/kube/http/transport.h"
 #include "operator/kube/object.h"
 #include "operator/kube/token_bucket.h"
@@ -19,12 +20,22 @@ struct ClientOptions {
   absl::Duration max_watch_silence = absl::Seconds(90);
 };
 
+// How much of each object its reader needs. By default, all.
+struct Interest {
+  const JsonFields* omitted = nullptr;
+  // If this is true of its metadata, the rest of a reply or of an event is not parsed, nor is that of a removal.
+  std::function<bool(const Json& metadata)> metadata_suffices;
+};
+// Whether that happened to a reply.
+bool IsCutShort(const Json& reply);
+
 // The objects of one kind in one namespace, or in all if `ns` is empty.
 struct Collection {
   Resource resource;
   std::string ns;
   std::string label_selector;
   std::string field_selector;
+  Interest interest;
 };
 
 struct PageRequest {
@@ -43,14 +54,16 @@ class Client {
  public:
   Client(Transport* transport, const ClientOptions& options);
 
-  Task<absl::StatusOr<Json>> Get(std::string path);
+  Task<absl::StatusOr<Json>> Get(std::string path, const Interest* interest = nullptr);
   // Unknown fields are dropped by the server, and named in `warnings`.
-  Task<absl::StatusOr<Json>> Create(std::string_view path, Json object, std::vector<std::string>* warnings);
+  Task<absl::StatusOr<Json>> Create(std::string_view path, Json object, std::vector<std::string>* warnings,
+                                    const Interest* interest = nullptr);
   // A merge patch, which fails with a conflict unless the object still has `version`.
   Task<absl::StatusOr<Json>> Patch(std::string_view path, std::string version, Json patch,
-                                   std::vector<std::string>* warnings = nullptr);
+                                   std::vector<std::string>* warnings = nullptr, const Interest* interest = nullptr);
   // Fails with a conflict unless the object has `uid`. Dependents follow in the background.
-  Task<absl::StatusOr<Json>> Delete(std::string path, std::string uid, bool without_grace = false);
+  Task<absl::StatusOr<Json>> Delete(std::string path, std::string uid, bool without_grace = false,
+                                    const Interest* interest = nullptr);
 
   // One page of a consistent list. Items are parsed one at a time, to keep memory flat.
   Task<absl::StatusOr<PageEnd>> List(Collection collection, PageRequest page, std::function<void(const Json&)> on_item);
@@ -66,8 +79,9 @@ class Client {
   const ClientOptions& options() const { return options_; }
 
  private:
-  Task<absl::StatusOr<Response>> Send(std::string verb, Request request);
-  Task<absl::StatusOr<Json>> Call(Request request, std::vector<std::string>* warnings = nullptr);
+  Task<absl::StatusOr<Response>> Send(std::string_view verb, Request request);
+  Task<absl::StatusOr<Json>> Call(Request request, const Interest* interest,
+                                  std::vector<std::string>* warnings = nullptr);
   void LogOnce(const std::string& warning);
 
   Transport* const transport_;

@@ -15,34 +15,43 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-std::string Pod(std::string_view version, std::string_view more = "") {
+std::string PodReply(std::string_view version, std::string_view more = "") {
   return absl::StrCat(R"({"kind":"Pod","metadata":{"namespace":"n","name":"a","uid":"u","labels":{"by":"us"},)", more,
                       R"("resourceVersion":")", version, "\"}}");
-}
-
-ObjectPtr View(const Json& json, const Object* /*previous*/ = nullptr) {
-  auto object = std::make_shared<Object>();
-  object->meta = ReadMeta(json);
-  return object;
 }
 
 class ClientTest : public testing::Test {
  protected:
   ObjectPtr Cached(const std::string& json) {
-    store_.cache().Put(View(Json::parse(json)));
+    store_.cache().Put(BareView(Json::parse(json)));
     return store_.cache().Get("n/a");
   }
 
   EventLoop loop_;
   ScriptedTransport server_{loop_.executor()};
   Client client_{&server_, {}};
-  Store store_{&client_, kPods, View, LabelSelector::Parse("by=us").value()};
+  Store store_{&client_, kPods, BareView, LabelSelector::Parse("by=us").value()};
 };
 
 TEST_F(ClientTest, ResendsAnyVerbTenTimesWhenAskedToRetry) {
   for (int i = 0; i < 11; ++i) server_.Then(Response{.code = i % 2 ? 503 : 429, .retry_after = absl::ZeroDuration()});
   ON_LOOP(loop_) { EXPECT_EQ(HttpCode((co_await client_.Create("/x", Json::object(), nullptr)).status()), 429); };
   EXPECT_EQ(server_.requests.size(), 11);
+}
+
+TEST_F(ClientTest, AReplyThatTheWatchHasOutrunIsNotParsedToItsEnd) {
+  const ObjectPtr cached = Cached(PodReply("2"));
+  std::string reply = PodReply("2");
+  server_.ThenOk(reply.replace(reply.size() - 1, 1, ",no longer JSON"));
+  ON_LOOP(loop_) { EXPECT_EQ((co_await store_.Read("n", "a")).value(), cached); };
+}
+
+TEST_F(ClientTest, AfterAConflictTheCacheHasTheNewerVersion) {
+  server_.ThenRefuse(409, "Conflict");
+  server_.ThenOk(PodReply("2"));
+  ON_LOOP(loop_) { EXPECT_TRUE(IsConflict((co_await store_.Delete(Cached(PodReply("1")))).status())); };
+  EXPECT_EQ(store_.cache().Get("n/a")->meta.version, "2");
+  EXPECT_FALSE(store_.cache().InDoubt("n/a"));
 }
 
 TEST_F(ClientTest, DoesNotResendWithoutRetryAfter) {
@@ -52,7 +61,7 @@ TEST_F(ClientTest, DoesNotResendWithoutRetryAfter) {
 
 TEST_F(ClientTest, ResendsOnlyAReadAfterAReset) {
   server_.Then(absl::AbortedError("reset"));
-  server_.ThenOk(Pod("1"));
+  server_.ThenOk(PodReply("1"));
   server_.Then(absl::AbortedError("reset"));
   ON_LOOP(loop_) {
     EXPECT_TRUE((co_await client_.Get("/x")).ok());
@@ -62,8 +71,8 @@ TEST_F(ClientTest, ResendsOnlyAReadAfterAReset) {
 }
 
 TEST_F(ClientTest, PatchesAreConditionalMergePatchesThatEditOnlyOurFinalizer) {
-  const ObjectPtr pod = Cached(Pod("7", R"("finalizers":["a","ours","z"],)"));
-  server_.ThenOk(Pod("8"));
+  const ObjectPtr pod = Cached(PodReply("7", R"("finalizers":["a","ours","z"],)"));
+  server_.ThenOk(PodReply("8"));
   ON_LOOP(loop_) { EXPECT_TRUE((co_await store_.SetFinalizer(pod, "ours", false)).ok()); };
   EXPECT_EQ(server_.requests[0].target, "/api/v1/namespaces/n/pods/a?fieldValidation=Warn&fieldManager=spark-operator");
   EXPECT_EQ(server_.requests[0].content_type, "application/merge-patch+json");
@@ -71,9 +80,9 @@ TEST_F(ClientTest, PatchesAreConditionalMergePatchesThatEditOnlyOurFinalizer) {
 }
 
 TEST_F(ClientTest, DeletesByUidAndSuccessDoesNotMeanGone) {
-  const ObjectPtr pod = Cached(Pod("7"));
-  server_.ThenOk(Pod("8", R"("deletionTimestamp":"2026-01-01T00:00:00Z","deletionGracePeriodSeconds":30,)"));
-  server_.ThenOk(Pod("9", R"("deletionTimestamp":"2026-01-01T00:00:00Z","deletionGracePeriodSeconds":0,)"));
+  const ObjectPtr pod = Cached(PodReply("7"));
+  server_.ThenOk(PodReply("8", R"("deletionTimestamp":"2026-01-01T00:00:00Z","deletionGracePeriodSeconds":30,)"));
+  server_.ThenOk(PodReply("9", R"("deletionTimestamp":"2026-01-01T00:00:00Z","deletionGracePeriodSeconds":0,)"));
   ON_LOOP(loop_) {
     EXPECT_NE((co_await store_.Delete(pod)).value(), nullptr);
     EXPECT_EQ((co_await store_.Delete(pod, /*without_grace=*/true)).value(), nullptr);
@@ -84,17 +93,17 @@ TEST_F(ClientTest, DeletesByUidAndSuccessDoesNotMeanGone) {
 }
 
 TEST_F(ClientTest, CachesTheReplyAndReportsPrunedFields) {
-  server_.Then(Response{.code = 201, .body = Pod("1"), .warnings = {R"(299 - "unknown field \"spec.x\"")"}});
+  server_.Then(Response{.code = 201, .body = PodReply("1"), .warnings = {R"(299 - "unknown field \"spec.x\"")"}});
   std::vector<std::string> warnings;
-  ON_LOOP(loop_) { EXPECT_TRUE((co_await store_.Create(Json::parse(Pod("")), &warnings)).ok()); };
+  ON_LOOP(loop_) { EXPECT_TRUE((co_await store_.Create(Json::parse(PodReply("")), &warnings)).ok()); };
   EXPECT_THAT(warnings, ElementsAre("unknown field \"spec.x\""));
   EXPECT_EQ(store_.cache().Get("n/a")->meta.version, "1");
 }
 
 TEST_F(ClientTest, ATimedOutWriteIsUnknownUntilReadBack) {
-  const ObjectPtr pod = Cached(Pod("1"));
+  const ObjectPtr pod = Cached(PodReply("1"));
   server_.Then(absl::DeadlineExceededError(""));
-  server_.ThenOk(Pod("2"));
+  server_.ThenOk(PodReply("2"));
   ON_LOOP(loop_) {
     EXPECT_FALSE((co_await store_.Patch(pod, Json::object())).ok());
     EXPECT_TRUE(store_.cache().InDoubt("n/a"));
@@ -104,7 +113,7 @@ TEST_F(ClientTest, ATimedOutWriteIsUnknownUntilReadBack) {
 }
 
 TEST_F(ClientTest, OnlyTheServersOwnNotFoundMeansGone) {
-  Cached(Pod("1"));
+  Cached(PodReply("1"));
   server_.Then(Response{.code = 404, .body = "<html>no route</html>"});
   server_.Then(Response{.code = 404, .body = R"({"kind":"Status","reason":"NotFound","details":{}})"});
   server_.ThenRefuse(404, "NotFound");
@@ -148,6 +157,8 @@ TEST(ApiError, BranchesOnReasonCauseAndMessage) {
     EXPECT_FALSE(IsPermanent(forbidden(message)));
   }
   EXPECT_TRUE(IsPermanent(ApiError(413, "")));
+  EXPECT_TRUE(IsPermanent(ApiError(500, R"({"message":"etcdserver: request is too large"})")));
+  for (const int code : {401, 408, 429, 500}) EXPECT_TRUE(IsTransient(ApiError(code, ""))) << code;
   EXPECT_FALSE(IsPermanent(absl::AbortedError("reset")));
 }
 

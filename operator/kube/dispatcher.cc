@@ -25,7 +25,7 @@ Dispatcher::Dispatcher(const Executor& executor, int parallelism, Work work, OnF
 
 void Dispatcher::Add(const std::string& key, Lane lane) {
   queue_.Add(key, lane, absl::Now());
-  changed_.NotifyAll();
+  if (running_.size() < parallelism_ && !running_.contains(key)) changed_.NotifyAll();
 }
 
 Task<void> Dispatcher::Run() {

@@ -20,6 +20,8 @@ class Dispatcher {
 
   // Keys wait until Run is called.
   void Add(const std::string& key, Lane lane);
+  // See WorkQueue. Only the key's own work may call it.
+  void CatchUp(const std::string& key) { queue_.CatchUp(key); }
 
   // Ends once Stop was called and the running work has ended or had `grace` to do so.
   Task<void> Run();

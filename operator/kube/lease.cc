@@ -5,14 +5,11 @@
 namespace spark_operator::kube {
 namespace {
 
-// The server parses exactly six fractional digits.
-std::string MicroTime(absl::Time time) { return absl::FormatTime("%Y-%m-%dT%H:%M:%E6SZ", time, absl::UTCTimeZone()); }
-
 Json HeldBy(const std::string& identity, absl::Duration duration, absl::Time wall_time) {
   Json lease;
   lease["spec"]["holderIdentity"] = identity;
   lease["spec"]["leaseDurationSeconds"] = absl::ToInt64Seconds(duration);
-  lease["spec"]["renewTime"] = MicroTime(wall_time);
+  lease["spec"]["renewTime"] = FormatPreciseTimestamp(wall_time);
   return lease;
 }
 
@@ -48,7 +45,7 @@ Json Claim(const Lease& before, const std::string& identity, absl::Duration dura
   Json lease = HeldBy(identity, duration, wall_time);
   if (before.exists() && before.holder == identity) return lease;
   const bool changes_hands = before.holder != identity && (before.exists() || !before.holder.empty());
-  lease["spec"]["acquireTime"] = MicroTime(wall_time);
+  lease["spec"]["acquireTime"] = FormatPreciseTimestamp(wall_time);
   lease["spec"]["leaseTransitions"] = before.transitions + (changes_hands ? 1 : 0);
   return lease;
 }

@@ -18,11 +18,16 @@ class LineFramer {
   absl::Status Feed(std::string_view data) {
     while (!data.empty()) {
       const size_t end = data.find('\n');
-      pending_ += data.substr(0, end);
-      if (pending_.size() > max_line_bytes_) return absl::DataLossError("a watch event is too large");
-      if (end == std::string_view::npos) break;
+      std::string_view line = data.substr(0, end);
+      if (pending_.size() + line.size() > max_line_bytes_) return absl::DataLossError("a watch event is too large");
+      if (end == std::string_view::npos) {
+        pending_ += line;
+        break;
+      }
       data.remove_prefix(end + 1);
-      if (!pending_.empty()) RETURN_IF_ERROR(on_line_(std::exchange(pending_, {})));
+      std::string joined = std::exchange(pending_, {});
+      if (!joined.empty()) line = joined.append(line);
+      if (!line.empty()) RETURN_IF_ERROR(on_line_(line));
     }
     return absl::OkStatus();
   }

@@ -17,6 +17,8 @@ std::string Resource::Path(std::string_view ns, std::string_view name) const {
 
 std::string Key(std::string_view ns, std::string_view name) { return absl::StrCat(ns, "/", name); }
 
+std::string KeyOf(const Json& metadata) { return Key(Text(At(metadata, "namespace")), Text(At(metadata, "name"))); }
+
 std::pair<std::string, std::string> SplitKey(std::string_view key) { return absl::StrSplit(key, '/'); }
 
 bool ObjectMeta::HasFinalizer(std::string_view finalizer) const { return std::ranges::contains(finalizers, finalizer); }
@@ -33,13 +35,20 @@ ObjectMeta ReadMeta(const Json& object) {
           .deletion_grace = absl::Seconds(Integer(At(meta, "deletionGracePeriodSeconds")).value_or(0))};
 }
 
+ObjectPtr BareView(const Json& object, const Object* /*previous*/) {
+  auto view = std::make_shared<Object>();
+  view->meta = ReadMeta(object);
+  return view;
+}
+
 Json OwnerReference(const Resource& resource, const ObjectMeta& owner) {
-  return {{"apiVersion", resource.api_version},
-          {"kind", resource.kind},
-          {"name", owner.name},
-          {"uid", owner.uid},
-          {"controller", true},
-          {"blockOwnerDeletion", true}};
+  Json reference;
+  reference["apiVersion"] = resource.api_version;
+  reference["kind"] = resource.kind;
+  reference["name"] = owner.name;
+  reference["uid"] = owner.uid;
+  reference["controller"] = reference["blockOwnerDeletion"] = true;
+  return reference;
 }
 
 const Json& OwnerOfKind(const Json& metadata, std::string_view api_version, std::string_view kind) {

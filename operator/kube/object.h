@@ -46,6 +46,7 @@ inline constexpr Resource kPluginPodGroups = {"scheduling.x-k8s.io/v1alpha1", "P
 inline constexpr std::string_view kFieldManager = "spark-operator";
 
 std::string Key(std::string_view ns, std::string_view name);
+std::string KeyOf(const Json& metadata);
 std::pair<std::string, std::string> SplitKey(std::string_view key);
 
 struct ObjectMeta {
@@ -59,6 +60,9 @@ struct ObjectMeta {
   absl::Duration deletion_grace;
 
   std::string key() const { return Key(ns, name); }
+  bool Is(std::string_view other_uid, std::string_view other_version) const {
+    return version == other_version && uid == other_uid;
+  }
   bool HasFinalizer(std::string_view finalizer) const;
   // Nothing holds it back any more, so the server removed it with the request that returned it.
   bool IsGone() const { return deletion_time && finalizers.empty() && deletion_grace == absl::ZeroDuration(); }
@@ -73,6 +77,9 @@ struct Object {
   std::vector<std::string> index_keys;  // For Cache::Find.
 };
 using ObjectPtr = std::shared_ptr<const Object>;
+
+// One that has nothing but the metadata.
+ObjectPtr BareView(const Json& object, const Object* previous = nullptr);
 
 // Makes a view of any JSON without failing. `previous` is the cached view under that name, or null.
 using Decoder = std::function<ObjectPtr(const Json& object, const Object* previous)>;

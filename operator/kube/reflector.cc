@@ -24,7 +24,11 @@ Reflector::Reflector(Client* client, Collection collection, Decoder decode, Cach
       decode_(std::move(decode)),
       cache_(cache),
       on_list_(std::move(on_list)),
-      watcher_(std::move(watcher)) {}
+      watcher_(std::move(watcher)) {
+  collection_.interest.metadata_suffices = [this](const Json& metadata) {
+    return stopped() || !cache_->WouldShow(metadata);
+  };
+}
 
 Task<void> Reflector::Run() {
   while (!stopped()) {
@@ -41,7 +45,10 @@ Task<void> Reflector::Run() {
 Task<absl::Duration> Reflector::ListPage(Watcher::Listing listing) {
   const PageRequest request{.continue_token = listing.continue_token, .paged = listing.paged};
   const std::function<void(const Json&)> keep = [this](const Json& item) {
-    if (!stopped()) pages_.push_back(Decode(item));
+    if (stopped()) return;
+    // Sharing what has not changed keeps a new list from doubling the memory.
+    ObjectPtr known = cache_->GetVersion(At(item, "metadata"));
+    pages_.push_back(known ? std::move(known) : Decode(item));
   };
   const absl::StatusOr<PageEnd> page = co_await client_->List(collection_, request, keep);
   if (stopped()) co_return absl::ZeroDuration();
@@ -65,7 +72,8 @@ Task<absl::Duration> Reflector::ListPage(Watcher::Listing listing) {
 Task<absl::Duration> Reflector::WatchFrom(Watcher::Watching watching) {
   const Client::EventHandler apply = [this](std::string_view type, const Json& object) {
     if (stopped()) return;
-    if (type == "ADDED" || type == "MODIFIED") cache_->Put(Decode(object));
+    if (type == "ADDED" || type == "MODIFIED")
+      cache_->Put(cache_->WouldShow(At(object, "metadata")) ? Decode(object) : BareView(object));
     if (type == "DELETED") cache_->Remove(ReadMeta(object));
     watcher_.EventApplied(Text(At(object, "metadata", "resourceVersion")));
     problem_ = absl::OkStatus();
@@ -90,8 +98,7 @@ absl::Status Reflector::Liveness() const {
 }
 
 ObjectPtr Reflector::Decode(const Json& object) const {
-  const Json& meta = At(object, "metadata");
-  return decode_(object, cache_->Get(Key(Text(At(meta, "namespace")), Text(At(meta, "name")))).get());
+  return decode_(object, cache_->Get(KeyOf(At(object, "metadata"))).get());
 }
 
 void Reflector::Report(const absl::Status& result, absl::Duration pause) {

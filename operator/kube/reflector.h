@@ -36,7 +36,7 @@ class Reflector {
   void Report(const absl::Status& result, absl::Duration pause);
 
   Client* const client_;
-  const Collection collection_;
+  Collection collection_;
   const Decoder decode_;
   Cache* const cache_;
   const std::function<void()> on_list_;

@@ -28,12 +28,6 @@ std::string Event(std::string_view type, std::string_view object) {
   return absl::StrCat(R"({"type":")", type, R"(","object":)", object, "}\n");
 }
 
-ObjectPtr View(const Json& json, const Object* /*previous*/) {
-  auto object = std::make_shared<Object>();
-  object->meta = ReadMeta(json);
-  return object;
-}
-
 class ReflectorTest : public testing::Test {
  protected:
   // Plays the script, and returns the requests in short: "list", "list TOKEN", "list unpaged" or "watch VERSION".
@@ -67,7 +61,7 @@ class ReflectorTest : public testing::Test {
   Client client_{&server_, {}};
   Cache cache_;
   int syncs_ = 0;
-  Reflector reflector_{&client_, {kPods, "n", "a=b"},  View,
+  Reflector reflector_{&client_, {kPods, "n", "a=b"},  BareView,
                        &cache_,  [this] { ++syncs_; }, Watcher(absl::ZeroDuration())};
   std::vector<std::string> changes_;
 };

@@ -2,22 +2,30 @@
 
 #include <nlohmann/json.hpp>
 
+#include "operator/base/status.h"
 #include "operator/kube/api_error.h"
 
 namespace spark_operator::kube {
 
-Store::Store(Client* client, Resource resource, Decoder decode, LabelSelector selector)
-    : client_(client), resource_(resource), decode_(std::move(decode)), selector_(std::move(selector)) {}
+Store::Store(Client* client, Resource resource, Decoder decode, LabelSelector selector, JsonFields unread)
+    : client_(client),
+      resource_(resource),
+      decode_(std::move(decode)),
+      selector_(std::move(selector)),
+      unread_(std::move(unread)),
+      // The watch often outruns the reply.
+      interest_{&unread_, [this](const Json& metadata) { return cache_.GetVersion(metadata) != nullptr; }} {}
 
-Collection Store::In(const std::string& ns) const { return {resource_, ns, selector_.text()}; }
+Collection Store::In(const std::string& ns) const { return {resource_, ns, selector_.text(), "", {&unread_}}; }
 
 Task<absl::StatusOr<ObjectPtr>> Store::Read(std::string ns, std::string name) {
-  co_return co_await Track(Key(ns, name), client_->Get(resource_.Path(ns, name)));
+  co_return co_await Track(Key(ns, name), client_->Get(resource_.Path(ns, name), &interest_));
 }
 
 Task<absl::StatusOr<ObjectPtr>> Store::Create(Json object, std::vector<std::string>* warnings) {
   const ObjectMeta meta = ReadMeta(object);
-  co_return co_await Track(meta.key(), client_->Create(resource_.Path(meta.ns), std::move(object), warnings),
+  co_return co_await Track(meta.key(),
+                           client_->Create(resource_.Path(meta.ns), std::move(object), warnings, &interest_),
                            /*creates=*/true);
 }
 
@@ -32,32 +40,39 @@ Task<absl::StatusOr<ObjectPtr>> Store::FindOrCreate(Json object, std::vector<std
   co_return existing.ok() && !*existing ? created : existing;
 }
 
-Task<absl::StatusOr<ObjectPtr>> Store::Patch(ObjectPtr object, Json patch, std::string subresource,
+Task<absl::StatusOr<ObjectPtr>> Store::Patch(const ObjectPtr& object, Json patch, const std::string& subresource,
                                              std::vector<std::string>* warnings) {
   const ObjectMeta& meta = object->meta;
-  co_return co_await Track(meta.key(), client_->Patch(resource_.Path(meta.ns, meta.name) + subresource, meta.version,
-                                                      std::move(patch), warnings));
+  return Change(object, client_->Patch(resource_.Path(meta.ns, meta.name) + subresource, meta.version, std::move(patch),
+                                       warnings, &interest_));
 }
 
-Task<absl::StatusOr<ObjectPtr>> Store::SetFinalizer(ObjectPtr object, std::string finalizer, bool present) {
-  co_return co_await Patch(object, FinalizerPatch(object->meta, finalizer, present));
+Task<absl::StatusOr<ObjectPtr>> Store::SetFinalizer(const ObjectPtr& object, std::string_view finalizer, bool present) {
+  return Patch(object, FinalizerPatch(object->meta, finalizer, present));
 }
 
-Task<absl::StatusOr<ObjectPtr>> Store::Delete(ObjectPtr object, bool without_grace) {
+Task<absl::StatusOr<ObjectPtr>> Store::Delete(const ObjectPtr& object, bool without_grace) {
   const ObjectMeta& meta = object->meta;
-  co_return co_await Track(meta.key(), client_->Delete(resource_.Path(meta.ns, meta.name), meta.uid, without_grace));
+  return Change(object, client_->Delete(resource_.Path(meta.ns, meta.name), meta.uid, without_grace, &interest_));
+}
+
+Task<absl::StatusOr<ObjectPtr>> Store::Change(ObjectPtr object, Task<absl::StatusOr<Json>> request) {
+  absl::StatusOr<ObjectPtr> changed = co_await Track(object->meta.key(), std::move(request));
+  if (IsConflict(changed.status())) CO_RETURN_IF_ERROR((co_await Read(object->meta.ns, object->meta.name)).status());
+  co_return changed;
 }
 
 Task<absl::StatusOr<ObjectPtr>> Store::Track(std::string key, Task<absl::StatusOr<Json>> request, bool creates) {
   Cache::PendingRequest pending(&cache_, key);
   const absl::StatusOr<Json> reply = co_await std::move(request);
   if (!reply.ok() && (creates || !IsMissing(reply.status()))) co_return reply.status();
-  const ObjectPtr object =
-      reply.ok() && Text(At(*reply, "kind")) != "Status" ? decode_(*reply, cache_.Get(key).get()) : nullptr;
-  if (!object || object->meta.IsGone()) {
+  if (!reply.ok() || Text(At(*reply, "kind")) == "Status" || ReadMeta(*reply).IsGone()) {
     pending.Gone();
     co_return nullptr;
   }
+  ObjectPtr object = cache_.GetVersion(At(*reply, "metadata"));
+  if (!object && IsCutShort(*reply)) co_return absl::InternalError("the cache changed while a reply was being read");
+  if (!object) object = decode_(*reply, cache_.Get(key).get());
   // To the watch, an object that leaves the selector is deleted.
   selector_.Matches(At(*reply, "metadata", "labels")) ? pending.Found(object) : pending.Gone();
   co_return object;

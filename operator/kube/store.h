@@ -11,10 +11,14 @@
 namespace spark_operator::kube {
 
 // Requests return the object as the server now has it, or null if it no longer exists.
-// The cache holds only what the selector matches.
+// After a conflict the cache has the newer version. The cache holds only what the selector matches.
 class Store {
  public:
-  Store(Client* client, Resource resource, Decoder decode, LabelSelector selector = {});
+  // `unread` names fields that the decoder does not look at.
+  Store(Client* client, Resource resource, Decoder decode, LabelSelector selector = {},
+        JsonFields unread = {{"metadata", {{"managedFields"}}}});
+  Store(const Store&) = delete;
+  Store& operator=(const Store&) = delete;
 
   Cache& cache() { return cache_; }
   const Cache& cache() const { return cache_; }
@@ -27,18 +31,21 @@ class Store {
   // The object of that name, whoever owns it, and even if it has lost the label that the watch selects by.
   Task<absl::StatusOr<ObjectPtr>> FindOrCreate(Json object, std::vector<std::string>* warnings, bool* is_new = nullptr);
   // Conditional on the object's version. `subresource` is empty or "/status".
-  Task<absl::StatusOr<ObjectPtr>> Patch(ObjectPtr object, Json patch, std::string subresource = "",
+  Task<absl::StatusOr<ObjectPtr>> Patch(const ObjectPtr& object, Json patch, const std::string& subresource = "",
                                         std::vector<std::string>* warnings = nullptr);
-  Task<absl::StatusOr<ObjectPtr>> SetFinalizer(ObjectPtr object, std::string finalizer, bool present);
-  Task<absl::StatusOr<ObjectPtr>> Delete(ObjectPtr object, bool without_grace = false);
+  Task<absl::StatusOr<ObjectPtr>> SetFinalizer(const ObjectPtr& object, std::string_view finalizer, bool present);
+  Task<absl::StatusOr<ObjectPtr>> Delete(const ObjectPtr& object, bool without_grace = false);
 
  private:
   Task<absl::StatusOr<ObjectPtr>> Track(std::string key, Task<absl::StatusOr<Json>> request, bool creates = false);
+  Task<absl::StatusOr<ObjectPtr>> Change(ObjectPtr object, Task<absl::StatusOr<Json>> request);
 
   Client* const client_;
   const Resource resource_;
   const Decoder decode_;
   const LabelSelector selector_;
+  const JsonFields unread_;
+  const Interest interest_;
   Cache cache_;
 };
 

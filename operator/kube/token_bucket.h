@@ -13,22 +13,26 @@ class TokenBucket {
   TokenBucket(double per_second, int burst)
       : interval_(per_second > 0 ? absl::Seconds(1 / per_second) : absl::ZeroDuration()), burst_(burst) {}
 
-  // Takes a token, and returns how long to wait before using it.
-  absl::Duration Reserve(absl::Time now) {
-    full_at_ = std::max(full_at_, now) + interval_;
-    return interval_ == absl::ZeroDuration() ? interval_
-                                             : std::max(full_at_ - now - burst_ * interval_, absl::ZeroDuration());
+  // Takes a token, and returns how long to wait before using it. Rather than wait longer than `patience`, it takes
+  // none.
+  absl::Duration Reserve(absl::Time now, absl::Duration patience = absl::InfiniteDuration()) {
+    const absl::Duration wait = WaitForNext(now);
+    if (wait <= patience) full_at_ = std::max(full_at_, now) + interval_;
+    return std::min(wait, patience);
   }
 
   // Takes a token only if one is there.
   bool TryTake(absl::Time now) {
-    TokenBucket trial = *this;
-    if (trial.Reserve(now) > absl::ZeroDuration()) return false;
-    *this = trial;
-    return true;
+    const bool is_there = WaitForNext(now) == absl::ZeroDuration();
+    if (is_there) Reserve(now);
+    return is_there;
   }
 
  private:
+  absl::Duration WaitForNext(absl::Time now) const {
+    return std::max(std::max(full_at_, now) - now - (burst_ - 1) * interval_, absl::ZeroDuration());
+  }
+
   absl::Duration interval_;
   int burst_;
   absl::Time full_at_ = absl::InfinitePast();

@@ -20,16 +20,18 @@ WatchSet::~WatchSet() {
 
 Namespaces WatchSet::Watch(const Namespaces& wanted) {
   Namespaces unknown;
+  bool has_shrunk = false;
   for (const std::string& ns : watched()) {
     if (wanted.contains(ns)) continue;
     if (!ns.empty() && !groups_[ns].listed && !wanted.contains("")) unknown.insert(ns);
     Stop(groups_[ns]);
     groups_.erase(ns);
+    has_shrunk = true;
   }
   for (const std::string& ns : wanted) {
     if (!groups_.contains(ns)) Start(ns);
   }
-  unknown.merge(Evict());
+  if (has_shrunk) unknown.merge(Evict());
   return unknown;
 }
 

@@ -49,7 +49,7 @@ void WorkQueue::Succeeded(const std::string& key) {
 void WorkQueue::Failed(const std::string& key, absl::Time now) {
   absl::Duration& backoff = items_.at(key).backoff;
   backoff = std::clamp(backoff * 2, absl::Milliseconds(5), max_backoff_);
-  AddAt(key, now + std::max(backoff, retries_.Reserve(now)));
+  AddAt(key, now + std::max(backoff, retries_.Reserve(now, max_backoff_)));
   Finish(key);
 }
 

@@ -18,7 +18,7 @@ enum class Lane { kUrgent, kBulk };
 
 class WorkQueue {
  public:
-  explicit WorkQueue(absl::Duration max_backoff = absl::Seconds(1000)) : max_backoff_(max_backoff) {}
+  explicit WorkQueue(absl::Duration max_backoff) : max_backoff_(max_backoff) {}
 
   // Duplicates collapse. A key that is being worked on runs once more afterwards.
   void Add(const std::string& key, Lane lane, absl::Time now);
@@ -27,7 +27,9 @@ class WorkQueue {
 
   // Hands out a key to one worker, and drops its timer: each run sets the next one afresh.
   std::optional<std::string> Take(absl::Time now);
-  // One of these ends each run. Failures back off by key, under a rate limit that all keys share.
+  // The running work is about to look at everything afresh, so what was added until now needs no further run.
+  void CatchUp(const std::string& key) { items_.at(key).wanted.reset(); }
+  // One of these ends each run. Failures back off by key, and share a rate limit, both up to `max_backoff`.
   void Succeeded(const std::string& key);
   void Failed(const std::string& key, absl::Time now);
 

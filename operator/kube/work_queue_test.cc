@@ -14,6 +14,8 @@ using ::testing::ElementsAre;
 
 constexpr absl::Time kNow = absl::UnixEpoch();
 
+constexpr absl::Duration kMaxBackoff = absl::Seconds(30);
+
 std::vector<std::string> TakeAll(WorkQueue& queue, absl::Time now = kNow) {
   std::vector<std::string> keys;
   while (const auto key = queue.Take(now)) keys.push_back(*key);
@@ -21,7 +23,7 @@ std::vector<std::string> TakeAll(WorkQueue& queue, absl::Time now = kNow) {
 }
 
 TEST(WorkQueue, DuplicatesCollapseAndUrgentKeysGoFirst) {
-  WorkQueue queue;
+  WorkQueue queue(kMaxBackoff);
   for (const char* key : {"a", "b", "a", "c"}) queue.Add(key, Lane::kBulk, kNow);
   queue.Add("c", Lane::kUrgent, kNow);
   queue.Add("c", Lane::kBulk, kNow);
@@ -29,7 +31,7 @@ TEST(WorkQueue, DuplicatesCollapseAndUrgentKeysGoFirst) {
 }
 
 TEST(WorkQueue, AKeyAddedWhileRunningRunsOnceMoreAfterwards) {
-  WorkQueue queue;
+  WorkQueue queue(kMaxBackoff);
   queue.Add("a", Lane::kBulk, kNow);
   TakeAll(queue);
   queue.Add("a", Lane::kBulk, kNow);
@@ -42,7 +44,7 @@ TEST(WorkQueue, AKeyAddedWhileRunningRunsOnceMoreAfterwards) {
 }
 
 TEST(WorkQueue, TheEarlierTimerWinsAndARunDropsIt) {
-  WorkQueue queue;
+  WorkQueue queue(kMaxBackoff);
   for (const int seconds : {5, 2, 9}) queue.AddAt("a", kNow + absl::Seconds(seconds));
   queue.AddAt("b", kNow + absl::Seconds(9));
   queue.Add("b", Lane::kBulk, kNow);
@@ -51,8 +53,8 @@ TEST(WorkQueue, TheEarlierTimerWinsAndARunDropsIt) {
   EXPECT_EQ(queue.NextDue(), absl::InfiniteFuture());
 }
 
-TEST(WorkQueue, FailuresBackOffFrom5MillisecondsTo1000SecondsUntilASuccess) {
-  WorkQueue queue;
+TEST(WorkQueue, FailuresBackOffFrom5MillisecondsToTheCapUntilASuccess) {
+  WorkQueue queue(kMaxBackoff);
   queue.Add("a", Lane::kBulk, kNow);
   absl::Time now = kNow;
   const auto fail = [&] {
@@ -63,7 +65,7 @@ TEST(WorkQueue, FailuresBackOffFrom5MillisecondsTo1000SecondsUntilASuccess) {
   EXPECT_EQ(fail(), absl::Milliseconds(5));
   EXPECT_EQ(fail(), absl::Milliseconds(10));
   for (int i = 0; i < 20; ++i) fail();
-  EXPECT_EQ(fail(), absl::Seconds(1000));
+  EXPECT_EQ(fail(), kMaxBackoff);
   queue.Take(now);
   queue.Add("a", Lane::kBulk, kNow);
   queue.Succeeded("a");
@@ -71,15 +73,37 @@ TEST(WorkQueue, FailuresBackOffFrom5MillisecondsTo1000SecondsUntilASuccess) {
 }
 
 TEST(WorkQueue, FailuresShareABucketOf100AndTenASecond) {
-  WorkQueue queue;
+  WorkQueue queue(kMaxBackoff);
   for (int i = 0; i < 150; ++i) queue.Add(std::to_string(i), Lane::kBulk, kNow);
   for (const std::string& key : TakeAll(queue)) queue.Failed(key, kNow);
   EXPECT_EQ(TakeAll(queue, kNow + absl::Milliseconds(5)).size(), 100);
   EXPECT_EQ(TakeAll(queue, kNow + absl::Milliseconds(1050)).size(), 10);
 }
 
+TEST(WorkQueue, NoNumberOfFailuresPutsARetryPastTheCap) {
+  WorkQueue queue(kMaxBackoff);
+  for (int i = 0; i < 10'000; ++i) queue.Add(std::to_string(i), Lane::kUrgent, kNow);
+  for (const std::string& key : TakeAll(queue)) queue.Failed(key, kNow);
+  EXPECT_EQ(TakeAll(queue, kNow + kMaxBackoff).size(), 10'000);
+  queue.Failed("0", kNow + kMaxBackoff + absl::Seconds(1));
+  EXPECT_LT(queue.NextDue(), kNow + kMaxBackoff + absl::Seconds(2)) << "the storm has left no debt";
+}
+
+TEST(WorkQueue, WorkThatHasCaughtUpRunsAgainOnlyForWhatComesAfter) {
+  for (const bool comes_after : {false, true}) {
+    WorkQueue queue(kMaxBackoff);
+    queue.Add("a", Lane::kBulk, kNow);
+    TakeAll(queue);
+    queue.Add("a", Lane::kUrgent, kNow);
+    queue.CatchUp("a");
+    if (comes_after) queue.Add("a", Lane::kBulk, kNow);
+    queue.Succeeded("a");
+    EXPECT_EQ(queue.Take(kNow).has_value(), comes_after);
+  }
+}
+
 TEST(WorkQueue, ItsBacklogIsWhatOnlyLacksAWorker) {
-  WorkQueue queue;
+  WorkQueue queue(kMaxBackoff);
   queue.Add("running", Lane::kBulk, kNow);
   TakeAll(queue);
   queue.Add("running", Lane::kBulk, kNow);

@@ -7,6 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 #include "operator/base/names.h"
+#include "operator/base/properties.h"
 #include "operator/base/status.h"
 
 namespace spark_operator::spark {
@@ -41,11 +42,7 @@ StringMap Conf::Under(std::string_view prefix) const {
   return found;
 }
 
-std::vector<std::string> Conf::List(std::string_view key) const {
-  std::vector<std::string> items = absl::StrSplit(Lookup(values_, key), ',', absl::SkipWhitespace());
-  for (std::string& item : items) absl::StripAsciiWhitespace(&item);
-  return items;
-}
+std::vector<std::string> Conf::List(std::string_view key) const { return ParseList(Lookup(values_, key)); }
 
 absl::StatusOr<StringMap> Conf::Annotations(std::string_view prefix) const {
   StringMap found = Under(prefix);

@@ -5,7 +5,11 @@ load("@deps//:tools.bzl", "TOOLS")
 def _clang_tidy_impl(target, ctx):
     if CcInfo not in target:
         return []
-    sources = [source for source in getattr(ctx.rule.files, "srcs", []) if source.extension == "cc"]
+
+    # A unity library lists its sources as textual headers.
+    files = getattr(ctx.rule.files, "srcs", []) + getattr(ctx.rule.files, "textual_hdrs", [])
+    sources = [file for file in files if file.is_source and file.extension == "cc"]
+    headers = depset([file for file in target[CcInfo].compilation_context.headers.to_list() if file.extension != "cc"])
     stamps = []
     for source in sources:
         stamp = ctx.actions.declare_file("%s.tidy/%s.ok" % (target.label.name, source.short_path))
@@ -14,7 +18,7 @@ def _clang_tidy_impl(target, ctx):
             arguments = [TOOLS, ctx.file._preamble.path, source.path, stamp.path, ctx.bin_dir.path],
             inputs = depset(
                 [source, ctx.file._config, ctx.file._preamble],
-                transitive = [target[CcInfo].compilation_context.headers],
+                transitive = [headers],
             ),
             outputs = [stamp],
             mnemonic = "ClangTidy",

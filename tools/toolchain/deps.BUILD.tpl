@@ -52,7 +52,10 @@ cc_toolchain_config(
         "-lm",
     ],
     opt_compile_flags = [
-        "-O2",
+        # Code is a quarter of the idle operator's memory, and mostly runs with cold caches.
+        "-Os",
+        "-fno-plt",
+        "-fno-semantic-interposition",
         "-D_FORTIFY_SOURCE=2",
         "-ffunction-sections",
         "-fdata-sections",

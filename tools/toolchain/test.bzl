@@ -1,5 +1,10 @@
 """The one shape that unit tests have here."""
 
+load(":unity.bzl", "unity_library")
+
+# Optimising a test costs far more time than it saves.
+UNOPTIMISED = ["-O0", "-U_FORTIFY_SOURCE"]
+
 def unit_test(name, deps, extra_srcs = [], data = []):
     """One test binary for all of a package's *_test.cc files, since linking and GoogleTest are slow.
 
@@ -9,12 +14,12 @@ def unit_test(name, deps, extra_srcs = [], data = []):
       extra_srcs: Helpers that only this package's tests use.
       data: Files that the tests read.
     """
-    native.cc_test(
-        name = name,
-        size = "small",
+    unity_library(
+        name = name + "_cases",
+        testonly = True,
         srcs = native.glob(["*_test.cc"]) + extra_srcs,
-        # Optimising a test costs far more time than it saves.
-        copts = ["-O0", "-U_FORTIFY_SOURCE"],
-        data = data,
+        copts = UNOPTIMISED,
         deps = deps + ["@deps//:gtest_main"],
+        alwayslink = True,
     )
+    native.cc_test(name = name, size = "small", data = data, deps = [name + "_cases"])

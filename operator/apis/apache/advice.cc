@@ -22,11 +22,7 @@ class Adviser {
     }
   }
 
-  const Json& Get(std::string_view field) const {
-    const Json* value = &spec_;
-    for (const std::string_view name : absl::StrSplit(field, '.')) value = &At(*value, name);
-    return *value;
-  }
+  const Json& Get(std::string_view field) const { return AtPath(spec_, field); }
 
   // -1 is what the API server fills in for "off".
   void NoEffect(std::string_view field, std::string_view why) {

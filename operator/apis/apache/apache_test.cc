@@ -5,7 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "operator/apis/apache/crds.h"
-#include "operator/base/yaml.h"
+#include "operator/base/testing/yaml.h"
 
 namespace spark_operator::apis {
 namespace {
@@ -15,8 +15,6 @@ using enum steps::State;
 
 constexpr absl::Time kNow = absl::FromUnixSeconds(1'000'000);
 const Apache kApache("op");
-
-Json Yaml(const std::string& text) { return ParseYaml(text).value(); }
 
 absl::StatusOr<spark::Submission> Decode(const std::string& spec, const std::string& name = "pi") {
   return kApache.DecodeSubmission({.ns = "default", .name = name}, Yaml(spec));

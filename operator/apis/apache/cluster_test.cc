@@ -3,15 +3,13 @@
 #include <gmock/gmock.h>
 
 #include "operator/apis/apache/cluster_role.h"
-#include "operator/base/yaml.h"
+#include "operator/base/testing/yaml.h"
 
 namespace spark_operator::apis {
 namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-
-Json Yaml(const std::string& text) { return ParseYaml(text).value(); }
 
 absl::StatusOr<ClusterObjects> Build(int initial, int minimum, int maximum, const std::string& more = "{}") {
   Json spec = Yaml(more);

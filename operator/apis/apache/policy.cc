@@ -1,6 +1,5 @@
 // The API's names, and spec.applicationTolerations.
 
-#include "absl/strings/match.h"
 #include "operator/apis/apache/apache.h"
 #include "operator/apis/run_policy.h"
 
@@ -75,8 +74,6 @@ steps::Application Apache::DecodePolicy(const Json& spec) const {
                               .wants_budget = IsTrue(At(spec, "driverPodDisruptionBudget"))});
 }
 
-bool Apache::AllocatesDynamically(const Json& spec) {
-  return absl::EqualsIgnoreCase(Text(At(spec, "sparkConf", "spark.dynamicAllocation.enabled")), "true");
-}
+bool Apache::AllocatesDynamically(const Json& spec) { return AsksForDynamicAllocation(spec); }
 
 }  // namespace spark_operator::apis

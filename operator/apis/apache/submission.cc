@@ -6,6 +6,7 @@
 #include "operator/apis/apache/apache.h"
 #include "operator/apis/apache/extra_objects.h"
 #include "operator/apis/run_policy.h"
+#include "operator/apis/spec_size.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 
@@ -108,6 +109,7 @@ absl::StatusOr<spark::Submission> Apache::DecodeSubmission(const AttemptIdentity
 
 absl::StatusOr<spark::DriverObjects> Apache::Build(const AttemptIdentity& who, const Json& spec,
                                                    const spark::TemplateReader& read_template) const {
+  RETURN_IF_ERROR(CheckSpecSize(spec));
   using When = steps::RestartPolicy::When;
   const When when = DecodePolicy(spec).restart.when;
   ASSIGN_OR_RETURN(const std::vector<std::string> warnings,

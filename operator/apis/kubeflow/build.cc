@@ -9,6 +9,7 @@
 #include "operator/apis/kubeflow/plan.h"
 #include "operator/apis/kubeflow/spec_digest.h"
 #include "operator/apis/run_policy.h"
+#include "operator/apis/spec_size.h"
 #include "operator/base/names.h"
 
 namespace spark_operator::apis::kubeflow {
@@ -88,7 +89,7 @@ void FinishDriver(const Plan& plan, Json& pod) {
   }
   if (!plan.driver.memory_limit.empty()) own["resources"]["limits"]["memory"] = plan.driver.memory_limit;
   // Without a class, Spark looks for one in the jar's manifest.
-  if (plan.submission.main_class.empty()) {
+  if (plan.submission.main_class.empty() && own.contains("args")) {
     auto& words = own["args"].get_ref<Json::array_t&>();
     const auto flag = std::ranges::find(words, Json("--class"));
     if (words.end() - flag >= 2) words.erase(flag, flag + 2);
@@ -107,6 +108,7 @@ bool IsNoise(const std::string& warning, const Json& spec) {
 
 absl::StatusOr<spark::DriverObjects> Kubeflow::Build(const AttemptIdentity& who, const Json& given,
                                                      const spark::TemplateReader& read_template) const {
+  RETURN_IF_ERROR(CheckSpecSize(given));
   Json spec = given;
   DropNulls(spec);
   ASSIGN_OR_RETURN(std::vector<std::string> warnings, CheckEmbedded(spec));

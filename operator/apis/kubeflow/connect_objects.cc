@@ -163,7 +163,8 @@ absl::Status AddPod(const AttemptIdentity& who, const Json& spec, const spark::C
   return absl::OkStatus();
 }
 
-absl::Status AddService(const AttemptIdentity& who, const Json& spec, const spark::Conf& conf, ConnectObjects& out) {
+absl::Status AddServerService(const AttemptIdentity& who, const Json& spec, const spark::Conf& conf,
+                              ConnectObjects& out) {
   const Json& given = At(spec, "server", "service");
   std::string name = Text(At(given, "metadata", "name"));
   if (name.empty()) name = AsServiceName(who.name, "-server");
@@ -196,7 +197,7 @@ absl::StatusOr<ConnectObjects> BuildConnect(const AttemptIdentity& who, const Js
   ASSIGN_OR_RETURN(spark::Conf conf, ServerConf(who, spec));
   RETURN_IF_ERROR(AddExecutorTemplate(who, spec, conf, out));
   RETURN_IF_ERROR(AddPod(who, spec, conf, out));
-  RETURN_IF_ERROR(AddService(who, spec, conf, out));
+  RETURN_IF_ERROR(AddServerService(who, spec, conf, out));
   return out;
 }
 

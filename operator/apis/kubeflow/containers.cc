@@ -8,9 +8,7 @@
 
 namespace spark_operator::apis::kubeflow {
 
-bool HasNamed(const Json& list, std::string_view name) {
-  return std::ranges::any_of(Items(list), [&](const Json& item) { return Text(At(item, "name")) == name; });
-}
+bool HasNamed(const Json& list, std::string_view name) { return !FindItem(list, "name", name).is_null(); }
 
 Json TakeSparkContainer(Json& pod, std::string_view role) {
   const std::string usual = absl::StrCat("spark-kubernetes-", role);

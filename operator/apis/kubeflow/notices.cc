@@ -24,7 +24,7 @@ std::vector<Notice> OfLaunch(const steps::Entry& entry) {
 
 std::vector<Notice> OfEnd(const steps::Status& before, const steps::Status& after) {
   const steps::Entry* ending = steps::CurrentEnding(after);
-  const bool had_ended = !before.history.empty() && steps::PhaseOf(before.current().state) == steps::Phase::kTerminated;
+  const bool had_ended = before.phase() == steps::Phase::kTerminated;
   if (ending == nullptr || had_ended || steps::IsInterruption(ending->state)) return {};
   if (ending->state == State::kSucceeded) return {Normal("SparkApplicationCompleted", "The application completed.")};
   return {Warning("SparkApplicationFailed", "The application failed. " + ending->cause.message)};

@@ -9,19 +9,10 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "operator/apis/run_policy.h"
 #include "operator/base/status.h"
 
 namespace spark_operator::apis::kubeflow {
-namespace {
-
-const Json& FieldAt(const Json& spec, std::string_view path) {
-  const Json* value = &spec;
-  for (const std::string_view name : absl::StrSplit(path, '.')) value = &At(*value, name);
-  return *value;
-}
-
-}  // namespace
-
 std::string_view WhyRefused(std::string_view key) {
   if (key == "spark.master") return "is the operator's to set";
   if (!absl::ConsumePrefix(&key, "spark.kubernetes.")) return "";
@@ -47,7 +38,7 @@ absl::StatusOr<spark::Conf> UsersConf(const Json& spec, const std::string& ns) {
 }
 
 void CopyField(const Json& spec, std::string_view path, const std::string& key, spark::Conf& conf) {
-  const Json& value = FieldAt(spec, path);
+  const Json& value = AtPath(spec, path);
   std::string text = value.is_array()                          ? absl::StrJoin(TextList(value), ",")
                      : value.is_number() || value.is_boolean() ? Dump(value)
                                                                : Text(value);
@@ -55,7 +46,7 @@ void CopyField(const Json& spec, std::string_view path, const std::string& key, 
 }
 
 void CopyMap(const Json& spec, std::string_view path, const std::string& prefix, spark::Conf& conf) {
-  for (const auto& [key, value] : TextMap(FieldAt(spec, path)))
+  for (const auto& [key, value] : TextMap(AtPath(spec, path)))
     conf.Set(prefix + key, value, absl::StrCat("spec.", path, "[", key, "]"));
 }
 
@@ -85,9 +76,7 @@ absl::Status SetDynamicAllocation(const Json& spec, spark::Conf& conf) {
 }
 
 bool AllocatesDynamically(const Json& spec) {
-  const std::string& property = Text(At(spec, "sparkConf", "spark.dynamicAllocation.enabled"));
-  return IsTrue(At(spec, "dynamicAllocation", "enabled")) ||
-         absl::EqualsIgnoreCase(absl::StripAsciiWhitespace(property), "true");
+  return IsTrue(At(spec, "dynamicAllocation", "enabled")) || AsksForDynamicAllocation(spec);
 }
 
 }  // namespace spark_operator::apis::kubeflow

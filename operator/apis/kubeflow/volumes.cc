@@ -24,10 +24,7 @@ constexpr ConfFolder kConfFolders[] = {
 };
 
 const Json& Declared(const Plan& plan, const std::string& name) {
-  for (const Json& volume : Items(At(plan.spec, "volumes"))) {
-    if (Text(At(volume, "name")) == name) return volume;
-  }
-  return At(plan.spec, "");
+  return FindItem(At(plan.spec, "volumes"), "name", name);
 }
 
 // As properties, so that a claim named OnDemand and the options in sparkConf work.

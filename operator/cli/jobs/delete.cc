@@ -2,6 +2,7 @@
 
 #include "operator/base/status.h"
 #include "operator/cli/commands.h"
+#include "operator/cli/jobs/find.h"
 #include "operator/cli/jobs/follow.h"
 #include "operator/cli/setup.h"
 #include "operator/kube/api_error.h"

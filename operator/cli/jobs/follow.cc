@@ -44,7 +44,7 @@ class Progress {
   std::set<std::pair<std::string, std::string>> said_;
 };
 
-absl::Status Verdict(const Job& job) {
+absl::Status ExitStatusOf(const Job& job) {
   if (job.HasSucceeded()) return absl::OkStatus();
   const steps::Cause cause = job.Diagnosis();
   if (!job.HasEnded() || job.Outcome() == "Deleted")
@@ -106,7 +106,7 @@ Task<absl::Status> ReportCreated(Session* session, std::vector<Job> jobs) {
     if (jobs.size() > 1) out << job.FullName() << ":\n";
     Progress progress(&out);
     CO_ASSIGN_OR_RETURN(job, co_await Follow(session, job, std::bind_front(&Progress::Show, &progress)));
-    verdict.Update(Verdict(job));
+    verdict.Update(ExitStatusOf(job));
   }
   if (!format.empty()) CO_RETURN_IF_ERROR(PrintJobs(jobs, format, jobs.size() > 1));
   co_return verdict;

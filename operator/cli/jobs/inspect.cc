@@ -5,6 +5,7 @@
 #include "absl/time/clock.h"
 #include "operator/base/status.h"
 #include "operator/cli/commands.h"
+#include "operator/cli/jobs/find.h"
 #include "operator/cli/jobs/session.h"
 #include "operator/cli/setup.h"
 

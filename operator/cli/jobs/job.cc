@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "operator/apis/apache/apache.h"
 #include "operator/apis/kubeflow/kubeflow.h"
+#include "operator/controllers/marks.h"
 
 namespace spark_operator::cli {
 namespace {
@@ -64,9 +65,7 @@ std::vector<Moment> FromFields(const Job& job) {
 
 }  // namespace
 
-kube::Resource Api::resource() const {
-  return {dialect->names().api_version, dialect->names().kind, dialect->names().plural};
-}
+kube::Resource Api::resource() const { return controllers::ResourceOf(dialect->names()); }
 
 std::span<const Api> Apis() {
   static const apis::Apache apache("");
@@ -93,9 +92,7 @@ std::string Job::State() const {
   return std::string(state.empty() ? "New" : state);
 }
 
-bool Job::HasEnded() const {
-  return !status.history.empty() && steps::PhaseOf(status.current().state) == Phase::kTerminated;
-}
+bool Job::HasEnded() const { return status.phase() == Phase::kTerminated; }
 
 bool Job::HasSucceeded() const { return Outcome() == "Succeeded"; }
 

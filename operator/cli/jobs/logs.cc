@@ -3,6 +3,7 @@
 #include "absl/strings/numbers.h"
 #include "operator/base/status.h"
 #include "operator/cli/commands.h"
+#include "operator/cli/jobs/find.h"
 #include "operator/cli/jobs/session.h"
 #include "operator/cli/setup.h"
 #include "operator/cli/terminal.h"

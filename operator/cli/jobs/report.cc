@@ -50,7 +50,7 @@ std::vector<Row> Facts(const Job& job, const Json& driver) {
 std::vector<Row> TimelineRows(const Job& job) {
   std::vector<Row> rows = {{"TIME", "ATTEMPT", "STATE", "DETAIL"}};
   for (const Moment& moment : job.Timeline()) {
-    rows.push_back({moment.at ? apis::FormatTimestamp(*moment.at) : "", absl::StrCat(moment.attempt), moment.state,
+    rows.push_back({moment.at ? FormatTimestamp(*moment.at) : "", absl::StrCat(moment.attempt), moment.state,
                     InWords(moment.cause)});
   }
   return rows;

@@ -30,12 +30,6 @@ absl::Status CheckFormat(const Arguments& arguments, const std::vector<std::stri
 // Checks that there is one operand.
 absl::Status CheckOneName(const Arguments& arguments);
 
-// An API whose CRD is missing, or to which the user has no rights, is passed over if the other answers.
-// `name` may be as `-o name` prints it.
-Task<absl::StatusOr<Job>> FindJob(Session* session, std::string name);
-Task<absl::StatusOr<std::vector<Job>>> FindJobs(Session* session, std::string selector);
-Task<absl::StatusOr<JobPods>> FindPods(Session* session, const Job* job);
-
 // As yaml, json or name.
 absl::Status PrintJobs(std::span<const Job> jobs, std::string_view format, bool as_list);
 // On standard error.

@@ -122,15 +122,9 @@ absl::StatusOr<Json> TakeTemplate(StringMap& conf, const std::string& role) {
   if (!conf.contains(key)) return Json();
   const absl::StatusOr<std::string> text = ReadFile(std::string(absl::StripPrefix(Take(conf, key), "file:")));
   if (!text.ok()) return Invalid(key, ": ", text.status().message());
-  std::vector<ParsedDocument> documents = ReadDocuments(*text);
-  for (const ParsedDocument& document : documents) {
-    if (const auto* error = std::get_if<DocumentError>(&document))
-      return Invalid(key, ": line ", error->line, ": ", error->what());
-  }
-  if (documents.size() != 1 || !std::get<Document>(documents[0]).value.is_object())
-    return Invalid(key, ": must hold one pod");
-  Json pod = std::get<Document>(documents[0]).value;
-  for (const char* of_a_pod : {"apiVersion", "kind", "status"}) pod.erase(of_a_pod);
+  absl::StatusOr<Json> pod = ReadOneObject(*text);
+  if (!pod.ok()) return Within(key, pod.status());
+  for (const char* of_a_pod : {"apiVersion", "kind", "status"}) pod->erase(of_a_pod);
   return pod;
 }
 

@@ -5,9 +5,11 @@
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/cli/commands.h"
+#include "operator/cli/jobs/find.h"
 #include "operator/cli/jobs/follow.h"
 #include "operator/cli/setup.h"
 #include "operator/cli/terminal.h"
+#include "operator/controllers/marks.h"
 #include "operator/kube/api_error.h"
 
 namespace spark_operator::cli {
@@ -15,10 +17,7 @@ namespace {
 
 namespace kubeflow = apis::kubeflow;
 
-kube::Resource Schedules() {
-  const apis::ApiNames& names = kubeflow::ScheduleNames();
-  return {names.api_version, names.kind, names.plural};
-}
+kube::Resource Schedules() { return controllers::ResourceOf(kubeflow::ScheduleNames()); }
 
 Json ExtraRun(const Json& schedule) {
   const kube::ObjectMeta meta = kube::ReadMeta(schedule);

@@ -2,22 +2,20 @@
 
 #include <netinet/tcp.h>
 
-#include <sstream>
-
+#include <boost/asio/connect.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/redirect_error.hpp>
 #include <boost/asio/ssl.hpp>
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/string_body.hpp>
-#include <boost/beast/http/write.hpp>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "operator/base/status.h"
+#include "operator/kube/http/deadline.h"
 
 namespace spark_operator::kube {
 namespace {
@@ -26,8 +24,7 @@ namespace asio = boost::asio;
 namespace beast = boost::beast;
 namespace http = beast::http;
 using asio::ip::tcp;
-using Clock = std::chrono::steady_clock;
-using Message = http::request<http::string_body>;
+using Clock = Deadline::Clock;
 using Parser = http::response_parser<http::string_body>;
 
 constexpr size_t kReadBytes = 16 << 10;
@@ -48,9 +45,9 @@ void TuneSocket(int socket) {
   set(IPPROTO_TCP, TCP_NODELAY, 1);
 }
 
-absl::Status Broken(const beast::error_code& error) {
-  if (error == beast::error::timeout) return absl::DeadlineExceededError("the API server did not answer in time");
-  return absl::AbortedError("the connection to the API server broke: " + error.message());
+// The request line and the Host header. Targets are escaped, and tokens checked for control characters, beforehand.
+std::string Head(std::string_view method, std::string_view target, std::string_view host) {
+  return absl::StrCat(method, " ", target, " HTTP/1.1\r\nHost: ", host, "\r\n");
 }
 
 Response ToResponse(http::response<http::string_body> message) {
@@ -74,29 +71,34 @@ asio::ssl::context Share(TlsContext* tls) {
 
 class Connection::Wire {
  public:
-  Wire(const Executor& executor, TlsContext* tls) : context_(Share(tls)), stream_(executor, context_) {}
+  Wire(const Executor& executor, TlsContext* tls)
+      : deadline(executor, [this] { Close(); }), context_(Share(tls)), stream_(executor, context_) {}
 
-  beast::tcp_stream& socket() { return stream_.next_layer(); }
+  tcp::socket& socket() { return stream_.next_layer(); }
+
+  void Close() {
+    beast::error_code ignored;
+    std::ignore = socket().close(ignored);
+  }
 
   Task<absl::Status> Dial(Url peer) {
     beast::error_code error;
     tcp::resolver resolver(stream_.get_executor());
     const auto addresses = co_await resolver.async_resolve(peer.host, absl::StrCat(peer.port), Into(error));
-    if (!error) co_await socket().async_connect(addresses, Into(error));
-    if (error)
-      co_return absl::UnavailableError(absl::StrCat("cannot connect to ", peer.Authority(), ": ", error.message()));
-    TuneSocket(socket().socket().native_handle());
+    if (!error && !deadline.expired()) co_await asio::async_connect(socket(), addresses, Into(error));
+    if (error || deadline.expired())
+      co_return absl::UnavailableError(absl::StrCat("cannot connect to ", peer.Authority(), ": ", Explain(error)));
+    TuneSocket(socket().native_handle());
     co_return absl::OkStatus();
   }
 
   Task<absl::Status> Tunnel(Url proxy, std::string authority) {
-    Message message(http::verb::connect, authority, 11);
-    message.set(http::field::host, authority);
-    if (!proxy.user.empty()) {
-      message.set(http::field::proxy_authorization, "Basic " + absl::Base64Escape(proxy.user + ":" + proxy.password));
-    }
+    std::string message = Head("CONNECT", authority, authority);
+    if (!proxy.user.empty())
+      absl::StrAppend(&message, "Proxy-Authorization: Basic ", absl::Base64Escape(proxy.user + ":" + proxy.password),
+                      "\r\n");
     const Request request{.method = "CONNECT"};
-    const auto reply = co_await RoundTrip(std::move(message), &request);
+    const auto reply = co_await RoundTrip(message + "\r\n", &request);
     if (reply.ok() && reply->code == 200) co_return absl::OkStatus();
     co_return absl::UnavailableError(absl::StrCat(
         "the proxy ", proxy.Authority(),
@@ -117,65 +119,68 @@ class Connection::Wire {
       co_return absl::UnauthenticatedError(
           absl::StrCat("the certificate of ", name, " is not trusted: ", X509_verify_cert_error_string(verdict)));
     }
-    co_return absl::UnavailableError(absl::StrCat("no TLS handshake with ", name, ": ", error.message()));
+    co_return absl::UnavailableError(absl::StrCat("no TLS handshake with ", name, ": ", Explain(error)));
   }
 
-  Task<absl::StatusOr<Response>> RoundTrip(Message message, const Request* request) {
+  Task<absl::StatusOr<Response>> RoundTrip(std::string message, const Request* request) {
     keep_alive = reply_began = false;
-    const Clock::time_point deadline = Clock::now() + absl::ToChronoNanoseconds(request->timeout);
-    std::ostringstream serialized;
-    serialized << message;
-    CO_RETURN_IF_ERROR(co_await Write(std::move(serialized).str()));
+    // A tunnel shares the time that opening the connection has.
+    const bool is_tunnel = request->method == "CONNECT";
+    const Clock::time_point end = Clock::now() + absl::ToChronoNanoseconds(request->timeout);
+    if (!is_tunnel) deadline.Set(end);
+    beast::error_code error;
+    if (secure_) {
+      co_await asio::async_write(stream_, asio::buffer(message), Into(error));
+    } else {
+      co_await asio::async_write(socket(), asio::buffer(message), Into(error));
+    }
 
     Parser parser;
     parser.header_limit(kMaxHeaderBytes);
     parser.body_limit(request->on_data ? UINT64_MAX : kMaxBodyBytes);
     parser.eager(true);
-    parser.skip(message.method() == http::verb::connect);
-    beast::flat_buffer buffer;
-    while (!parser.is_done()) {
-      if (request->max_silence < request->timeout) {
-        socket().expires_at(std::min(deadline, Clock::now() + absl::ToChronoNanoseconds(request->max_silence)));
+    parser.skip(is_tunnel);
+    while (!error && !parser.is_done()) {
+      if (request->max_silence < request->timeout)
+        deadline.Set(std::min(end, Clock::now() + absl::ToChronoNanoseconds(request->max_silence)));
+      const asio::mutable_buffer space = buffer_.prepare(kReadBytes);
+      if (secure_) {
+        buffer_.commit(co_await stream_.async_read_some(space, Into(error)));
+      } else {
+        buffer_.commit(co_await socket().async_read_some(space, Into(error)));
       }
-      CO_RETURN_IF_ERROR(co_await ReadInto(&parser, &buffer));
-      if (request->on_data && parser.is_header_done() && parser.get().result_int() == 200) {
-        CO_RETURN_IF_ERROR(request->on_data(std::exchange(parser.get().body(), {})));
+      Parse(parser, error);
+      if (!error && request->on_data && parser.is_header_done() && parser.get().result_int() == 200) {
+        CO_RETURN_IF_ERROR(request->on_data(parser.get().body()));
+        parser.get().body().clear();
       }
     }
-    keep_alive = parser.keep_alive() && buffer.size() == 0;
+    if (error && deadline.expired()) co_return absl::DeadlineExceededError("the API server did not answer in time");
+    if (error) co_return absl::AbortedError("the connection to the API server broke: " + error.message());
+    if (!is_tunnel) deadline.Clear();
+    keep_alive = parser.keep_alive() && buffer_.size() == 0 && !deadline.expired();
     co_return ToResponse(parser.release());
   }
 
+  Deadline deadline;
   bool keep_alive = false;
   bool reply_began = false;
 
  private:
-  Task<absl::Status> Write(std::string bytes) {
-    beast::error_code error;
-    if (secure_) {
-      co_await asio::async_write(stream_, asio::buffer(bytes), Into(error));
-    } else {
-      co_await asio::async_write(socket(), asio::buffer(bytes), Into(error));
-    }
-    co_return error ? Broken(error) : absl::OkStatus();
+  std::string Explain(const beast::error_code& error) const {
+    return deadline.expired() ? "timed out" : error.message();
   }
 
-  Task<absl::Status> ReadInto(Parser* parser, beast::flat_buffer* buffer) {
-    beast::error_code error;
-    const asio::mutable_buffer space = buffer->prepare(kReadBytes);
-    if (secure_) {
-      buffer->commit(co_await stream_.async_read_some(space, Into(error)));
-    } else {
-      buffer->commit(co_await socket().async_read_some(space, Into(error)));
-    }
-    reply_began = reply_began || buffer->size() > 0;
-    if (error == asio::error::eof && parser->is_header_done()) parser->put_eof(error);
-    while (!error && buffer->size() > 0 && !parser->is_done()) buffer->consume(parser->put(buffer->data(), error));
-    co_return error&& error != http::error::need_more ? Broken(error) : absl::OkStatus();
+  void Parse(Parser& parser, beast::error_code& error) {
+    reply_began = reply_began || buffer_.size() > 0;
+    if (error == asio::error::eof && parser.is_header_done()) parser.put_eof(error);
+    while (!error && buffer_.size() > 0 && !parser.is_done()) buffer_.consume(parser.put(buffer_.data(), error));
+    if (error == http::error::need_more) error = {};
   }
 
   asio::ssl::context context_;
-  asio::ssl::stream<beast::tcp_stream> stream_;
+  asio::ssl::stream<tcp::socket> stream_;
+  beast::flat_buffer buffer_;
   bool secure_ = false;
 };
 
@@ -185,7 +190,7 @@ Connection::~Connection() = default;
 
 Task<absl::Status> Connection::Open(absl::Duration timeout) {
   const Url& server = config_->server;
-  wire_->socket().expires_after(absl::ToChronoNanoseconds(timeout));
+  wire_->deadline.Set(Clock::now() + absl::ToChronoNanoseconds(timeout));
   CO_RETURN_IF_ERROR(co_await wire_->Dial(config_->proxy.value_or(server)));
   if (config_->proxy) CO_RETURN_IF_ERROR(co_await wire_->Tunnel(*config_->proxy, server.Authority()));
   if (server.scheme != "https") co_return absl::OkStatus();
@@ -193,27 +198,26 @@ Task<absl::Status> Connection::Open(absl::Duration timeout) {
 }
 
 Task<absl::StatusOr<Response>> Connection::Exchange(const Request* request, const std::string& token) {
-  Message message(http::string_to_verb(request->method), config_->server.path + request->target, 11, request->body);
-  message.set(http::field::host, config_->server.Authority());
-  message.set(http::field::user_agent, "spark-operator");
-  message.set(http::field::accept, "application/json");
+  const Url& server = config_->server;
+  std::string message = Head(request->method, server.path + request->target, server.Authority());
+  message += "User-Agent: spark-operator\r\nAccept: application/json\r\n";
   // As in client-go, a token never travels in the clear.
-  if (!token.empty() && config_->server.scheme == "https") message.set(http::field::authorization, "Bearer " + token);
-  if (!request->content_type.empty()) message.set(http::field::content_type, request->content_type);
-  message.prepare_payload();
-  wire_->socket().expires_after(absl::ToChronoNanoseconds(request->timeout));
+  if (!token.empty() && server.scheme == "https") absl::StrAppend(&message, "Authorization: Bearer ", token, "\r\n");
+  if (!request->content_type.empty()) absl::StrAppend(&message, "Content-Type: ", request->content_type, "\r\n");
+  if (request->method != "GET") absl::StrAppend(&message, "Content-Length: ", request->body.size(), "\r\n");
+  absl::StrAppend(&message, "\r\n", request->body);
   return wire_->RoundTrip(std::move(message), request);
 }
 
 bool Connection::Reusable() {
   // Between requests the server has nothing to say, so anything readable is a goodbye.
   char byte = 0;
-  return wire_->keep_alive && recv(wire_->socket().socket().native_handle(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) < 0 &&
+  return wire_->keep_alive && recv(wire_->socket().native_handle(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) < 0 &&
          errno == EAGAIN;
 }
 
 bool Connection::reply_began() const { return wire_->reply_began; }
 
-void Connection::Close() { wire_->socket().close(); }
+void Connection::Close() { wire_->Close(); }
 
 }  // namespace spark_operator::kube

@@ -45,16 +45,8 @@ absl::StatusOr<std::string> ReadNamedFile(const Draft& draft, std::string_view k
 }
 
 absl::StatusOr<Json> ParseNamedObject(const Draft& draft, std::string_view key, const std::string& text) {
-  std::vector<ParsedDocument> documents = ReadDocuments(text);
-  for (const ParsedDocument& document : documents) {
-    if (const auto* error = std::get_if<DocumentError>(&document)) {
-      return draft.conf.Error(key, absl::StrCat("line ", error->line, ": ", error->what()));
-    }
-  }
-  if (documents.size() != 1 || !std::get<Document>(documents[0]).value.is_object()) {
-    return draft.conf.Error(key, "must hold one object");
-  }
-  return std::get<Document>(std::move(documents[0])).value;
+  absl::StatusOr<Json> object = ReadOneObject(text);
+  return object.ok() ? std::move(object) : draft.conf.Error(key, object.status().message());
 }
 
 }  // namespace spark_operator::spark
