@@ -8,12 +8,12 @@ namespace spark_operator::steps {
 namespace {
 
 using Overlap = Schedule::Overlap;
-using enum ScheduledRun::Outcome;
+using Ended = ScheduledRun::Outcome;
 
 absl::Time ScheduleAt(int seconds) { return absl::FromUnixSeconds(seconds); }
 
 // It ticks every 100 seconds, and waits for the tick at 1000.
-ScheduleSnapshot Waiting(int now, std::vector<ScheduledRun> runs = {}, Overlap overlap = Overlap::kAllow) {
+ScheduleSnapshot AwaitingTick(int now, std::vector<ScheduledRun> runs = {}, Overlap overlap = Overlap::kAllow) {
   const auto next = [](absl::Time after, absl::Time) {
     return ScheduleAt((static_cast<int>(absl::ToUnixSeconds(after)) / 100 + 1) * 100);
   };
@@ -23,7 +23,7 @@ ScheduleSnapshot Waiting(int now, std::vector<ScheduledRun> runs = {}, Overlap o
           .runs = std::move(runs)};
 }
 
-ScheduledRun RunOf(int tick, ScheduledRun::Outcome outcome = kNone, int late = 0) {
+ScheduledRun RunOf(int tick, ScheduledRun::Outcome outcome = Ended::kNone, int late = 0) {
   return {.name = absl::StrCat("r", tick),
           .created = ScheduleAt(tick + late),
           .tick = ScheduleAt(tick),
@@ -57,25 +57,27 @@ TEST(DecideSchedule, GivesEachTickOneRunOrANotice) {
     ScheduleSnapshot in;
     const char* want;
   } cases[] = {
-      {"a new one", with(Waiting(950), [](ScheduleSnapshot& in) { in.status = {}; }), "next 1000"},
-      {"not yet", Waiting(999), "next 1000"},
-      {"due", Waiting(1000), "next 1000 start 1000"},
-      {"however late, the same tick", Waiting(1750), "next 1000 start 1000"},
-      {"its run is found", Waiting(1001, {RunOf(1000)}), "next 1100 ran r1000"},
-      {"a late run stands for the ticks before it", Waiting(1751, {RunOf(1000, kNone, 750)}),
+      {"a new one", with(AwaitingTick(950), [](ScheduleSnapshot& in) { in.status = {}; }), "next 1000"},
+      {"not yet", AwaitingTick(999), "next 1000"},
+      {"due", AwaitingTick(1000), "next 1000 start 1000"},
+      {"however late, the same tick", AwaitingTick(1750), "next 1000 start 1000"},
+      {"its run is found", AwaitingTick(1001, {RunOf(1000)}), "next 1100 ran r1000"},
+      {"a late run stands for the ticks before it", AwaitingTick(1751, {RunOf(1000, Ended::kNone, 750)}),
        "next 1800 ran r1000 MissedSchedule"},
-      {"but not for those after it", Waiting(1750, {RunOf(1000)}), "next 1100 ran r1000 start 1100"},
-      {"Forbid", Waiting(1000, {RunOf(900)}, Overlap::kForbid), "next 1000 RunBlocked"},
-      {"Forbid after the end", Waiting(1050, {RunOf(900, kFailed)}, Overlap::kForbid), "next 1000 start 1000"},
-      {"Replace", Waiting(1000, {RunOf(900)}, Overlap::kReplace), "next 1000 remove r900"},
-      {"history", Waiting(950, {RunOf(700, kSucceeded), RunOf(800, kFailed), RunOf(900, kSucceeded)}),
+      {"but not for those after it", AwaitingTick(1750, {RunOf(1000)}), "next 1100 ran r1000 start 1100"},
+      {"Forbid", AwaitingTick(1000, {RunOf(900)}, Overlap::kForbid), "next 1000 RunBlocked"},
+      {"Forbid after the end", AwaitingTick(1050, {RunOf(900, Ended::kFailed)}, Overlap::kForbid),
+       "next 1000 start 1000"},
+      {"Replace", AwaitingTick(1000, {RunOf(900)}, Overlap::kReplace), "next 1000 remove r900"},
+      {"history",
+       AwaitingTick(950, {RunOf(700, Ended::kSucceeded), RunOf(800, Ended::kFailed), RunOf(900, Ended::kSucceeded)}),
        "next 1000 remove r700"},
-      {"another timetable's future", with(Waiting(950), moved_to(86400)), "next 1000"},
-      {"another timetable's past", with(Waiting(950), moved_to(930)), "next 1000 ScheduleChanged"},
-      {"an edit keeps a tick that is due", with(Waiting(1050), moved_to(1000)), "next 1000 start 1000"},
-      {"suspended", with(Waiting(1000), suspend), "next 1000 Suspended"},
-      {"suspended right after the run", with(Waiting(1001, {RunOf(1000)}), suspend), "next 1100 ran r1000"},
-      {"refused", with(Waiting(1000), [](ScheduleSnapshot& in) { in.refusal = "no"; }), "next 1000 RunRefused"},
+      {"another timetable's future", with(AwaitingTick(950), moved_to(86400)), "next 1000"},
+      {"another timetable's past", with(AwaitingTick(950), moved_to(930)), "next 1000 ScheduleChanged"},
+      {"an edit keeps a tick that is due", with(AwaitingTick(1050), moved_to(1000)), "next 1000 start 1000"},
+      {"suspended", with(AwaitingTick(1000), suspend), "next 1000 Suspended"},
+      {"suspended right after the run", with(AwaitingTick(1001, {RunOf(1000)}), suspend), "next 1100 ran r1000"},
+      {"refused", with(AwaitingTick(1000), [](ScheduleSnapshot& in) { in.refusal = "no"; }), "next 1000 RunRefused"},
   };
   for (const auto& c : cases) EXPECT_EQ(Outcome(c.in), c.want) << c.name;
 }

@@ -13,6 +13,7 @@
 #include <boost/asio/use_awaitable.hpp>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/time/clock.h"
 
 namespace spark_operator {
 namespace {
@@ -98,13 +99,17 @@ EventLoop::~EventLoop() = default;
 
 Executor EventLoop::executor() { return context_->get_executor(); }
 
-void EventLoop::Run(Task<void> main) {
+void EventLoop::Run(Task<void> main, const std::function<absl::Duration()>& slack) {
   const absl::Cleanup destroy_coroutines = [this] { context_->shutdown(); };
   asio::co_spawn(executor(), std::move(main), [this](const std::exception_ptr& error) {
     context_->stop();
     Rethrow(error);
   });
-  context_->run();
+  while (context_->run_one() > 0) {
+    if (slack() == absl::ZeroDuration()) continue;
+    context_->poll();
+    absl::SleepFor(slack());
+  }
 }
 
 void EventLoop::OnTermination(std::function<void()> handler) {

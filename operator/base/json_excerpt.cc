@@ -4,8 +4,16 @@
 #include <cmath>
 
 #include <boost/json/basic_parser_impl.hpp>
-#include <boost/json/src.hpp>
 #include <nlohmann/json.hpp>
+
+// clang-format off
+// What the parser needs of <boost/json/src.hpp>, which takes a minute to compile.
+#include <boost/json/detail/charconv/impl/from_chars.ipp>
+#include <boost/json/detail/impl/default_resource.ipp>
+#include <boost/json/detail/impl/except.ipp>
+#include <boost/json/detail/impl/stack.ipp>
+#include <boost/json/impl/error.ipp>
+// clang-format on
 
 namespace spark_operator {
 namespace {
@@ -14,7 +22,6 @@ using Error = boost::system::error_code;
 using Piece = boost::json::string_view;
 
 // Builds nlohmann's tree from the events of Boost's parser, which scans several times faster than nlohmann's own.
-// NOLINTBEGIN(readability-identifier-naming): Boost names the handler's members.
 class Builder {
  public:
   static constexpr size_t max_object_size = SIZE_MAX;
@@ -150,7 +157,6 @@ class Builder {
   std::string held_;
   size_t skipped_depth_ = 0;
 };
-// NOLINTEND(readability-identifier-naming)
 
 // Boost's parser recurses, so it must not meet what is too deep.
 std::string WithoutDeepValues(std::string_view text) {

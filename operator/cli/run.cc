@@ -83,7 +83,7 @@ absl::Status Operate(const Arguments& arguments, Config config, bool* has_starte
        {"probePort", ports.probes},
        {"metricsPort", ports.metrics}});
   *has_started = true;
-  loop.Run(runtime->Run());
+  loop.Run(runtime->Run(), [&cluster] { return cluster.transport->Slack(); });
   return runtime->result();
 }
 

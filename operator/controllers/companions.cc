@@ -40,7 +40,11 @@ Task<absl::StatusOr<Companion>> EnsureCompanion(kube::Client* client, std::strin
   Companion companion = CompanionFor(object);
   const kube::Resource& resource = *companion.resource;
   const std::string ns = Text(At(object, "metadata", "namespace"));
-  absl::StatusOr<Json> stored = co_await client->Create(resource.Path(ns), object, warnings);
+  static const JsonFields bulk = {{"data"},
+                                  {"metadata", {{"annotations"}, {"labels"}, {"managedFields"}, {"ownerReferences"}}},
+                                  {"spec", {{"ports"}, {"selector"}}}};
+  const kube::Interest identity = {&bulk};
+  absl::StatusOr<Json> stored = co_await client->Create(resource.Path(ns), object, warnings, &identity);
   if (kube::IsNotServed(stored.status())) co_return kube::NotServed(resource);
   // Admission comes before the check of the name, so a full quota also refuses what we already have.
   if (kube::IsNameTaken(stored.status()) || kube::IsQuotaShortage(stored.status())) {
@@ -69,7 +73,8 @@ Task<absl::Status> DeleteCompanion(kube::Client* client, kube::ObjectMeta owner,
     if (!kube::IsOwnedBy(*existing, owner.uid)) co_return absl::OkStatus();
     companion.uid = Text(At(*existing, "metadata", "uid"));
   }
-  const absl::Status deleted = (co_await client->Delete(path, companion.uid)).status();
+  const absl::Status deleted =
+      (co_await client->Delete(path, companion.uid, /*without_grace=*/false, kube::NoInterest())).status();
   const bool gone =
       kube::IsMissing(deleted) || kube::IsConflict(deleted) || (IsOptional(companion) && kube::IsNotServed(deleted));
   co_return gone ? absl::OkStatus() : deleted;

@@ -98,6 +98,12 @@ absl::Status Dispatch(std::string_view line, const JsonExcerpt& excerpt, const C
 
 }  // namespace
 
+const Interest* NoInterest() {
+  static const JsonFields bulk = {{"metadata", {{"annotations"}, {"labels"}, {"managedFields"}, {"ownerReferences"}}}};
+  static const Interest none = {&bulk, [](const Json& /*metadata*/) { return true; }};
+  return &none;
+}
+
 bool IsCutShort(const Json& reply) { return reply.contains(kCutShort); }
 
 Client::Client(Transport* transport, const ClientOptions& options)
@@ -107,12 +113,9 @@ Task<absl::StatusOr<Json>> Client::Get(std::string path, const Interest* interes
   return Call({.target = std::move(path)}, interest);
 }
 
-Task<absl::StatusOr<Json>> Client::Create(std::string_view path, Json object, std::vector<std::string>* warnings,
+Task<absl::StatusOr<Json>> Client::Create(std::string_view path, const Json& object, std::vector<std::string>* warnings,
                                           const Interest* interest) {
-  return Call({.method = "POST",
-               .target = WriteTarget(path),
-               .content_type = "application/json",
-               .body = Dump(std::exchange(object, nullptr))},
+  return Call({.method = "POST", .target = WriteTarget(path), .content_type = "application/json", .body = Dump(object)},
               interest, warnings);
 }
 

@@ -26,7 +26,9 @@ struct Interest {
   // If this is true of its metadata, the rest of a reply or of an event is not parsed, nor is that of a removal.
   std::function<bool(const Json& metadata)> metadata_suffices;
 };
-// Whether that happened to a reply.
+// For a caller that looks at nothing but whether its request succeeded.
+const Interest* NoInterest();
+// Whether the metadata sufficed for this reply.
 bool IsCutShort(const Json& reply);
 
 // The objects of one kind in one namespace, or in all if `ns` is empty.
@@ -56,7 +58,7 @@ class Client {
 
   Task<absl::StatusOr<Json>> Get(std::string path, const Interest* interest = nullptr);
   // Unknown fields are dropped by the server, and named in `warnings`.
-  Task<absl::StatusOr<Json>> Create(std::string_view path, Json object, std::vector<std::string>* warnings,
+  Task<absl::StatusOr<Json>> Create(std::string_view path, const Json& object, std::vector<std::string>* warnings,
                                     const Interest* interest = nullptr);
   // A merge patch, which fails with a conflict unless the object still has `version`.
   Task<absl::StatusOr<Json>> Patch(std::string_view path, std::string version, Json patch,

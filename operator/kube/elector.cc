@@ -136,7 +136,7 @@ Task<absl::Status> Elector::Write(Lease lease, Json fields) {
     stored = co_await client_->Patch(path(), lease.meta.version, std::move(fields));
   } else {
     fields["metadata"]["name"] = options_.lease_name;
-    stored = co_await client_->Create(kLeases.Path(options_.ns), std::move(fields), nullptr);
+    stored = co_await client_->Create(kLeases.Path(options_.ns), fields, nullptr);
   }
   if (stored.ok()) observer_.Saw(ReadLease(*stored), SteadyNow());
   co_return stored.status();

@@ -24,8 +24,7 @@ Task<absl::StatusOr<ObjectPtr>> Store::Read(std::string ns, std::string name) {
 
 Task<absl::StatusOr<ObjectPtr>> Store::Create(Json object, std::vector<std::string>* warnings) {
   const ObjectMeta meta = ReadMeta(object);
-  co_return co_await Track(meta.key(),
-                           client_->Create(resource_.Path(meta.ns), std::move(object), warnings, &interest_),
+  co_return co_await Track(meta.key(), client_->Create(resource_.Path(meta.ns), object, warnings, &interest_),
                            /*creates=*/true);
 }
 

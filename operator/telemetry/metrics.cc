@@ -5,6 +5,7 @@
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "operator/telemetry/kubeflow_families.h"
 #include "operator/telemetry/process_usage.h"
@@ -90,7 +91,11 @@ struct Snapshot {
 }  // namespace
 
 void CountRequest(std::string_view verb, int code) {
-  All().requests.Add({{"verb", std::string(verb)}, {"code", absl::StrCat(code)}}).Increment();
+  // Finding a series by its labels is slow.
+  static absl::flat_hash_map<std::pair<std::string, int>, Counter*> series;
+  Counter*& counter = series[{std::string(verb), code}];
+  if (counter == nullptr) counter = &All().requests.Add({{"verb", std::string(verb)}, {"code", absl::StrCat(code)}});
+  counter->Increment();
 }
 
 void CountWatchRestart(std::string_view kind, std::string_view reason) {

@@ -99,7 +99,7 @@ Task<absl::Status> CreateAll(Session* session, std::vector<Job> jobs) {
     for (const char* key : {"resourceVersion", "uid"}) object["metadata"].erase(key);
     std::vector<std::string> warnings;
     absl::StatusOr<Json> created = co_await session->client->Create(
-        resource.Path(job.meta.ns.empty() ? session->ns : job.meta.ns), std::move(object), &warnings);
+        resource.Path(job.meta.ns.empty() ? session->ns : job.meta.ns), object, &warnings);
     for (const std::string& warning : warnings) Remark("warning: " + warning);
     if (kube::IsNotServed(created.status())) co_return kube::NotServed(resource);
     if (kube::IsNameTaken(created.status()))

@@ -27,6 +27,7 @@ using asio::ip::tcp;
 using Clock = Deadline::Clock;
 using Parser = http::response_parser<http::string_body>;
 
+constexpr int kSteadyUse = 10;
 constexpr size_t kReadBytes = 16 << 10;
 constexpr uint32_t kMaxHeaderBytes = 1 << 20;  // Warnings come as headers.
 constexpr uint64_t kMaxBodyBytes = 1 << 30;
@@ -128,6 +129,8 @@ class Connection::Wire {
     const bool is_tunnel = request->method == "CONNECT";
     const Clock::time_point end = Clock::now() + absl::ToChronoNanoseconds(request->timeout);
     if (!is_tunnel) deadline.Set(end);
+    // Asio has OpenSSL free its buffers after each record, which does not pay on a connection in steady use.
+    if (++requests_ == kSteadyUse) SSL_clear_mode(stream_.native_handle(), SSL_MODE_RELEASE_BUFFERS);
     beast::error_code error;
     if (secure_) {
       co_await asio::async_write(stream_, asio::buffer(message), Into(error));
@@ -182,6 +185,7 @@ class Connection::Wire {
   asio::ssl::stream<tcp::socket> stream_;
   beast::flat_buffer buffer_;
   bool secure_ = false;
+  int64_t requests_ = 0;
 };
 
 Connection::Connection(const Executor& executor, const ClusterConfig* config, std::shared_ptr<TlsContext> tls)
