@@ -49,16 +49,27 @@ def path(kind: str, namespace: str = "", name: str = "") -> str:
 
 
 def path_of(item: Object) -> str:
-    return path(item["kind"].lower() + "s", item["metadata"]["namespace"], item["metadata"]["name"])
+    """The items of a list of pods do not say their kind."""
+    return path(item.get("kind", "Pod").lower() + "s", item["metadata"]["namespace"], item["metadata"]["name"])
 
 
-def until[T](condition: Callable[[], T | None], what: str) -> T:
+def merged(base: Object, *others: Object) -> Object:
+    """Maps are merged at every depth, as Helm does with values files."""
+    result = dict(base)
+    for other in others:
+        for key, value in other.items():
+            both_maps = isinstance(value, dict) and isinstance(result.get(key), dict)
+            result[key] = merged(result[key], value) if both_maps else value
+    return result
+
+
+def until[T](condition: Callable[[], T | None], what: str, pause: float = 0.02) -> T:
     """Polls, for what no watch reports."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (value := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"gave up waiting for {what}")
-        time.sleep(0.02)
+        time.sleep(pause)
     return value
 
 
@@ -85,12 +96,13 @@ class Api:
         """A PATCH is a merge patch."""
         if time.monotonic() > getattr(self._local, "good_until", 0):  # The server drops idle connections.
             self._local.connection = self.connect()
-        self._local.good_until = time.monotonic() + 30
+        self._local.good_until = 0  # If this fails, so may the connection have.
         content_type = "application/merge-patch+json" if method == "PATCH" else "application/json"
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": content_type}
         self._local.connection.request(method, target, None if body is None else json.dumps(body), headers)
         reply = self._local.connection.getresponse()
         text = reply.read()
+        self._local.good_until = time.monotonic() + 30
         if reply.status >= 300:
             raise ApiError(reply.status, text)
         result: Object = json.loads(text)
@@ -115,7 +127,7 @@ class Mirror:
         self._changed = threading.Condition()
         self._events: defaultdict[str, list[tuple[str, Object | None]]] = defaultdict(list)
         self._versions: defaultdict[tuple[str, str], list[Object | None]] = defaultdict(list)
-        version = api.call("GET", self._path)["metadata"]["resourceVersion"]
+        version = api.call("GET", f"{self._path}?limit=1")["metadata"]["resourceVersion"]
         threading.Thread(target=self._follow, args=(version,), daemon=True).start()
 
     def _follow(self, version: str) -> None:

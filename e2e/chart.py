@@ -4,21 +4,11 @@ import json
 
 import yaml
 
-from e2e.api import Object
+from e2e.api import Object, merged
 from e2e.cluster.processes import run
 from e2e.operator_process import ROOT
 
 CHART = ROOT / "helm/spark-operator"
-
-
-def merged(base: Object, *others: Object) -> Object:
-    """As Helm merges values files."""
-    result = dict(base)
-    for other in others:
-        for key, value in other.items():
-            both_maps = isinstance(value, dict) and isinstance(result.get(key), dict)
-            result[key] = merged(result[key], value) if both_maps else value
-    return result
 
 
 def at(field: str, value: object) -> Object:

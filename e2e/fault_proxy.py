@@ -27,8 +27,10 @@ class FaultProxy(ThreadingHTTPServer):
 
     request_queue_size = 128
 
-    def __init__(self, api: Api, token: str, port: int = 0, host: str = "127.0.0.1") -> None:
-        super().__init__((host, port), _Relay)
+    def __init__(
+        self, api: Api, token: str, port: int = 0, host: str = "127.0.0.1", relay: "type[Relay] | None" = None
+    ) -> None:
+        super().__init__((host, port), relay or Relay)
         self.api, self.token = api, token
         self.requests: list[Request] = []  # All but watches, and those about Events.
         self.event_requests: list[Request] = []
@@ -42,6 +44,7 @@ class FaultProxy(ThreadingHTTPServer):
         self.lag: dict[str, float] = {}
         # While it is true of a watch, that delivers nothing and stays open.
         self.stalled: Callable[[Request], bool] = lambda _: False
+        self.page_size = 500  # In place of the operator's.
         self.watches: list[Request] = []
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
@@ -58,7 +61,7 @@ class FaultProxy(ThreadingHTTPServer):
         self.server_close()
 
 
-class _Relay(BaseHTTPRequestHandler):
+class Relay(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     server: FaultProxy
@@ -73,12 +76,12 @@ class _Relay(BaseHTTPRequestHandler):
 
     def relay(self) -> None:
         proxy, request = self.server, Request(self.command, self.path)
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body = self.read_body()
         is_watch = "watch=true" in self.path
         if not is_watch:
             (proxy.event_requests if request.is_about_events else proxy.requests).append(request)
         if code := proxy.refuse(request):
-            self.answer(code, b'{"kind": "Status", "message": "injected"}', [])
+            self.refuse(code)
             return
         if self.command == "GET" or request.is_about_events:
             self.forward(body, is_watch=is_watch)
@@ -88,9 +91,7 @@ class _Relay(BaseHTTPRequestHandler):
 
     def forward(self, body: bytes, is_watch: bool = False, is_counted: bool = False) -> None:
         proxy = self.server
-        headers = {"Authorization": f"Bearer {proxy.token}", "Content-Type": self.headers.get("Content-Type", "")}
-        self.upstream.request(self.command, self.path, body or None, headers)
-        reply = self.upstream.getresponse()
+        reply = self.ask(body, f"Bearer {proxy.token}")
         if is_watch and reply.status == 200:
             self.stream(reply)
             return
@@ -100,11 +101,28 @@ class _Relay(BaseHTTPRequestHandler):
             if proxy.after_write(proxy.landed):
                 self.close_connection = True
                 return
-        self.answer(
-            reply.status, content, [pair for pair in reply.getheaders() if pair[0] in ("Warning", "Retry-After")]
-        )
+        self.pass_on(reply, content)
 
-    do_GET = do_POST = do_PATCH = do_DELETE = relay
+    def do_GET(self) -> None:
+        self.relay()
+
+    do_POST = do_PATCH = do_DELETE = do_GET
+
+    def read_body(self) -> bytes:
+        return self.rfile.read(int(self.headers.get("Content-Length", 0)))
+
+    def ask(self, body: bytes, authorization: str) -> http.client.HTTPResponse:
+        headers = {"Authorization": authorization, "Content-Type": self.headers.get("Content-Type", "")}
+        target = self.path.replace("limit=500", f"limit={self.server.page_size}")
+        self.upstream.request(self.command, target, body or None, headers)
+        return self.upstream.getresponse()
+
+    def pass_on(self, reply: http.client.HTTPResponse, content: bytes) -> None:
+        kept = [pair for pair in reply.getheaders() if pair[0] in ("Warning", "Retry-After")]
+        self.answer(reply.status, content, kept)
+
+    def refuse(self, code: int, headers: list[tuple[str, str]] | None = None) -> None:
+        self.answer(code, b'{"kind": "Status", "message": "injected"}', headers or [])
 
     def answer(self, code: int, content: bytes, headers: list[tuple[str, str]]) -> None:
         self.send_response(code)
@@ -135,6 +153,6 @@ class _Relay(BaseHTTPRequestHandler):
 
     def hang_up_with_operator(self, upstream: socket.socket) -> None:
         with suppress(OSError):
-            self.connection.recv(1)
+            socket.socket.recv(self.connection, 1, socket.MSG_PEEK)  # Beneath TLS, which allows one thread.
         with suppress(OSError):
             socket.socket.shutdown(upstream, socket.SHUT_RDWR)

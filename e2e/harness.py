@@ -18,28 +18,29 @@ from e2e.operator_process import ROOT, Operator, install_crds
 WORKLOAD_RBAC = list(yaml.safe_load_all((ROOT / "helm/workload-rbac.yaml").read_text()))
 
 
-class Cluster:
-    """Operators run under the rules in helm/operator-rbac.yaml, which shows that those suffice."""
+class PreparedCluster:
+    """With our CRDs. Operators run under the rules in helm/operator-rbac.yaml, which shows that those suffice."""
 
     def __init__(self) -> None:
         self.folder = Path(os.environ["SPARK_OPERATOR_CLUSTER"])
         self.api = Api()
-        self.kubelet = Kubelet(self.api)
         self.numbers = itertools.count()
         run("kubectl", "apply", "-f", ROOT / "helm/operator-rbac.yaml")
-        run("kubectl", "create", "serviceaccount", "operator")
-        binding = ("operator", "--clusterrole=spark-operator", "--serviceaccount=default:operator")
-        run("kubectl", "create", "clusterrolebinding", *binding)
+        if not self.api.find(path("serviceaccounts", "default", "operator")):
+            run("kubectl", "create", "serviceaccount", "operator")
+            self.bind_operator()
         self.operator_token = run("kubectl", "create", "token", "operator", "--duration=12h").strip()
         self.kubeconfig = write_kubeconfig(self.folder / "operator", self.api.cluster, {"token": self.operator_token})
-        self.pods = Mirror(self.api, "pods")
         self.use_crds()
+
+    def bind_operator(self) -> None:
+        binding = ("operator", "--clusterrole=spark-operator", "--serviceaccount=default:operator")
+        run("kubectl", "create", "clusterrolebinding", *binding)
 
     def use_crds(self, definitions: str | None = None) -> None:
         """Installs ours, or those given."""
         install_crds(definitions=definitions)
         until(lambda: self.api.find(path(APPLICATIONS)) and self.api.find(path(CLUSTERS)), "both kinds to be listed")
-        self.applications, self.clusters = Mirror(self.api, APPLICATIONS), Mirror(self.api, CLUSTERS)
 
     def new_namespace(self) -> str:
         name = f"test-{next(self.numbers)}"
@@ -49,6 +50,9 @@ class Cluster:
             self.api.call("POST", f"{group}/namespaces/{name}/{item['kind'].lower()}s", item)
         return name
 
+    def submit(self, namespace: str, name: str = "job") -> None:
+        self.api.call("POST", path(APPLICATIONS, namespace), application(name))
+
     def grant(self, namespace: str | None, resource: str, verbs: str) -> None:
         """Gives operators a right that only some settings need, in one namespace or in all."""
         name = f"operator-{next(self.numbers)}"
@@ -57,6 +61,18 @@ class Cluster:
         run(
             "kubectl", *where, "create", f"{role}binding", name, f"--{role}={name}", "--serviceaccount=default:operator"
         )
+
+
+class Cluster(PreparedCluster):
+    """Also keeps every version of its pods, applications and Spark clusters."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.kubelet, self.pods = Kubelet(self.api), Mirror(self.api, "pods")
+
+    def use_crds(self, definitions: str | None = None) -> None:
+        super().use_crds(definitions)
+        self.applications, self.clusters = Mirror(self.api, APPLICATIONS), Mirror(self.api, CLUSTERS)
 
 
 class Site:
@@ -99,6 +115,9 @@ class Site:
 
     def kubectl(self, *words: str) -> str:
         return run("kubectl", "--namespace", self.namespace, *words)
+
+    def evict(self, pod: str = "job-0-driver") -> None:
+        self.api.call("POST", self.path("pods", f"{pod}/eviction"), {"metadata": {"name": pod}})
 
     def driver(self, name: str = "job-0-driver", deleted: bool = False) -> Object:
         """Waits for the pod to exist, or for its deletion to begin."""

@@ -9,8 +9,7 @@ from typing import Any
 
 import yaml
 
-from e2e.api import CONNECTS, KUBEFLOW_APPLICATIONS, SCHEDULES, Mirror, Object, path, until
-from e2e.chart import merged
+from e2e.api import CONNECTS, KUBEFLOW_APPLICATIONS, SCHEDULES, Mirror, Object, merged, path, until
 from e2e.cluster import image
 from e2e.cluster.processes import run
 from e2e.harness import Cluster, Site

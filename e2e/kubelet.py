@@ -1,7 +1,6 @@
 """A simulated kubelet: it runs nothing, and reports to the real API server what it is told to."""
 
 import time
-from contextlib import suppress
 from datetime import datetime, timedelta
 
 from e2e.api import Api, ApiError, Object, path, path_of
@@ -21,6 +20,11 @@ def deletion_began(pod: Object) -> str:
     return (datetime.fromisoformat(pod["metadata"]["deletionTimestamp"]) - grace).strftime(TIME_FORMAT)
 
 
+def identity(pod: Object) -> Object:
+    """With it a request misses a later pod of the same name."""
+    return {key: pod["metadata"][key] for key in ("name", "uid")}
+
+
 class Kubelet:
     def __init__(self, api: Api) -> None:
         self._api = api
@@ -37,12 +41,14 @@ class Kubelet:
         marks = [each for each in pod["status"].get("conditions", []) if each["type"] == "DisruptionTarget"]
         conditions = [{"type": "Ready", "status": str(ready)}, *marks]
         status = {"phase": phase, "conditions": conditions, "containerStatuses": statuses, **more}
-        self._api.call("PATCH", path_of(pod) + "/status", {"status": status})
+        self._api.call("PATCH", path_of(pod) + "/status", {"metadata": identity(pod), "status": status})
+
+    def bind(self, pod: Object) -> None:
+        """Only a pod on a node is deleted with grace."""
+        self._api.call("POST", path_of(pod) + "/binding", {"metadata": identity(pod), "target": {"name": SIMULATED}})
 
     def start(self, pod: Object, ready: bool = True) -> None:
-        """Binds the pod first, since only a pod on a node is deleted with grace."""
-        binding = {"metadata": {"name": pod["metadata"]["name"]}, "target": {"name": SIMULATED}}
-        self._api.call("POST", path_of(pod) + "/binding", binding)
+        self.bind(pod)
         self.report(pod, "Running", {}, ready)
 
     def finish(self, pod: Object, code: int = 0, *, only: str | None = None, **detail: str) -> None:
@@ -53,11 +59,16 @@ class Kubelet:
 
     def stop(self, pod: Object, code: int = TERMINATED) -> None:
         """Does what a kubelet does with a deleted pod. The signal kills at once, and handling it takes a while."""
-        pod = self._api.call("GET", path_of(pod))
-        self.finish(pod, code, finishedAt=deletion_began(pod) if code == TERMINATED else timestamp(2))
-        with suppress(ApiError):  # The operator may have been quicker.
-            options = {"gracePeriodSeconds": 0, "preconditions": {"uid": pod["metadata"]["uid"]}}
-            self._api.call("DELETE", path_of(pod), options)
+        uid, pod = pod["metadata"]["uid"], self._api.call("GET", path_of(pod))
+        if pod["metadata"]["uid"] != uid:
+            return
+        if pod["status"]["phase"] not in ("Succeeded", "Failed"):
+            self.finish(pod, code, finishedAt=deletion_began(pod) if code == TERMINATED else timestamp(2))
+        try:
+            self._api.call("DELETE", path_of(pod), {"gracePeriodSeconds": 0, "preconditions": {"uid": uid}})
+        except ApiError as error:
+            if error.code not in (404, 409):  # The operator may have been quicker.
+                raise
 
     def add_executor(self, driver: Object, name: str, *other_owners: Object, ready: bool = True) -> Object:
         """Does the driver's part too."""

@@ -4,8 +4,8 @@ import itertools
 import json
 from typing import Self
 
-from e2e.api import APPLICATIONS, CLUSTERS, KUBEFLOW_APPLICATIONS, Object, path, until
-from e2e.chart import CHART, merged
+from e2e.api import APPLICATIONS, CLUSTERS, KUBEFLOW_APPLICATIONS, Object, merged, path, until
+from e2e.chart import CHART
 from e2e.cluster.processes import run
 from e2e.harness import Cluster
 from e2e.packages import REPOSITORY, load_image

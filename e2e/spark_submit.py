@@ -1,5 +1,6 @@
 """Spark's own spark-submit, and the JVM that it runs on."""
 
+import functools
 import os
 import subprocess
 from pathlib import Path
@@ -32,11 +33,24 @@ def jdk(program: str, *words: Word, stdin: str = "") -> str:
 def spark_submit(version: str, conf: dict[str, str], *words: str) -> None:
     """Returns once the driver's objects exist."""
     settings = [word for key, value in conf.items() for word in ("--conf", f"{key}={value}")]
-    jvm = ["-XX:TieredStopAtLevel=1", "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED", "-cp", jars(version) / "*"]
+    jvm = [
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
+        "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
+        "-cp",
+        jars(version) / "*",
+    ]
     jdk("java", *map(str, jvm), "org.apache.spark.deploy.SparkSubmit", "--deploy-mode", "cluster", *settings, *words)
 
 
+@functools.cache
+def compiled_reader() -> Path:
+    folder = Path(os.environ["SPARK_OPERATOR_CLUSTER"], "classes")
+    jdk("javac", "-d", folder, Path(__file__).with_name("ReadProperties.java"))
+    return folder
+
+
 def read_properties(text: str) -> dict[str, str]:
-    lines = jdk("java", Path(__file__).with_name("ReadProperties.java"), stdin=text).splitlines()
+    lines = jdk("java", "-cp", compiled_reader(), "ReadProperties", stdin=text).splitlines()
     pairs = (line.split(":") for line in lines)
     return {bytes.fromhex(key).decode(): bytes.fromhex(value).decode() for key, value in pairs}

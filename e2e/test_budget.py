@@ -127,10 +127,6 @@ def test_jobs_run_without_rights_to_budgets(site, gate):
 
 @pytest.mark.real_pods
 def test_eviction_refuses_a_protected_driver_and_admits_an_unprotected_one(site):
-    def evict(name):
-        pod = f"{name}-0-driver"
-        site.api.call("POST", site.path("pods", pod) + "/eviction", {"metadata": {"name": pod}})
-
     idle = {"podTemplateSpec": {"spec": {"containers": [{"name": "spark", "command": ["tini", "--", "bash", "-c"]}]}}}
     idle["podTemplateSpec"]["spec"]["containers"][0]["command"].append("exec sleep infinity")
     site.submit("protected", REAL, driverSpec=idle, driverPodDisruptionBudget=True)
@@ -139,9 +135,9 @@ def test_eviction_refuses_a_protected_driver_and_admits_an_unprotected_one(site)
         site.reaches("RunningHealthy", name)
     until(lambda: appears(site, "protected-0-driver")["status"]["currentHealthy"], "the budget to count the driver")
     with pytest.raises(ApiError, match="disruption budget") as refusal:
-        evict("protected")
+        site.evict("protected-0-driver")
     assert refusal.value.code == 429
-    evict("plain")
+    site.evict("plain-0-driver")
     assert history(site.ends("plain"))[-2] == "DriverEvicted"
     site.kubectl("delete", "sparkapp/protected")
     assert "DriverEvicted" not in history(site.disappears("protected"))

@@ -8,8 +8,8 @@ from copy import deepcopy
 
 import pytest
 
-from e2e.api import until
-from e2e.chart import BOTH_APIS, CHART, KUBEFLOW_ALONE, SENTINELS, at, merged, parse
+from e2e.api import merged, until
+from e2e.chart import BOTH_APIS, CHART, KUBEFLOW_ALONE, SENTINELS, at, parse
 from e2e.cluster import control_plane
 from e2e.cluster.processes import Processes, run
 from e2e.operator_process import ROOT, install_crds

@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from e2e.api import BUDGETS, until
-from e2e.chart import merged
+from e2e.api import BUDGETS, merged, until
 from e2e.kubeflow import KubeflowSite, crds, message
 from e2e.stand_ins import serving
 

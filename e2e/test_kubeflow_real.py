@@ -3,8 +3,7 @@
 import pytest
 import yaml
 
-from e2e.api import CONNECTS, KUBEFLOW_APPLICATIONS, SCHEDULES, path, until
-from e2e.chart import merged
+from e2e.api import CONNECTS, KUBEFLOW_APPLICATIONS, SCHEDULES, merged, path, until
 from e2e.cluster import image
 from e2e.kubeflow import application, mirrors, state
 from e2e.operator_process import ROOT

@@ -96,12 +96,23 @@ def test_a_pod_evicted_before_any_container_ran_ends_the_attempt(site):
     assert history(site.ends()) == ["Submitted", "DriverRequested", "DriverEvicted", "ResourceReleased"]
 
 
+def test_a_stalled_watch_does_not_time_out_a_driver_that_has_started(site):
+    site.submit()
+    site.reaches("DriverRequested")
+    site.proxy.stalled = lambda request: "/pods" in request.target
+    site.kubelet.start(site.driver())
+    overdue = {"applicationTolerations": {"applicationTimeoutConfig": {"driverStartTimeoutMillis": 1}}}
+    site.api.call("PATCH", site.path(), {"spec": overdue})
+    moved_on = site.cluster.applications.wait(site.namespace, "job", lambda app: len(history(app)) > 2, "a new state")
+    assert history(moved_on) == STARTED
+
+
 @pytest.mark.parametrize("operator_is", ["up", "down"])
 def test_a_driver_that_dies_in_the_second_of_its_eviction_was_evicted(site, operator_is):
     driver = site.running()
     if operator_is == "down":
         site.operator.kill()
-    site.api.call("POST", site.path("pods", "job-0-driver/eviction"), {"metadata": {"name": "job-0-driver"}})
+    site.evict()
     site.kubelet.stop(driver)
     if operator_is == "down":
         site.operator.start()

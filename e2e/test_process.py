@@ -27,10 +27,6 @@ def running(kubeconfig, folder, namespaces="default"):
         assert operator.stop() == 0, operator.log()
 
 
-def submit(cluster, namespace):
-    cluster.api.call("POST", path(APPLICATIONS, namespace), application("job"))
-
-
 @pytest.mark.parametrize(
     ("words", "named"),
     [
@@ -95,10 +91,10 @@ def test_an_unreachable_server_and_a_missing_crd_are_reported_and_retried(cluste
 
 def test_it_serves_the_listed_namespaces_and_no_other(cluster, tmp_path):
     one, two, other = (cluster.new_namespace() for _ in range(3))
-    submit(cluster, other)
+    cluster.submit(other)
     with running(cluster.kubeconfig, tmp_path, f"{one}, {two}"):
         for namespace in (one, two):
-            submit(cluster, namespace)
+            cluster.submit(namespace)
             cluster.applications.wait(namespace, "job", history, "a status")
     assert "status" not in cluster.api.find(path(APPLICATIONS, other, "job"))
     with running(cluster.kubeconfig, tmp_path, "*"):
@@ -107,13 +103,13 @@ def test_it_serves_the_listed_namespaces_and_no_other(cluster, tmp_path):
 
 def test_it_lists_more_than_one_page(site):
     site.operator.stop()
-    for number in range(500):
-        site.create(APPLICATIONS, sentinel(application(f"idle-{number}")))
+    site.proxy.page_size = 2
+    for number in range(4):
+        site.submit(f"idle-{number}", suspend=True)
     site.submit()
     site.operator.start()
     site.reaches("DriverRequested")
     assert any("continue=" in request.target for request in site.proxy.requests)
-    site.api.call("DELETE", site.path(name="") + "?labelSelector=spark.operator/sentinel")  # Or others touch them.
 
 
 def client_certificate(cluster, folder):

@@ -41,8 +41,7 @@ def test_each_trouble_shows_its_reason_in_kubectl_get_and_in_status(site):
     for name, (conf, spec, _, _) in cases.items():
         site.submit(name, REAL | conf, **spec)
     site.reaches("RunningHealthy", "evicted")
-    eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "evicted-0-driver"}}
-    site.api.call("POST", site.path("pods", "evicted-0-driver/eviction"), eviction)
+    site.evict("evicted-0-driver")
     for name in ("hungry", "evicted", "late"):
         site.ends(name)
     for name, (_, _, reason, detail) in cases.items():

@@ -38,8 +38,7 @@ def test_a_disrupted_driver_that_exits_cleanly_is_no_success(site, how, operator
     if how == "deleted":
         site.api.call("DELETE", site.path("pods", "job-0-driver"))
     else:
-        eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": "job-0-driver"}}
-        site.api.call("POST", site.path("pods", "job-0-driver/eviction"), eviction)
+        site.evict()
     if operator_is == "down":
         site.cluster.pods.wait(
             site.namespace,

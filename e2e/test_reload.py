@@ -11,12 +11,8 @@ from e2e.probes import metric, probe
 from e2e.reloading import PREFIX, reloading
 
 
-def submit(cluster, namespace, name="job"):
-    cluster.api.call("POST", path(APPLICATIONS, namespace), application(name))
-
-
 def is_served(cluster, namespace, name="job"):
-    submit(cluster, namespace, name)
+    cluster.submit(namespace, name)
     return cluster.applications.wait(namespace, name, history, "a status")
 
 
@@ -28,7 +24,7 @@ def finalizers(cluster, namespace):
 def is_left(site, namespace):
     """It is freed, and what is submitted there afterwards is not touched."""
     site.operator.wait_for_log(f"left a namespace namespace={namespace} ")
-    submit(site.cluster, namespace, "late")
+    site.cluster.submit(namespace, "late")
     is_served(site.cluster, site.namespace, "marker")
     return finalizers(site.cluster, namespace) == 0 and not history(
         site.api.find(path(APPLICATIONS, namespace, "late"))
@@ -112,7 +108,7 @@ def test_a_namespace_without_rights_stops_no_other_and_is_served_once_it_has_the
     with Site(cluster) as site:
         site.operator.stop()
         site.proxy.refuse = lambda request: 403 if f"/{closed}/pods" in request.target else None
-        submit(cluster, closed)
+        cluster.submit(closed)
         site.operator.start(f"--conf={PREFIX}watchedNamespaces={closed},{site.namespace}")
         site.operator.wait_until_ready()
         site.running()

@@ -34,8 +34,7 @@ def properties(site, driver):
 
 def evict(site, driver):
     site.kubelet.start(driver)
-    eviction = {"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": driver["metadata"]["name"]}}
-    site.api.call("POST", path_of(driver) + "/eviction", eviction)
+    site.evict(driver["metadata"]["name"])
     site.kubelet.stop(driver)
 
 

@@ -37,12 +37,8 @@ def run_to_end(command: list[str], environment: dict[str, str] | None = None, gr
 
 def run_beside(kubeconfig: Path, pods: str, command: list[str]) -> int:
     progress("ready")
-    given = {
-        "KUBECONFIG": str(kubeconfig),
-        "SPARK_OPERATOR_CLUSTER": str(kubeconfig.parent),
-        "SPARK_OPERATOR_PODS": pods,
-    }
-    return run_to_end(command, os.environ | given)
+    control_plane.announce(kubeconfig)
+    return run_to_end(command, os.environ | {"SPARK_OPERATOR_PODS": pods})
 
 
 def serve_inside(folder: Path, groups: list[Path], command: list[str]) -> int:
@@ -90,9 +86,6 @@ def main(words: list[str]) -> int:
 
 if __name__ == "__main__":
     unwind_on_signal()
-    # The cluster is on this machine, so no proxy may come between.
-    for variable in ("HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"):
-        os.environ.pop(variable, None)
     try:
         sys.exit(main(sys.argv[1:]))
     except ClusterError as failure:

@@ -6,7 +6,7 @@ import secrets
 import socket
 from pathlib import Path
 
-from e2e.cluster.processes import Processes, progress, run, tools
+from e2e.cluster.processes import Processes, Word, progress, run, tools
 
 SERVICE_RANGE = "10.96.0.0/16"
 API_SERVICE = "10.96.0.1"
@@ -30,20 +30,31 @@ def write_kubeconfig(path: Path, cluster: dict[str, str], user: dict[str, object
     return path
 
 
-def start(processes: Processes, node_address: str | None) -> Path:
+def make_certificate(certificate: Path, key: Path, names: str) -> None:
+    run(
+        tools() / "python/bin/openssl",
+        *["req", "-x509", "-nodes", "-days", "30", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"],
+        *("-subj", "/CN=embedded", "-keyout", key, "-out", certificate, "-addext", f"subjectAltName={names}"),
+    )
+
+
+def announce(kubeconfig: Path) -> None:
+    """To this process and its children."""
+    os.environ.update(KUBECONFIG=str(kubeconfig), SPARK_OPERATOR_CLUSTER=str(kubeconfig.parent))
+
+
+def start(processes: Processes, node_address: str | None, **server_flags: Word) -> Path:
     """Returns the administrator's kubeconfig. Without a node, nothing listens beyond loopback."""
     progress("starting etcd and the API server")
+    for variable in ("HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"):
+        os.environ.pop(variable, None)  # The cluster is on this machine, so no proxy may come between.
     folder = processes.folder
     lean = "SPARK_OPERATOR_LEAN_CLUSTER" in os.environ  # Leaves out work that no test looks at.
     certificate, key = folder / "tls.crt", folder / "tls.key"
     address = node_address or "127.0.0.1"
     names = f"IP:127.0.0.1,IP:{address},IP:{API_SERVICE},"
     names += "DNS:kubernetes.default.svc,DNS:kubernetes.default.svc.cluster.local"
-    run(
-        tools() / "python/bin/openssl",
-        *["req", "-x509", "-nodes", "-days", "30", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256"],
-        *("-subj", "/CN=embedded", "-keyout", key, "-out", certificate, "-addext", f"subjectAltName={names}"),
-    )
+    make_certificate(certificate, key, names)
     token, port = secrets.token_hex(16), free_port()
     (folder / "tokens.csv").write_text(f"{token},admin,admin,system:masters\n")
     kubeconfig = write_kubeconfig(
@@ -85,6 +96,7 @@ def start(processes: Processes, node_address: str | None) -> Path:
         disable_admission_plugins="TaintNodesByCondition",  # Its counterpart among the controllers is off.
         enable_priority_and_fairness="false" if lean else "true",
         feature_gates="WatchList=false",  # Streaming lists need a newer etcd than conda-forge has.
+        **server_flags,
     )
     kubectl = ("kubectl", "--kubeconfig", kubeconfig)
     processes.wait_for("kube-apiserver", *kubectl, "get", "--raw", "/readyz")
@@ -92,7 +104,7 @@ def start(processes: Processes, node_address: str | None) -> Path:
     progress("starting the controller manager")
     unwanted = ["node-lifecycle"]  # It would declare the simulated node lost.
     if lean and not node_address:
-        unwanted += ["endpoints", "endpointslice", "endpointslice-mirroring"]
+        unwanted += ["endpoints", "endpointslice", "endpointslice-mirroring", "root-ca-certificate-publisher"]
     processes.start(
         "kube-controller-manager",
         kubeconfig=kubeconfig,

@@ -70,6 +70,8 @@ def write_archive(path: Path) -> None:
     with layer.open("rb") as content:
         filesystem = {"type": "layers", "diff_ids": [f"sha256:{hashlib.file_digest(content, 'sha256').hexdigest()}"]}
     environment = ["PATH=/usr/bin", "SPARK_HOME=/opt/spark", "JAVA_HOME=/usr/lib/jvm"]
+    # These JVMs live for seconds on few cores, where the optimising compiler costs more than it gains.
+    environment.append("JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
     images: dict[str, dict[str, object]] = {
         SPARK: {"User": "185", "WorkingDir": "/opt/spark/work-dir", "Entrypoint": ["spark-entrypoint"]},
         PAUSE: {"Entrypoint": ["tini", "--", "sleep", "infinity"]},

@@ -57,6 +57,7 @@ class Processes:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._commands: dict[str, tuple[tuple[Word, ...], dict[str, Word]]] = {}
         self._running: dict[str, subprocess.Popen[bytes]] = {}
 
     def __enter__(self) -> Self:
@@ -66,6 +67,7 @@ class Processes:
         self.stop()
 
     def start(self, program: str, *words: Word, **flags: Word) -> None:
+        self._commands[program] = words, flags
         options = [f"--{name.replace('_', '-')}={value}" for name, value in flags.items()]
         with (self.folder / f"{program}.log").open("w") as log:
             # In a session of its own, so that Ctrl-C reaches only the user's command.
@@ -77,6 +79,16 @@ class Processes:
                 stderr=log,
                 start_new_session=True,
             )
+
+    def restart(self, program: str, **more_flags: Word) -> None:
+        """After SIGKILL."""
+        self._running[program].kill()
+        self._running[program].wait()
+        words, flags = self._commands[program]
+        self.start(program, *words, **(flags | more_flags))
+
+    def pids(self) -> list[int]:
+        return [process.pid for process in self._running.values()]
 
     def wait_for(self, program: str, *check: Word, seconds: float = 180) -> None:
         """Waits until the command `check` succeeds. A failure comes with the end of the culprit's log."""

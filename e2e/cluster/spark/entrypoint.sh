@@ -2,9 +2,6 @@
 # The contract of a Spark image: the first argument names the role.
 set -eu
 
-# These JVMs live for seconds on few cores, where the optimising compiler costs more than it gains.
-export JAVA_TOOL_OPTIONS="-XX:TieredStopAtLevel=1 ${JAVA_TOOL_OPTIONS:-}"
-
 case ${1:-} in
   driver)
     exec tini -- "$SPARK_HOME/bin/spark-submit" --deploy-mode client \

@@ -1,0 +1,58 @@
+"""Measures the operator on the real control plane, with a simulated kubelet. By default: a burst, beside a baseline."""
+
+import argparse
+import statistics
+from collections.abc import Callable
+from functools import partial
+
+from e2e.bench.burst import measure_floor, measure_operator
+from e2e.bench.stage import Figures, new_stage
+from e2e.bench.steady import measure_steady
+from e2e.bench.takeover import measure_takeover
+from e2e.harness import Cluster
+from e2e.stress.jobs import KINDS
+
+
+def medians(runs: list[Figures]) -> Figures:
+    return {name: statistics.median(run[name] for run in runs) for name in runs[0]} if runs else {}
+
+
+def report(runs: int, operator: Callable[[], Figures], floor: Callable[[], Figures] | None = None) -> None:
+    """The two take turns, since a machine's speed drifts."""
+    pairs = [(operator(), floor() if floor else {}) for _ in range(runs)]
+    ours, floors = medians([pair[0] for pair in pairs]), medians([pair[1] for pair in pairs])
+    print(f"{f'Median of {runs}':52} {'Operator':>9}" + (f" {'Floor':>9} {'Ratio':>6}" if floor else ""))
+    for name, value in ours.items():
+        beside = f" {floors[name]:9.2f} {value / floors[name]:6.2f}" if floors.get(name) else ""
+        print(f"{name:52} {value:9.2f}{beside}")
+
+
+def count(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("--apps", type=count, default=1000)
+    parser.add_argument("--api", choices=KINDS, default="apache")
+    parser.add_argument("--runs", type=count, default=1, help="report the median of so many")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--no-floor", action="store_true", help="leave out the baseline, which Kubeflow's API lacks")
+    mode.add_argument("--executors", type=count, help="measure running applications with so many each instead")
+    mode.add_argument("--takeover", action="store_true", help="measure leader election instead")
+    arguments = parser.parse_args()
+    if arguments.takeover:
+        with new_stage():
+            measure_takeover(Cluster())
+    elif arguments.executors:
+        report(arguments.runs, partial(measure_steady, arguments.api, arguments.apps, arguments.executors))
+    else:
+        has_floor = arguments.api == "apache" and not arguments.no_floor
+        floor = partial(measure_floor, arguments.apps) if has_floor else None
+        report(arguments.runs, partial(measure_operator, arguments.api, arguments.apps), floor)
+
+
+if __name__ == "__main__":
+    main()

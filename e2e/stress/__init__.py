@@ -1,0 +1,1 @@
+"""Load, faults and a soak, on the real control plane."""
