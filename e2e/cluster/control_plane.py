@@ -10,6 +10,7 @@ from e2e.cluster.processes import Processes, Word, progress, run, tools
 
 SERVICE_RANGE = "10.96.0.0/16"
 API_SERVICE = "10.96.0.1"
+ETCD_SOCKET = "clients:0"
 
 
 def free_port() -> int:
@@ -65,7 +66,7 @@ def start(processes: Processes, node_address: str | None, **server_flags: Word) 
     os.environ["KUBECACHEDIR"] = str(folder / "kubectl-cache")
 
     # Sockets in our own folder keep other users of the machine out. etcd wants their names to look like host:port.
-    clients, peers = "unix://clients:0", "unix://peers:0"
+    clients, peers = f"unix://{ETCD_SOCKET}", "unix://peers:0"
     processes.start(
         "etcd",
         data_dir="etcd",

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from e2e.api import path, until
+from e2e.cluster.control_plane import ETCD_SOCKET
 from e2e.cluster.processes import run
 from e2e.operator_process import binary
 from e2e.probes import probe
@@ -51,6 +52,8 @@ def kills(rig: Rig, times: int) -> None:
 def restarts_of(program: str, rig: Rig, times: int) -> None:
     flow = rig.start()
     for _ in range(min(times, 3)):
+        if program == "etcd":
+            (rig.cluster.folder / ETCD_SOCKET).unlink()  # A killed etcd leaves it, and its successor refuses to start.
         rig.processes.restart(program)
         flow.goes_on(2)
 

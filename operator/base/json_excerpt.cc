@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <boost/json/basic_parser_impl.hpp>
+#include <boost/system/system_error.hpp>
 #include <nlohmann/json.hpp>
 
 // clang-format off
