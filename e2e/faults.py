@@ -68,7 +68,7 @@ def delete_halfway(site: Site, pod: str) -> None:
         site.api.call("DELETE", f"{base}{kind}/{name}")
 
 
-def sweep(writes: int, resource: str, dependents: str) -> Iterator[tuple[str, Callable[[Site], None]]]:
+def every_fault(writes: int, resource: str, dependents: str) -> Iterator[tuple[str, Callable[[Site], None]]]:
     """Every fault for a scenario of so many writes, by name. The two kinds are those whose watches lag."""
     yield "a crash after every write", crash_after(lambda _: True)
     yield "every reply lost", lose_reply(lambda _: True)
@@ -78,3 +78,29 @@ def sweep(writes: int, resource: str, dependents: str) -> Iterator[tuple[str, Ca
     for write in range(1, writes + 1):
         yield f"a crash after write {write}", crash_after(write.__eq__)
         yield f"the reply to write {write} lost", lose_reply(write.__eq__)
+
+
+def sweep[S: Site](new_site: Callable[[], S], play: Callable[[S], Iterator[None]], *kinds: str) -> int:
+    """Plays without a fault, and then under each. Returns the number of writes.
+
+    `play` yields once its last write has landed, so that the operator can be shown to have settled, and then checks.
+    """
+
+    def play_with(fault: str, inject: Callable[[Site], None]) -> int:
+        with new_site() as site:
+            inject(site)
+            try:
+                for _ in play(site):
+                    with site.proxy.lock:  # The last write's fault may still be under way.
+                        site.proxy.after_write, writes = lambda _: False, site.proxy.landed
+                    if requests := site.requests_when_settled():
+                        raise AssertionError(f"a fresh operator asked for {requests}")
+            except Exception as error:
+                error.add_note(f"With {fault}:\n{site.operator.log(of_every_start=True)}")
+                raise
+            return writes
+
+    writes = play_with("no fault", lambda _: None)
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda fault: play_with(*fault), every_fault(writes, *kinds)))
+    return writes

@@ -61,9 +61,8 @@ class Operator:
                 command, env=self._environment, stdout=log, stderr=log, start_new_session=True
             )
 
-    def log(self) -> str:
-        """Since the last start."""
-        return self._log.read_bytes()[self._log_offset :].decode()
+    def log(self, of_every_start: bool = False) -> str:
+        return self._log.read_bytes()[0 if of_every_start else self._log_offset :].decode()
 
     def wait_for_log(self, pattern: str) -> re.Match[str]:
         def found() -> re.Match[str] | None:

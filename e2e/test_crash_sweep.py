@@ -1,6 +1,5 @@
 """Each lifecycle scenario again and again on the real API server, with a fault at every write."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import pytest
@@ -138,28 +137,15 @@ def whole_history(site):
     return [states[key] for key in sorted(states)]
 
 
-def play_with(cluster, name, fault, inject):
-    """Returns the number of writes."""
-    play, expected = SCENARIOS[name]
-    with Site(cluster, expected.settings) as site:
-        inject(site)
-        try:
-            play(site)
-            with site.proxy.lock:  # The last write's fault may still be under way.
-                site.proxy.after_write, writes = lambda _: False, site.proxy.landed
-            assert site.objects() == expected.left
-            assert site.requests_when_settled() == []
-            assert whole_history(site) == expected.history
-            assert site.drivers_by_attempt() == list(range(expected.drivers))
-        except Exception as error:
-            error.add_note(f"With {fault}:\n{(cluster.folder / f'{site.namespace}.log').read_text()}")
-            raise
-        return writes
-
-
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_every_fault_leads_to_the_same_ending(cluster, name):
-    writes = play_with(cluster, name, "no fault", lambda site: None)
-    assert writes >= 2
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda fault: play_with(cluster, name, *fault), sweep(writes, "sparkapplications", "pods")))
+    play, expected = SCENARIOS[name]
+
+    def play_and_check(site):
+        play(site)
+        assert site.objects() == expected.left
+        yield
+        assert whole_history(site) == expected.history
+        assert site.drivers_by_attempt() == list(range(expected.drivers))
+
+    assert sweep(lambda: Site(cluster, expected.settings), play_and_check, "sparkapplications", "pods") >= 2

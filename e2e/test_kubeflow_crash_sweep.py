@@ -1,7 +1,5 @@
 """Scenarios of Kubeflow's three kinds on the real API server, with a fault at every write."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
 
 from e2e.api import CONNECTS, SCHEDULES, until
@@ -13,8 +11,6 @@ SCENARIOS = {}
 
 
 def scenario(resource, dependents):
-    """Each plays, yields so that the operator can be shown to have settled, and then checks."""
-
     def register(play):
         SCENARIOS[play.__name__] = play, resource, dependents
 
@@ -91,24 +87,6 @@ def a_server_that_is_edited_and_then_fails(site):
     assert site.objects() == {"pods/job-server", "services/job-server", "configmaps/job-conf"}
 
 
-def play_with(cluster, name, fault, inject):
-    """Returns the number of writes."""
-    with KubeflowSite(cluster) as site:
-        inject(site)
-        try:
-            for _ in SCENARIOS[name][0](site):
-                with site.proxy.lock:  # The last write's fault may still be under way.
-                    site.proxy.after_write, writes = lambda _: False, site.proxy.landed
-                assert site.requests_when_settled() == []
-        except Exception as error:
-            error.add_note(f"With {fault}:\n{(cluster.folder / f'{site.namespace}.log').read_text()}")
-            raise
-        return writes
-
-
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_every_fault_leads_to_the_same_ending(cluster, name):
-    writes = play_with(cluster, name, "no fault", lambda site: None)
-    assert writes >= 5
-    with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda fault: play_with(cluster, name, *fault), sweep(writes, *SCENARIOS[name][1:])))
+    assert sweep(lambda: KubeflowSite(cluster), *SCENARIOS[name]) >= 5

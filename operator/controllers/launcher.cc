@@ -108,11 +108,11 @@ Task<absl::StatusOr<bool>> Launcher::FindDriver(kube::ObjectMeta application, st
   co_return true;
 }
 
-Task<absl::StatusOr<kube::ObjectPtr>> Launcher::Hold(kube::ObjectPtr driver, int64_t attempt) {
+Task<absl::StatusOr<kube::ObjectPtr>> Launcher::Hold(const kube::ObjectPtr& driver, int64_t attempt) {
   Json patch = kube::FinalizerPatch(driver->meta, kOutcomeFinalizer, true);
   const std::optional<int64_t> marked = static_cast<const PodView&>(*driver).driver->attempt;
   patch["metadata"]["annotations"][kAttemptAnnotation] = absl::StrCat(marked.value_or(attempt));
-  return pods_->Patch(std::move(driver), std::move(patch));
+  return pods_->Patch(driver, std::move(patch));
 }
 
 Task<absl::Status> Launcher::DeleteCompanions(kube::ObjectMeta application, std::vector<Companion> companions) {

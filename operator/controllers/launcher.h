@@ -26,7 +26,7 @@ class Launcher {
   Task<absl::StatusOr<bool>> FindDriver(kube::ObjectMeta application, std::string name, AttemptMemory* memory);
 
   // Gives a driver that was launched elsewhere the finalizer and the attempt that ours have.
-  Task<absl::StatusOr<kube::ObjectPtr>> Hold(kube::ObjectPtr driver, int64_t attempt);
+  Task<absl::StatusOr<kube::ObjectPtr>> Hold(const kube::ObjectPtr& driver, int64_t attempt);
 
   Task<absl::Status> DeleteCompanions(kube::ObjectMeta application, std::vector<Companion> companions);
 
