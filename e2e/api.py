@@ -134,8 +134,11 @@ class Mirror:
         while True:
             connection = self._api.connect()
             target = f"{self._path}?watch=1&resourceVersion={version}"
-            connection.request("GET", target, headers={"Authorization": f"Bearer {self._api.token}"})
-            reply = connection.getresponse()
+            try:
+                connection.request("GET", target, headers={"Authorization": f"Bearer {self._api.token}"})
+                reply = connection.getresponse()
+            except OSError:
+                return  # The cluster has been stopped.
             if reply.status == 429:  # The server's cache for a new CRD is still filling.
                 time.sleep(0.1)
                 continue

@@ -54,6 +54,19 @@ def test_refused_events_fail_nothing(site):
     site.operator.wait_for_log("dropping Events")
 
 
+def test_events_get_as_many_connections_as_writes_so_that_they_keep_up(cluster):
+    with Site(cluster, {"api.maxRequestsInFlight": "10", "api.requestTimeoutSeconds": "600"}) as site:
+        let_through = threading.Event()
+        site.proxy.refuse = lambda request: request.is_about_events and not let_through.wait()
+        for number in range(12):
+            site.submit(f"job-{number}")
+        for number in range(12):
+            site.reaches("DriverRequested", f"job-{number}")
+        until(lambda: len(site.proxy.event_requests) == 10, "ten Events under way")
+        let_through.set()
+        until(lambda: len(site.proxy.event_requests) == 12, "the rest")
+
+
 def test_events_that_hang_hold_up_nothing(cluster):
     with Site(cluster, {"api.maxRequestsInFlight": "1", "api.requestTimeoutSeconds": "600"}) as site:
         let_through = threading.Event()

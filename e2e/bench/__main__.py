@@ -6,11 +6,12 @@ from collections.abc import Callable
 from functools import partial
 
 from e2e.bench.burst import measure_floor, measure_operator
-from e2e.bench.stage import Figures, new_stage
+from e2e.bench.stage import Figures
 from e2e.bench.steady import measure_steady
 from e2e.bench.takeover import measure_takeover
 from e2e.harness import Cluster
 from e2e.stress.jobs import KINDS
+from e2e.stress.rig import own_cluster
 
 
 def medians(runs: list[Figures]) -> Figures:
@@ -44,7 +45,7 @@ def main() -> None:
     mode.add_argument("--takeover", action="store_true", help="measure leader election instead")
     arguments = parser.parse_args()
     if arguments.takeover:
-        with new_stage():
+        with own_cluster():
             measure_takeover(Cluster())
     elif arguments.executors:
         report(arguments.runs, partial(measure_steady, arguments.api, arguments.apps, arguments.executors))

@@ -83,6 +83,8 @@ def measure_operator(api: str, count: int) -> Figures:
         (operator, seconds), names = stage.start_operator(api), names_in(stage, api, count)
         figures = {"Start to ready, s": seconds} | run_burst(stage, fleet, names, operator.process.pid)
         operator.stop()
+        if "dropping Events" in operator.log():
+            raise SystemExit("The burst outran its Events.")
         operator, figures["Start against them all, s"] = stage.start_operator(api)
         time.sleep(SETTLING_SECONDS + count / 2000)  # It goes over each once.
         figures["Memory, peak of that start, MiB"] = mebibytes(operator.process.pid, "VmHWM")

@@ -53,13 +53,9 @@ absl::Status Operate(const Arguments& arguments, Config config, bool* has_starte
   EventLoop loop;
   std::optional<Runtime> runtime;
   const auto may_write = [&runtime] { return runtime->MayWrite(); };
-  ASSIGN_OR_RETURN(const Cluster cluster,
-                   FindCluster(arguments, loop.executor(),
-                               {.max_in_flight = config.max_requests_in_flight, .may_write = may_write}));
-  ASSIGN_OR_RETURN(
-      const auto event_transport,
-      kube::PooledTransport::Create(loop.executor(), cluster.config,
-                                    {.max_in_flight = controllers::EventRecorder::kSenders, .may_write = may_write}));
+  const kube::PoolOptions pool = {.max_in_flight = config.max_requests_in_flight, .may_write = may_write};
+  ASSIGN_OR_RETURN(const Cluster cluster, FindCluster(arguments, loop.executor(), pool));
+  ASSIGN_OR_RETURN(const auto event_transport, kube::PooledTransport::Create(loop.executor(), cluster.config, pool));
   // Half the deadline leaves time for a second try, on a new connection.
   const absl::Duration lease_timeout = absl::Seconds(config.renew_deadline_seconds) / 2;
   ASSIGN_OR_RETURN(const auto lease_transport,

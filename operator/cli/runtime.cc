@@ -58,7 +58,7 @@ Runtime::Runtime(const Executor& executor, const Clients& clients, const Config&
     : executor_(executor),
       apache_(config.name),
       kubeflow_(config.kubeflow),
-      events_(executor, clients.events, config.name),
+      events_(executor, clients.events, config.name, config.max_requests_in_flight),
       admission_(executor),
       scope_(executor, clients.work,
              [this](const kube::Namespaces& namespaces) {

@@ -120,7 +120,7 @@ std::vector<Setting> CommonSettings() {
        "The properties file"},
       {"dynamicConfig.reloadIntervalSeconds", "10", Number(&Config::reload_seconds, 1), "How often that file is read"},
       {"api.maxRequestsInFlight", "32", Number(&Config::max_requests_in_flight, 1),
-       "Requests sent at once, and so open connections, watches aside"},
+       "Requests sent at once, watches aside. Events get as many connections again"},
       {"api.requestsPerSecond", "0", Number(&Config::requests_per_second, 0), "A rate limit on requests. 0 means none"},
       {"api.requestBurst", "100", Number(&Config::request_burst, 1), "Requests allowed at once above that rate"},
       {"api.requestTimeoutSeconds", "30", Number(&Config::request_timeout_seconds, 1, 600),

@@ -18,8 +18,8 @@ constexpr size_t kMaxRations = 4096;
 
 }  // namespace
 
-EventRecorder::EventRecorder(const Executor& executor, kube::Client* client, std::string component)
-    : executor_(executor), client_(client), component_(std::move(component)), idle_(executor) {}
+EventRecorder::EventRecorder(const Executor& executor, kube::Client* client, std::string component, int senders)
+    : executor_(executor), client_(client), component_(std::move(component)), max_senders_(senders), idle_(executor) {}
 
 StatusRecorder::Listener EventRecorder::ListenerFor(kube::Resource resource, Teller tell) {
   return [=, this](const kube::ObjectMeta& about, const steps::Status& before, const steps::Status& after) {
@@ -55,7 +55,7 @@ void EventRecorder::Enqueue(Event event) {
   }
   if (queue_.size() >= kMaxQueued) return ReportLoss("too many are waiting");
   queue_.push_back(std::move(event));
-  if (senders_ == kSenders) return;
+  if (senders_ == max_senders_) return;
   ++senders_;
   Spawn(executor_, SendQueued());
 }

@@ -14,11 +14,11 @@ namespace spark_operator::controllers {
 
 class EventRecorder {
  public:
-  static constexpr int kSenders = 4;
   static constexpr size_t kMaxQueued = 1000;
 
-  // `client` should have connections of its own, so that slow Events hold up no reconcile.
-  EventRecorder(const Executor& executor, kube::Client* client, std::string component);
+  // `client` should have connections of its own, so that slow Events hold up no reconcile. With fewer `senders`
+  // than the reconciles have requests in flight, a long burst would outrun its Events.
+  EventRecorder(const Executor& executor, kube::Client* client, std::string component, int senders);
 
   using Teller = std::vector<steps::Notice> (*)(const steps::Status& before, const steps::Status& after);
   StatusRecorder::Listener ListenerFor(kube::Resource resource, Teller tell);
@@ -44,6 +44,7 @@ class EventRecorder {
   const Executor executor_;
   kube::Client* const client_;
   const std::string component_;
+  const int max_senders_;
   std::deque<Event> queue_;
   int senders_ = 0;
   Waiters idle_;
