@@ -9,9 +9,9 @@ from e2e.bench.burst import measure_floor, measure_operator
 from e2e.bench.stage import Figures
 from e2e.bench.steady import measure_steady
 from e2e.bench.takeover import measure_takeover
-from e2e.harness import Cluster
 from e2e.stress.jobs import KINDS
 from e2e.stress.rig import own_cluster
+from e2e.support.harness import Cluster
 
 
 def medians(runs: list[Figures]) -> Figures:

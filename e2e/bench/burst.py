@@ -6,14 +6,14 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from e2e.api import path
-from e2e.applications import SUCCESS
 from e2e.bench.stage import Figures, Stage, new_stage
 from e2e.cluster.processes import tied_to_us
 from e2e.stress.fleet import Fleet
 from e2e.stress.jobs import KINDS, Name
 from e2e.stress.patience import insist
-from e2e.usage import cpu_seconds, mebibytes
+from e2e.support.api import path
+from e2e.support.applications import SUCCESS
+from e2e.support.usage import cpu_seconds, mebibytes
 
 SINGLES = 20
 SETTLING_SECONDS = 2

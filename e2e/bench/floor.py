@@ -10,10 +10,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from e2e.api import APPLICATIONS, Api, Object, path
-from e2e.applications import SUCCESS
-from e2e.kubelet import SIMULATED, timestamp
 from e2e.stress.patience import Follower
+from e2e.support.api import APPLICATIONS, Api, Object, path
+from e2e.support.applications import SUCCESS
+from e2e.support.kubelet import SIMULATED, timestamp
 
 LANES = 8
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from tempfile import NamedTemporaryFile
 
 from e2e.cluster.processes import Processes
-from e2e.harness import PreparedCluster
-from e2e.operator_process import Operator
 from e2e.stress.rig import own_cluster
-from e2e.usage import cpu_seconds
+from e2e.support.harness import PreparedCluster
+from e2e.support.operator_process import Operator
+from e2e.support.usage import cpu_seconds
 
 type Figures = dict[str, float]
 POLICY = """

@@ -3,13 +3,13 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from e2e.api import LEASES, Object, path, until
 from e2e.bench.burst import apply_all
 from e2e.bench.stage import Figures, Stage, new_stage
-from e2e.kubelet import SIMULATED
 from e2e.stress.fleet import Fleet
 from e2e.stress.jobs import Name
-from e2e.usage import cpu_seconds, mebibytes
+from e2e.support.api import LEASES, Object, path, until
+from e2e.support.kubelet import SIMULATED
+from e2e.support.usage import cpu_seconds, mebibytes
 
 QUIET_SECONDS = 120  # Longer than a watch may be silent.
 UNRELATED = 1000

@@ -4,8 +4,8 @@ import random
 import signal
 import time
 
-from e2e.harness import Cluster
-from e2e.replicas import Replicas
+from e2e.support.harness import Cluster
+from e2e.support.replicas import Replicas
 
 ROUNDS = 5
 RETRY_PERIOD_SECONDS = 2

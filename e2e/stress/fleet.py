@@ -8,10 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Self
 
-from e2e.api import PATIENCE_SECONDS, Api, Object, path
-from e2e.kubelet import Kubelet
 from e2e.stress.jobs import KINDS, Job, Name
 from e2e.stress.patience import Follower, insist, items
+from e2e.support.api import PATIENCE_SECONDS, Api, Object, path
+from e2e.support.kubelet import Kubelet
 
 GONE_OR_REPLACED = (404, 409, 422)
 

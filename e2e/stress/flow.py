@@ -6,9 +6,9 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from typing import Self
 
-from e2e.api import until
 from e2e.stress.fleet import Fleet
 from e2e.stress.jobs import KINDS, Name
+from e2e.support.api import until
 
 
 class Flow:

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterator
 
-from e2e.api import Object, merged, until
 from e2e.stress.jobs import KINDS, Name
 from e2e.stress.rig import Rig
+from e2e.support.api import Object, merged, until
 
 STORED_KIBIBYTES = 1536  # etcd's limit.
 WRONG_TYPES: dict[str, object] = {

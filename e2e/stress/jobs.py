@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from e2e import applications, kubeflow
-from e2e.api import APPLICATIONS, KUBEFLOW_APPLICATIONS, Object, path
+from e2e.support import applications, kubeflow
+from e2e.support.api import APPLICATIONS, KUBEFLOW_APPLICATIONS, Object, path
 
 KINDS = {"apache": APPLICATIONS, "kubeflow": KUBEFLOW_APPLICATIONS}
 # The exit code of each attempt, by a name's last word. One with none runs until it is deleted.

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from urllib.parse import quote
 
-from e2e.api import PATIENCE_SECONDS, Api, ApiError, Object
+from e2e.support.api import PATIENCE_SECONDS, Api, ApiError, Object
 
 BROKEN = (OSError, http.client.HTTPException)
 

@@ -7,12 +7,12 @@ from tempfile import TemporaryDirectory
 
 from e2e.cluster import control_plane
 from e2e.cluster.processes import Processes, Word, unwind_on_signal
-from e2e.harness import PreparedCluster
-from e2e.operator_process import Operator
 from e2e.stress.fleet import Fleet
 from e2e.stress.flow import Flow
 from e2e.stress.jobs import KINDS
 from e2e.stress.storm import StormProxy
+from e2e.support.harness import PreparedCluster
+from e2e.support.operator_process import Operator
 
 # So that a silent connection costs seconds, and slow replies fall on both sides of the limit.
 IMPATIENT = {"api.requestTimeoutSeconds": "3", "api.watchSilenceSeconds": "3"}

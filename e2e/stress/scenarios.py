@@ -6,16 +6,16 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from e2e.api import path, until
 from e2e.cluster.control_plane import ETCD_SOCKET
 from e2e.cluster.processes import run
-from e2e.operator_process import binary
-from e2e.probes import probe
 from e2e.stress import storm
 from e2e.stress.hostile import hostile_specs
 from e2e.stress.jobs import KINDS, Name
 from e2e.stress.patience import insist
 from e2e.stress.rig import Rig
+from e2e.support.api import path, until
+from e2e.support.operator_process import binary
+from e2e.support.probes import probe
 
 # The second argument is how often a fault is to strike.
 type Scenario = Callable[[Rig, int], None]

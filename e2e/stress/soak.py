@@ -6,7 +6,7 @@ import time
 
 from e2e.stress.rig import Rig, own_cluster
 from e2e.stress.scenarios import EVERYTHING
-from e2e.usage import mebibytes, open_files
+from e2e.support.usage import mebibytes, open_files
 
 SAMPLES = 60
 # By how much the last quarter's median may exceed the second's. The first quarter fills pools and buffers.

@@ -10,9 +10,9 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from e2e.api import Api
 from e2e.cluster.control_plane import make_certificate
-from e2e.fault_proxy import FaultProxy, Relay
+from e2e.support.api import Api
+from e2e.support.fault_proxy import FaultProxy, Relay
 
 REFUSALS = ["429", "429 with Retry-After", "500", "503 with Retry-After"]
 BAD_REPLIES = ["slow reply", "reply dropped", "500 after the write", "reply cut short"]

@@ -22,7 +22,7 @@ std::vector<std::string> Read(const std::string& text) {
   return results;
 }
 
-// e2e/test_offline.py compares many more with kubectl itself.
+// e2e/tests/cli/test_offline.py compares many more with kubectl itself.
 TEST(ManifestFile, TypesScalarsAsKubectlDoes) {
   EXPECT_THAT(Read("[yes, 'yes', Off, 0755, 0x1F, 1_000, 4.10, 1e3, 089, ~, 2026-01-01, 1:30, 4.1.2, !!str 1, 2g]"),
               ElementsAre(R"([true,"yes",false,493,31,1000,4.1,1000,89,null,"2026-01-01","1:30","4.1.2","1","2g"])"));

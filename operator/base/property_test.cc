@@ -33,7 +33,7 @@ Json RandomValue(Random& random, int depth) {
   }
 }
 
-// e2e/test_spark_submit.py does the same against the JVM's own reader.
+// e2e/tests/apache/test_spark_submit.py does the same against the JVM's own reader.
 TEST(Property, WrittenPropertiesAreAsciiAndReadBack) {
   Random random;
   for (int round = 0; round < 2000; ++round) {

@@ -1,0 +1,1 @@
+"""./dev run: one application, from its manifest to its outcome."""

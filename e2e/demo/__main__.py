@@ -1,0 +1,181 @@
+"""Runs one SparkApplication and shows how it goes. It works in a namespace of its own, which it removes."""
+
+import argparse
+import json
+import os
+import re
+import secrets
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from e2e.cluster import image
+from e2e.cluster.processes import ClusterError, run, tied_to_us, unwind_on_signal
+from e2e.demo.manifest import Manifest
+from e2e.support.api import Api
+from e2e.support.applications import entries, has_ended, succeeded
+from e2e.support.instant_jobs import InstantJobs
+from e2e.support.operator_process import CRD, ROOT, Operator, install_crds, our_crds
+
+KIND = "sparkapplications.spark.apache.org"
+# Spark's own log, as text or as JSON, and the JVM's notices.
+NOISE = re.compile(r'\d\d/\d\d/\d\d \S+ (INFO|WARN|DEBUG) |\{"ts"|Picked up |WARNING: |Using Spark\'s default log4j')
+
+
+def existing_file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"{text} is not a file")
+    return Path(text).resolve()
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="./dev run", description=__doc__, allow_abbrev=False)
+    parser.add_argument("manifest", nargs="?", type=existing_file, default=ROOT / "examples/pi.yaml")
+    parser.add_argument("--kubeconfig", type=existing_file, help="use this file's cluster, not a private one")
+    parser.add_argument("--image", help="replace the manifest's Spark image")
+    parser.add_argument("--check-only", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--embedded", action="store_true", help=argparse.SUPPRESS)
+    return parser.parse_args()
+
+
+class Demo:
+    def __init__(self, kubeconfig: Path) -> None:
+        self.namespace = f"spark-demo-{secrets.token_hex(3)}"
+        self.flags = ["--kubeconfig", str(kubeconfig), "--namespace", self.namespace]
+        self.began = time.monotonic()
+        self.log_readers: list[threading.Thread] = []
+        self._streams: list[subprocess.Popen[str]] = []
+        self._closed = False
+
+    def close(self) -> None:
+        """Ends every kubectl that runs beside the main thread."""
+        self._closed = True
+        for process in self._streams:
+            process.kill()
+            process.wait()
+        for reader in self.log_readers:
+            if reader.is_alive():
+                reader.join(30)
+
+    def kubectl(self, *words: str | Path, stdin: str | None = None) -> str:
+        return run("kubectl", *words, *self.flags, stdin=stdin)
+
+    def say(self, text: str) -> None:
+        sys.stdout.write(f"{time.monotonic() - self.began:6.1f}s  {text}\n")
+        sys.stdout.flush()
+
+    def lines(self, *words: str) -> Iterator[str]:
+        command = tied_to_us(["kubectl", *words, *self.flags])
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, errors="replace") as process:
+            self._streams.append(process)  # Before the check, so that close() cannot miss it.
+            try:
+                if not self._closed:
+                    yield from (line.rstrip("\n") for line in process.stdout or [])
+            finally:
+                process.kill()
+
+    def submit(self, manifest: Manifest) -> None:
+        self.kubectl("apply", "-f", ROOT / "helm/workload-rbac.yaml")
+        items, account = manifest.items, manifest.account
+        if account != "spark":
+            self.kubectl(
+                "create", "rolebinding", "driver", "--role=spark", f"--serviceaccount={self.namespace}:{account}"
+            )
+            items = [{"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": account}}, *items]
+        self.kubectl("apply", "-f", "-", stdin=json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
+        self.began = time.monotonic()
+
+    def start_log_reader(self) -> None:
+        self.log_readers.append(threading.Thread(target=self.show_driver_log, daemon=True))
+        self.log_readers[-1].start()
+
+    def show_driver_log(self) -> None:
+        try:
+            selected = self.kubectl("get", "pods", "--selector=spark-role=driver", "-o", "json")
+        except ClusterError:  # Interrupted, or no longer reachable. The main thread reports that.
+            return
+        for pod in json.loads(selected)["items"]:
+            container = pod["metadata"]["annotations"]["spark.operator/container"]
+            for line in self.lines("logs", "--follow", pod["metadata"]["name"], "--container", container):
+                if joined := re.search(r"Registered executor .* with ID (\d+)", line):
+                    self.say(f"executor {joined[1]} joined")
+                elif line and not NOISE.match(line):
+                    self.say(f"| {line}")
+
+    def follow(self, name: str, with_log: bool) -> bool:
+        """Prints each state until the application ends. True if it succeeded."""
+        shown: dict[int, str] = {}
+        while self.kubectl("get", KIND, name):  # The server ends watches now and then.
+            for line in self.lines("get", KIND, name, "-w", "-o", r'jsonpath={.status}{"\n"}'):
+                status = json.loads(line or "{}")
+                for key, entry in entries(status):
+                    state, message = entry["currentStateSummary"], entry.get("message", "")
+                    if with_log and state == "DriverStarted" and key not in shown:
+                        self.start_log_reader()
+                    if shown.get(key) != message:
+                        shown[key] = message
+                        self.say(f"{state}: {message}")
+                if has_ended({"status": status}):
+                    if with_log and not self.log_readers:  # It ended before it was seen to start.
+                        self.show_driver_log()
+                    for reader in self.log_readers:
+                        reader.join(5)
+                    return succeeded({"status": status})
+        return False
+
+
+def demonstrate(arguments: argparse.Namespace, cleanup: ExitStack) -> bool:
+    kubeconfig = arguments.kubeconfig or Path(os.environ["KUBECONFIG"])
+    simulated = arguments.embedded and os.environ["SPARK_OPERATOR_PODS"] == "simulated"
+    folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(dir=os.environ.get("SPARK_OPERATOR_CLUSTER"))))
+    os.environ["KUBECACHEDIR"] = str(folder)
+    demo = Demo(kubeconfig)
+    cleanup.callback(demo.close)  # A kubectl that outlived the folder would write its cache there again.
+    if not demo.kubectl("get", CRD, "--ignore-not-found"):
+        print("Installing the SparkApplication CRD" + ("" if arguments.embedded else ", which will stay"))
+        install_crds(*demo.flags, definitions=our_crds()[0])
+    manifest = Manifest(arguments.manifest, kubeconfig, demo.namespace)
+    if arguments.image or arguments.embedded:  # The private cluster can pull nothing.
+        manifest.replace_image(replacement := arguments.image or image.SPARK)
+        print(f"Using the image {replacement}")
+    if simulated:
+        InstantJobs(Api(), manifest.initial_executors)
+
+    operator = Operator(kubeconfig, folder / "operator.log", demo.namespace)
+    cleanup.callback(operator.stop)
+    operator.wait_until_ready()
+    demo.kubectl("create", "namespace", demo.namespace)
+    if not arguments.embedded:  # While the operator still runs, to take its finalizers off.
+        cleanup.callback(demo.kubectl, "delete", "namespace", demo.namespace, "--timeout=120s")
+    print(f"Running {manifest.name} in the namespace {demo.namespace}", flush=True)
+    demo.submit(manifest)
+    succeeded = demo.follow(manifest.name, with_log=not simulated)
+    print(demo.kubectl("get", KIND, "--ignore-not-found"), end="")
+    if simulated:
+        print("The pods were simulated: the states are the operator's own, but no Spark ran.")
+    return succeeded
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    if arguments.check_only:
+        return 0
+    if not arguments.kubeconfig and not arguments.embedded:
+        python = [sys.executable, "-P", "-m"]
+        os.execv(sys.executable, [*python, "e2e.cluster", "--", *python, "e2e.demo", "--embedded", *sys.argv[1:]])
+    unwind_on_signal()
+    try:
+        with ExitStack() as cleanup:
+            return 0 if demonstrate(arguments, cleanup) else 1
+    except (ClusterError, RuntimeError, TimeoutError) as error:
+        print(f"dev run: {error}", file=sys.stderr)
+        return 2
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,138 @@
+"""The chart and the Kustomize base against an API server of their own, which has no CRD and runs no pod."""
+
+import json
+import os
+import subprocess
+import sys
+from copy import deepcopy
+
+import pytest
+
+from e2e.cluster import control_plane
+from e2e.cluster.processes import Processes, run
+from e2e.support.api import merged, until
+from e2e.support.chart import BOTH_APIS, CHART, KUBEFLOW_ALONE, SENTINELS, at, parse
+from e2e.support.operator_process import ROOT, install_crds
+
+APPLICATION_CRD = "crd/sparkapplications.spark.apache.org"
+DEPLOYMENT = "deployment/spark-kubernetes-operator"
+COUNTER = "sentinel.dummy.number"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch, Processes(tmp_path_factory.mktemp("server")) as processes:
+        patch.setenv("KUBECACHEDIR", "")  # So that the shared cluster's is put back.
+        patch.setenv("KUBECONFIG", str(control_plane.start(processes, None)))
+        yield
+
+
+@pytest.fixture
+def no_crds(server):
+    run("kubectl", "delete", "crd", "--all")
+    until(lambda: "spark" not in run("kubectl", "api-versions"), "the APIs to go")
+
+
+def helm(verb, name, *values, wait=False):
+    """Each release is in a namespace of its name."""
+    names = {"clusterRole": {"name": name}, "clusterRoleBinding": {"name": name}}
+    own = {"operatorRbac": names, "workloadResources": {"clusterRole": {"name": f"{name}-workload"}}}
+    own |= at("operatorDeployment.replicas", 0)  # So that --wait waits for the CRDs alone.
+    flags = ["--create-namespace", "--wait"] if verb == "install" else ["--wait"] * wait
+    return run("helm", verb, name, CHART, "-n", name, "-f", "-", *flags, stdin=json.dumps(merged(own, *values)))
+
+
+def get(*words):
+    return json.loads(run("kubectl", "get", "-o", "json", *words))
+
+
+def test_sentinels_arrive_with_their_crds_and_survive_an_upgrade(no_crds):
+    values = SENTINELS, at("workloadResources.namespaces.data", ["jobs"])
+    helm("install", "first", *values)
+    sentinels = ["sparkapp/spark-app-sentinel", "sparkcluster/spark-cluster-sentinel"]
+    patch = json.dumps({"spec": {"sparkConf": {COUNTER: "7"}}})
+    run("kubectl", "patch", "-n", "jobs", *sentinels, "--type=merge", "-p", patch)
+    assert "CRDs were there" not in helm("upgrade", "first", *values, at("workloadResources.labels.team", "a"))
+    after = get("-n", "jobs", *sentinels)["items"]
+    assert [(item["spec"]["sparkConf"][COUNTER], item["metadata"]["labels"]["team"]) for item in after] == [
+        ("7", "a")
+    ] * 2
+    assert "CustomResourceDefinition" in run("helm", "get", "manifest", "first", "-n", "first")  # So upgrades reach it.
+
+    run("kubectl", "apply", "-n", "jobs", "-f", ROOT / "examples/pi.yaml")
+    run("helm", "uninstall", "first", "-n", "first", "--no-hooks")
+    assert [item["metadata"]["name"] for item in get("-n", "jobs", "sparkapp,sparkcluster")["items"]] == ["pi"]
+    kept = get("-n", "jobs", APPLICATION_CRD, "namespace/jobs", "sa/spark", "rolebinding/spark-workload-rolebinding")
+    assert not [item for item in kept["items"] if "deletionTimestamp" in item["metadata"]]
+    assert "STATUS: deployed" in helm("install", "first", *values)  # It takes back what was kept.
+
+
+def test_a_crd_that_exists_is_left_alone_and_a_missing_one_is_made(no_crds):
+    [theirs] = parse((CHART / "files/crds/apache/sparkapplication.crd.yaml").read_text())
+    theirs["spec"]["versions"] = deepcopy(theirs["spec"]["versions"])
+    theirs["spec"]["versions"][0]["additionalPrinterColumns"] = [{"name": "X", "type": "string", "jsonPath": ".x"}]
+    install_crds(definitions=json.dumps(theirs))
+    before = get(APPLICATION_CRD)
+    notes = helm("install", "second", SENTINELS)
+    assert get(APPLICATION_CRD) == before
+    assert "files/crds/apache/sparkapplication.crd.yaml" in notes
+    assert "sparkcluster.crd.yaml" not in notes
+    assert len(get("-n", "second", "sparkapp,sparkcluster")["items"]) == 2
+
+
+def test_kubeflows_api_installs_beside_a_crd_of_its_chart_and_can_be_switched(no_crds):
+    def sentinels(group):
+        return [item["metadata"]["name"] for item in get("-n", "fourth", f"sparkapplications.{group}")["items"]]
+
+    theirs = "crd/sparkconnects.sparkoperator.k8s.io"
+    install_crds(definitions=(CHART / "files/crds/kubeflow/sparkconnect.crd.yaml").read_text())
+    before = get(theirs)
+    notes = helm("install", "fourth", KUBEFLOW_ALONE, SENTINELS)
+    assert get(theirs) == before
+    assert "files/crds/kubeflow/sparkconnect.crd.yaml" in notes
+    assert "Kubeflow's operator is still installed" in notes
+    assert "apache" not in notes + run("kubectl", "api-versions")
+    assert sentinels("sparkoperator.k8s.io") == ["spark-app-sentinel-kubeflow"]
+
+    helm("upgrade", "fourth", BOTH_APIS, SENTINELS, wait=True)
+    assert sentinels("spark.apache.org") == ["spark-app-sentinel"]
+    helm("upgrade", "fourth", SENTINELS)
+    assert sentinels("sparkoperator.k8s.io") == []
+    assert len([crd for crd in get("crd")["items"] if "deletionTimestamp" not in crd["metadata"]]) == 5
+
+
+def test_pods_overlap_in_an_upgrade_only_under_the_same_lock(server):
+    def strategy_after(verb, *values):
+        helm(verb, "third", at("crds.create", False), at("operatorDeployment.networkPolicy.enable", True), *values)
+        return get("-n", "third", DEPLOYMENT)["spec"]["strategy"]["type"]
+
+    two = at("operatorDeployment.replicas", 2)
+    assert strategy_after("install") == "Recreate"
+    assert strategy_after("upgrade", two) == "Recreate"
+    assert strategy_after("upgrade", two, at("logging.level", "debug")) == "RollingUpdate"
+    assert strategy_after("upgrade", two, at("leaderElection.mode", "forLife")) == "Recreate"
+
+
+def test_the_kustomize_base_is_what_the_chart_generates(tmp_path):
+    subprocess.run([sys.executable, "-m", "tools.kustomize", tmp_path], check=True, cwd=ROOT)
+    base = ROOT / "kustomize/base"
+    assert {file.name: file.read_text() for file in base.iterdir()} == {
+        file.name: file.read_text() for file in tmp_path.iterdir()
+    }, "run ./dev kustomize"
+
+
+def test_an_overlay_moves_the_base_and_applies(no_crds, tmp_path):
+    overlay = {
+        "resources": [os.path.relpath(ROOT / "kustomize/base", tmp_path)],
+        "namespace": "moved",
+        "images": [{"name": "spark-operator", "newName": "embedded.local/ours"}],
+    }
+    (tmp_path / "kustomization.yaml").write_text(json.dumps(overlay))
+    run("kubectl", "apply", "-f", "-", stdin=run("kubectl", "kustomize", tmp_path))
+    pod = get("-n", "moved", DEPLOYMENT)["spec"]["template"]["spec"]
+    assert pod["containers"][0]["image"].startswith("embedded.local/ours:")
+    properties = get("-n", "moved", "configmap", pod["volumes"][0]["configMap"]["name"])["data"]
+    assert "watchedNamespaces=*" in properties["spark-operator.properties"]
+    assert [crd["spec"]["group"] for crd in get("crd")["items"]] == ["spark.apache.org"] * 2
+    account = f"--as=system:serviceaccount:moved:{pod['serviceAccountName']}"
+    assert run("kubectl", "auth", "can-i", "watch", "pods", "-A", account) == "yes\n"

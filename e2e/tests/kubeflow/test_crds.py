@@ -1,0 +1,94 @@
+"""The schemas of sparkoperator.k8s.io, as files. No cluster is used."""
+
+import json
+
+import pytest
+import yaml
+
+from e2e.support.chart import CHART
+from e2e.support.kubeflow import ADDITIONS
+from e2e.support.operator_process import ROOT
+
+UPSTREAM = ROOT.parent / "shared/upstream/crds"
+KINDS = ("sparkapplication", "scheduledsparkapplication", "sparkconnect")
+OPEN = "x-kubernetes-preserve-unknown-fields"
+EMBEDDED = {
+    *("volumes", "volumeMounts", "env", "envFrom", "affinity", "tolerations", "hostAliases", "dnsConfig", "lifecycle"),
+    *("securityContext", "podSecurityContext", "sidecars", "initContainers", "template", "ingressTLS", "service"),
+}
+CONSTRAINTS = ("type", "format", "nullable", "minimum", "maximum", "enum", "required", "x-kubernetes-int-or-string")
+IN_SPEC = ("labels", "queuePriority", "retryPolicy", "runLimits")
+ADDED = {
+    "sparkapplication": {
+        *(f".spec.{field}" for field in IN_SPEC),
+        *(f".status.{field}" for field in ADDITIONS),
+    },
+    "scheduledsparkapplication": {f".spec.template.{field}" for field in IN_SPEC},
+    "sparkconnect": set(),
+}
+
+
+def ours(kind):
+    return yaml.load((CHART / f"files/crds/kubeflow/{kind}.crd.yaml").read_text(), yaml.CSafeLoader)
+
+
+def version(crd):
+    [only] = crd["spec"]["versions"]
+    return only
+
+
+def nodes(crd):
+    """Each schema by its path, in which * stands for the members of a list or a map."""
+
+    def walk(path, node):
+        yield path, node
+        for name, child in node.get("properties", {}).items():
+            yield from walk(f"{path}.{name}", child)
+        if member := node.get("items") or node.get("additionalProperties"):
+            yield from walk(f"{path}*", member)
+
+    return dict(walk("", version(crd)["schema"]["openAPIV3Schema"]))
+
+
+def below(path, others):
+    return path.startswith(tuple(other + mark for other in others for mark in ".*"))
+
+
+def test_a_schedules_template_is_an_applications_spec():
+    spec, template = (
+        nodes(ours("sparkapplication"))[".spec"],
+        nodes(ours("scheduledsparkapplication"))[".spec.template"],
+    )
+    assert template | {"description": ""} == spec | {"description": ""}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_field_is_described(kind):
+    bare = [path for path, node in nodes(ours(kind)).items() if not node.get("description") and not path.endswith("*")]
+    assert bare == [".metadata"]  # The API server allows it no description.
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_defaults_and_rules_are_left_to_the_operator(kind):
+    assert not [path for path, node in nodes(ours(kind)).items() if {"default", "x-kubernetes-validations"} & set(node)]
+
+
+@pytest.mark.skipif(not UPSTREAM.is_dir(), reason="needs a copy of Kubeflow's CRDs")
+@pytest.mark.parametrize("kind", KINDS)
+def test_what_kubeflows_crd_stores_ours_stores(kind):
+    crd, upstream = ours(kind), json.loads((UPSTREAM / f"{kind}s.sparkoperator.k8s.io.json").read_text())
+    for key in ("group", "scope", "names"):
+        assert crd["spec"][key] == upstream["spec"][key]
+    for key in ("name", "served", "storage", "subresources"):
+        assert version(crd)[key] == version(upstream)[key]
+    columns = version(upstream)["additionalPrinterColumns"]
+    assert [column for column in version(crd)["additionalPrinterColumns"] if column in columns] == columns
+
+    here, there = nodes(crd), nodes(upstream)
+    assert {path for path in here.keys() - there.keys() if not below(path, ADDED[kind])} == ADDED[kind]
+    embedded = {path for path, node in here.items() if node.get(OPEN)} - ADDED[kind]
+    assert {path.rpartition(".")[2].rstrip("*") for path in embedded} <= EMBEDDED
+    for path, node in there.items():
+        if path not in (".apiVersion", ".kind") and not below(path, embedded):
+            keys = ("type",) if path in embedded else CONSTRAINTS
+            assert {key: here[path].get(key) for key in keys} == {key: node.get(key) for key in keys}, path

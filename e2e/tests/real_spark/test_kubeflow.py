@@ -1,0 +1,123 @@
+"""Kubeflow's three kinds with a real kubelet and real Spark."""
+
+import pytest
+import yaml
+
+from e2e.cluster import image
+from e2e.support.api import CONNECTS, KUBEFLOW_APPLICATIONS, SCHEDULES, merged, path, until
+from e2e.support.kubeflow import application, mirrors, state
+from e2e.support.operator_process import ROOT
+from e2e.support.real_examples import REAL
+from e2e.support.release import Release
+
+pytestmark = pytest.mark.real_pods
+
+SMALL = {"image": image.SPARK, "sparkConf": REAL}
+
+
+def example(name, **spec):
+    item = yaml.safe_load((ROOT / "examples/kubeflow" / name).read_text())
+    return item | {"spec": merged(item["spec"], spec)}
+
+
+def test_an_executor_has_what_was_asked_for_with_no_webhook(kubeflow):
+    script = """
+from pyspark.sql import SparkSession
+import os, time
+spark = SparkSession.builder.getOrCreate()
+def look(_):
+    while not os.path.exists("/shared/from-sidecar") or not os.path.exists("/shared/go"):
+        time.sleep(0.1)
+    return os.environ["TEAM"], open("/shared/from-sidecar").read().strip(), os.environ["SPARK_CONF_DIR"]
+print("saw", *spark.sparkContext.parallelize([1], 1).map(look).first(), spark.conf.get("spark.usual"))
+"""
+    data = {"job.py": script, "spark-defaults.conf": "spark.usual merged"}
+    kubeflow.create("configmaps", {"metadata": {"name": "files"}, "data": data})
+    mounts = [{"name": "shared", "mountPath": "/shared"}]
+    command = ["bash", "-c", "echo hello >/shared/from-sidecar; trap exit TERM; sleep infinity & wait"]
+    executor = {
+        "env": [{"name": "TEAM", "value": "data"}],
+        "volumeMounts": mounts,
+        "tolerations": [{"key": "spot", "operator": "Exists", "effect": "NoSchedule"}],
+        "sidecars": [{"name": "side", "image": image.SPARK, "command": command, "volumeMounts": mounts}],
+        "ports": [{"name": "own", "protocol": "TCP", "containerPort": 9000}],
+        "terminationGracePeriodSeconds": 3,
+        "memoryLimit": "2g",
+    }
+    spec = SMALL | {"mainApplicationFile": "local:///etc/spark/conf/job.py", "sparkConfigMap": "files"}
+    item = example(
+        "pi.yaml", **spec, executor=executor, volumes=[{"name": "shared", "emptyDir": {}}], restartPolicy=None
+    )
+    kubeflow.create(KUBEFLOW_APPLICATIONS, item)
+
+    (name,) = kubeflow.shows(lambda status: "RUNNING" in status.get("executorState", {}).values(), name="pi")[
+        "executorState"
+    ]
+
+    def resized():
+        pod = kubeflow.get("pods", name)
+        limits = [each["resources"].get("limits") for each in pod["status"]["containerStatuses"] if "resources" in each]
+        return {"memory": "2Gi"} in limits and pod
+
+    pod = until(resized, "the memory limit")["spec"]
+    assert executor["tolerations"][0] in pod["tolerations"]
+    assert executor["ports"][0] in pod["containers"][-1]["ports"]
+    assert pod["terminationGracePeriodSeconds"] == 3
+    kubeflow.kubectl("exec", name, "-c", "side", "--", "touch", "/shared/go")
+    kubeflow.enters("COMPLETED", "pi")
+    assert "saw data hello /etc/spark/conf merged" in kubeflow.kubectl("logs", "pi-driver")
+    kubeflow.shows(lambda status: status["executorState"] == {name: "COMPLETED"}, name="pi")
+    assert [event["reason"] for event in kubeflow.events("pi") if event["type"] != "Normal"] == []
+
+
+def test_under_the_chart_a_schedule_fires_a_real_job(cluster):
+    apps = mirrors(cluster)[KUBEFLOW_APPLICATIONS]
+    with Release(cluster, {"apis": {"apache": {"enable": False}, "kubeflow": {"enable": True}}}) as release:
+        jobs = release.workload
+        item = example("nightly.yaml", schedule="@every 2s", template=SMALL)
+        cluster.api.call("POST", path(SCHEDULES, jobs), item)
+        name = until(lambda: apps.events(jobs), "a run")[0][0]
+        cluster.api.call("PATCH", path(SCHEDULES, jobs, "nightly"), {"spec": {"suspend": True}})
+        app = apps.wait(jobs, name, lambda app: state(app) in ("COMPLETED", "FAILED"), "its end")
+        log = release.kubectl("logs", f"{name}-driver")
+        assert (state(app), "Pi is roughly 3.14" in log) == ("COMPLETED", True), log
+        assert "forbidden" not in release.describe().lower()
+        cluster.api.call("POST", path(KUBEFLOW_APPLICATIONS, jobs), application("held"))
+        apps.wait(jobs, "held", state, "its launch")
+        release.uninstall()
+        assert "finalizers" not in cluster.api.call("GET", path("pods", jobs, "held-driver"))["metadata"]
+
+
+def test_a_connect_client_gets_a_query_answered(kubeflow):
+    awkward = "a b '\"; $(POD_IP) $$ `c`"
+    kubeflow.create(CONNECTS, example("connect.yaml", image=image.SPARK, sparkConf=REAL | {"spark.own": awkward}))
+    kubeflow.shows(lambda status: status["state"] == "Ready", CONNECTS, "shared")
+    jars = "/opt/spark/jars/connect-repl/*:/opt/spark/jars/*:/opt/spark/examples/jars/*"
+    opens = "--add-opens=java.base/java.nio=ALL-UNNAMED"
+    query = [
+        "java",
+        opens,
+        "-XX:TieredStopAtLevel=1",
+        "-cp",
+        jars,
+        "org.apache.spark.examples.ConnectQuery",
+        "sc://shared-server:15002",
+    ]
+    client = {
+        "name": "client",
+        "image": image.SPARK,
+        "command": [*query, "select sum(id) from range(101)", "spark.own"],
+    }
+    kubeflow.create(
+        "pods",
+        {
+            "metadata": {"name": "client"},
+            "spec": {"serviceAccountName": "spark", "restartPolicy": "Never", "containers": [client]},
+        },
+    )
+    kubeflow.cluster.pods.wait(
+        kubeflow.namespace, "client", lambda pod: pod["status"]["phase"] in ("Succeeded", "Failed"), "its end"
+    )
+    assert f"answer: 5050\nproperty: {awkward}\n" in kubeflow.kubectl("logs", "client")
+    status = kubeflow.shows(lambda status: status.get("executors") == {"running": 1}, CONNECTS, "shared")
+    assert status["server"]["podIp"] == kubeflow.get("pods", "shared-server")["status"]["podIP"]
