@@ -1,7 +1,7 @@
 // crds, settings and release: what comes before installing the operator, and after removing it.
 
 #include "absl/strings/str_join.h"
-#include "operator/apis/apache/apache.h"
+#include "operator/apis/apache/application/apache.h"
 #include "operator/apis/apache/crds.h"
 #include "operator/apis/kubeflow/crds.h"
 #include "operator/apis/kubeflow/names.h"

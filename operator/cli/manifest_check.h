@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "operator/apis/apache/apache.h"
-#include "operator/apis/kubeflow/kubeflow.h"
+#include "operator/apis/apache/application/apache.h"
+#include "operator/apis/kubeflow/application/kubeflow.h"
 #include "operator/base/document.h"
 
 namespace spark_operator::cli {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
-#include "operator/apis/apache/cluster.h"
-#include "operator/apis/kubeflow/notices.h"
-#include "operator/apis/kubeflow/states.h"
+#include "operator/apis/apache/cluster/cluster.h"
+#include "operator/apis/kubeflow/application/notices.h"
+#include "operator/apis/kubeflow/application/states.h"
 #include "operator/base/environment.h"
 #include "operator/base/status.h"
 #include "operator/cli/setup.h"

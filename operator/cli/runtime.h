@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "operator/apis/apache/apache.h"
-#include "operator/apis/kubeflow/kubeflow.h"
+#include "operator/apis/apache/application/apache.h"
+#include "operator/apis/kubeflow/application/kubeflow.h"
 #include "operator/cli/live_config.h"
 #include "operator/controllers/application_controller.h"
 #include "operator/controllers/event_recorder.h"

@@ -1,6 +1,6 @@
 #include "operator/controllers/cluster_controller.h"
 
-#include "operator/apis/apache/cluster.h"
+#include "operator/apis/apache/cluster/cluster.h"
 #include "operator/base/status.h"
 #include "operator/controllers/cluster_member.h"
 #include "operator/controllers/status_listeners.h"

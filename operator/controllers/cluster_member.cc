@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "observers/driver_start.h"
-#include "operator/apis/apache/cluster.h"
+#include "operator/apis/apache/cluster/cluster.h"
 #include "operator/base/names.h"
 #include "operator/base/quantity.h"
 #include "operator/controllers/marks.h"

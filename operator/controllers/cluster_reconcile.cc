@@ -3,7 +3,7 @@
 #include <set>
 
 #include "absl/strings/str_join.h"
-#include "operator/apis/apache/cluster.h"
+#include "operator/apis/apache/cluster/cluster.h"
 #include "operator/apis/apache/history.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/container/node_hash_map.h"
-#include "operator/apis/kubeflow/connect.h"
+#include "operator/apis/kubeflow/connect/connect.h"
 #include "operator/controllers/connect_view.h"
 #include "operator/controllers/controller.h"
 #include "operator/controllers/event_recorder.h"

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "observers/driver_running.h"
-#include "operator/apis/apache/apache.h"
+#include "operator/apis/apache/application/apache.h"
 #include "operator/async/testing.h"
 #include "operator/base/testing/yaml.h"
 #include "operator/controllers/application_controller.h"

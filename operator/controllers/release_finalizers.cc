@@ -1,6 +1,6 @@
 #include "operator/controllers/release_finalizers.h"
 
-#include "operator/apis/apache/cluster.h"
+#include "operator/apis/apache/cluster/cluster.h"
 #include "operator/base/status.h"
 #include "operator/controllers/launcher.h"
 #include "operator/kube/api_error.h"

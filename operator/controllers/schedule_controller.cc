@@ -2,7 +2,7 @@
 
 #include "absl/time/clock.h"
 #include "operator/apis/kubeflow/names.h"
-#include "operator/apis/kubeflow/schedule.h"
+#include "operator/apis/kubeflow/schedule/schedule.h"
 #include "operator/base/status.h"
 #include "operator/controllers/companions.h"
 #include "operator/controllers/launcher.h"

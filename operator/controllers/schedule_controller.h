@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/container/node_hash_map.h"
-#include "operator/apis/kubeflow/kubeflow.h"
+#include "operator/apis/kubeflow/application/kubeflow.h"
 #include "operator/controllers/controller.h"
 #include "operator/controllers/event_recorder.h"
 #include "operator/controllers/options.h"

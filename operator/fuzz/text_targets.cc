@@ -7,7 +7,7 @@
 
 #include "absl/log/check.h"
 #include "absl/strings/str_split.h"
-#include "operator/apis/kubeflow/cron.h"
+#include "operator/apis/kubeflow/schedule/cron.h"
 #include "operator/base/json_excerpt.h"
 #include "operator/base/label_selector.h"
 #include "operator/base/properties.h"

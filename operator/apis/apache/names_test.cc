@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_cat.h"
-#include "operator/apis/apache/apache.h"
-#include "operator/apis/apache/cluster.h"
+#include "operator/apis/apache/application/apache.h"
+#include "operator/apis/apache/cluster/cluster.h"
 #include "operator/base/testing/random.h"
 #include "operator/base/yaml.h"
 

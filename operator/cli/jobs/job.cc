@@ -4,8 +4,8 @@
 #include <ranges>
 
 #include "absl/strings/str_cat.h"
-#include "operator/apis/apache/apache.h"
-#include "operator/apis/kubeflow/kubeflow.h"
+#include "operator/apis/apache/application/apache.h"
+#include "operator/apis/kubeflow/application/kubeflow.h"
 #include "operator/controllers/marks.h"
 
 namespace spark_operator::cli {

@@ -1,7 +1,7 @@
 // trigger: a schedule's run, out of turn. It stands for no tick, so the timetable stays as it is.
 
 #include "operator/apis/kubeflow/names.h"
-#include "operator/apis/kubeflow/schedule.h"
+#include "operator/apis/kubeflow/schedule/schedule.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/cli/commands.h"

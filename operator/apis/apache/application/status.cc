@@ -1,0 +1,43 @@
+// An application's .status: its record, and the summary that we add for kubectl.
+
+#include "operator/apis/additions.h"
+#include "operator/apis/apache/application/apache.h"
+#include "operator/apis/apache/history.h"
+#include "operator/apis/conditions.h"
+#include "steps/restart.h"
+
+namespace spark_operator::apis {
+namespace {
+
+void EncodeSummary(const steps::Application& app, const steps::Status& status, absl::Time now, const Json& stored,
+                   Json& out) {
+  const steps::Entry* outcome = steps::FinalOutcome(app, status);
+  const steps::Entry& decisive = outcome != nullptr ? *outcome : status.current();
+  out["conditions"] = ApplicationConditions(status, decisive, outcome != nullptr, now, stored);
+  out["attempts"] = status.attempt.id + 1;
+  if (outcome != nullptr) out["outcome"] = steps::NameOf(outcome->state);
+  const std::string& reason =
+      status.waiting && outcome == nullptr ? status.waiting->cause.reason : decisive.cause.reason;
+  if (!reason.empty()) out["reason"] = reason;
+}
+
+}  // namespace
+
+Glance Apache::GlanceAt(const Json& stored) const { return GlanceAtRecord(stored); }
+
+steps::Status Apache::DecodeStatus(const Json& stored) const {
+  steps::Status status = DecodeRecord(stored);
+  DecodeAdditions(stored, status);
+  return status;
+}
+
+Json Apache::EncodeStatus(const steps::Application& app, const steps::Status& status, const StatusContext& context,
+                          const Json& stored) const {
+  if (NeedsNoWrite(status, stored)) return nullptr;
+  Json json = EncodeRecord(status, context.generation);
+  EncodeSummary(app, status, context.now, stored, json);
+  EncodeAdditions(status, json);
+  return IfWorthWriting(std::move(json), stored);
+}
+
+}  // namespace spark_operator::apis

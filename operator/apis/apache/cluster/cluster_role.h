@@ -1,0 +1,28 @@
+// The Service and the StatefulSet of a cluster's master, or of its workers.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "operator/apis/apache/cluster/cluster.h"
+
+namespace spark_operator::apis {
+
+struct ClusterRole {
+  const ClusterIdentity& who;
+  const Json& spec;
+  std::string name;  // "master" or "worker".
+
+  bool is_master() const { return name == "master"; }
+  std::string ServiceName() const;
+  std::string SetName() const;
+  Json Selector() const;
+};
+
+absl::StatusOr<Json> BuildService(const ClusterRole& role);
+absl::StatusOr<Json> BuildStatefulSet(const ClusterRole& role, const spark::Conf& conf, int64_t replicas);
+
+// Properties as JVM options, quoted for Spark's launcher and for Kubernetes' expansion of $(NAME). No shell reads them.
+std::string JavaOptions(const StringMap& properties);
+
+}  // namespace spark_operator::apis

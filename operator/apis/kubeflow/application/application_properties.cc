@@ -1,0 +1,114 @@
+// The top-level fields that spark-submit would get as options and properties.
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "operator/apis/kubeflow/application/plan.h"
+#include "operator/apis/kubeflow/properties.h"
+#include "operator/base/names.h"
+#include "operator/base/properties.h"
+
+namespace spark_operator::apis::kubeflow {
+namespace {
+
+using spark::Language;
+
+// A property in sparkConf wins over these.
+constexpr std::pair<const char*, const char*> kWeakFields[] = {
+    {"pythonVersion", "spark.kubernetes.pyspark.pythonVersion"},
+    {"memoryOverheadFactor", spark::kSharedOverheadFactor},
+    {"image", "spark.kubernetes.container.image"},
+    {"imagePullPolicy", "spark.kubernetes.container.image.pullPolicy"},
+    {"imagePullSecrets", "spark.kubernetes.container.image.pullSecrets"},
+};
+
+constexpr std::pair<const char*, const char*> kDependencies[] = {
+    {"deps.jars", "spark.jars"},
+    {"deps.files", "spark.files"},
+    {"deps.pyFiles", "spark.submit.pyFiles"},
+    {"deps.archives", "spark.archives"},
+    {"deps.packages", "spark.jars.packages"},
+    {"deps.excludePackages", "spark.jars.excludes"},
+    {"deps.repositories", "spark.jars.repositories"},
+};
+
+// Spark reads spark-defaults.conf only where it is given no other file, and a driver always is.
+absl::Status AddDefaults(Plan& plan) {
+  const std::string field = "spec.sparkConfigMap: spark-defaults.conf";
+  if (!plan.who.defaults.ok()) {
+    plan.warnings.push_back(absl::StrCat("spec.sparkConfigMap: ", plan.who.defaults.status().message()));
+    return absl::OkStatus();
+  }
+  const absl::StatusOr<StringMap> defaults = ReadProperties(*plan.who.defaults);
+  if (!defaults.ok()) return Invalid(field, ": ", defaults.status().message());
+  for (const auto& [key, value] : *defaults) {
+    if (!key.starts_with("spark.") || key == "spark.kubernetes.namespace" || plan.conf().Has(key)) continue;
+    const std::string origin = absl::StrCat(field, "[", key, "]");
+    if (const std::string_view why = WhyRefused(key); why.empty()) {
+      plan.conf().Set(key, std::string(absl::StripAsciiWhitespace(value)), origin);
+    } else {
+      plan.warnings.push_back(absl::StrCat(origin, ": is left out, since it ", why));
+    }
+  }
+  return absl::OkStatus();
+}
+
+// spark-submit goes by the file's ending.
+Language LanguageOf(std::string_view file, std::string_view type) {
+  if (file.ends_with(".py")) return Language::kPython;
+  if (absl::EndsWithIgnoreCase(file, ".r")) return Language::kR;
+  if (file.ends_with(".jar") || file.empty()) return Language::kJvm;
+  return type == "Python" ? Language::kPython : type == "R" ? Language::kR : Language::kJvm;
+}
+
+absl::Status SetEntryPoint(Plan& plan) {
+  spark::Submission& out = plan.submission;
+  const std::string& file = Text(At(plan.spec, "mainApplicationFile"));
+  out.main_resource = file == "spark-internal" ? "" : file;
+  out.main_resource_field = "spec.mainApplicationFile";
+  out.language = LanguageOf(out.main_resource, Text(At(plan.spec, "type")));
+  out.main_class = out.language == Language::kPython ? "org.apache.spark.deploy.PythonRunner"
+                   : out.language == Language::kR    ? "org.apache.spark.deploy.RRunner"
+                                                     : Text(At(plan.spec, "mainClass"));
+  out.arguments = TextList(At(plan.spec, "arguments"));
+  out.proxy_user = Text(At(plan.spec, "proxyUser"));
+  if (out.main_resource.empty() && out.main_class.empty()) return Invalid("spec.mainApplicationFile: is required");
+  // Executors load the job's classes only from these.
+  if (out.language == Language::kJvm && !out.main_resource.empty()) {
+    const bool has_others = !out.conf.Get("spark.jars").empty();
+    out.conf.Set("spark.jars", has_others ? absl::StrCat(out.conf.Get("spark.jars"), ",", file) : file);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status SetApplicationProperties(Plan& plan) {
+  const Json& spec = plan.spec;
+  if (Text(At(spec, "mode")) == "client") return Invalid("spec.mode: client is not supported; use cluster");
+  for (const char* field : {"failureRetries", "retryInterval"}) {
+    if (spec.contains(field))
+      plan.warnings.push_back(absl::StrCat("spec.", field, ": has no effect; use spec.restartPolicy"));
+  }
+  spark::Conf& conf = plan.conf();
+  ASSIGN_OR_RETURN(conf, UsersConf(spec, plan.who.ns));
+  for (const auto& [field, key] : kWeakFields) {
+    if (!conf.Has(key)) CopyField(spec, field, key, conf);
+  }
+  for (const auto& [field, key] : kDependencies) CopyField(spec, field, key, conf);
+  CopyMap(spec, "hadoopConf", "spark.hadoop.", conf);
+  CopyMap(spec, "nodeSelector", "spark.kubernetes.node.selector.", conf);
+  conf.Set("spark.app.name", plan.who.name);
+  conf.Set("spark.submit.deployMode", "cluster");
+  RETURN_IF_ERROR(AddDefaults(plan));
+  RETURN_IF_ERROR(SetDynamicAllocation(spec, conf));
+  conf.SetIfAbsent("spark.kubernetes.driver.pod.name", AsObjectName(plan.who.name, "-driver"));
+  // From 4.1 on, the driver then leaves its exception on its pod, for status.
+  if (spark::ReleaseOf(plan.submission.spark_version) >= spark::Release::k40)
+    conf.SetIfAbsent("spark.kubernetes.driver.annotateExitException", "true");
+  // Spark names executors after the application, and refuses a prefix of over 237 characters.
+  if (plan.who.name.size() > 200)
+    conf.SetIfAbsent("spark.kubernetes.executor.podNamePrefix", AsServiceName(plan.submission.name_stem, ""));
+  return SetEntryPoint(plan);
+}
+
+}  // namespace spark_operator::apis::kubeflow

@@ -1,0 +1,20 @@
+// More memory after an OOM kill, for the request and for memoryLimit alike.
+
+#include "operator/apis/kubeflow/application/plan.h"
+#include "operator/apis/run_policy.h"
+#include "operator/base/quantity.h"
+
+namespace spark_operator::apis::kubeflow {
+
+absl::Status RaiseMemoryOfRoles(Plan& plan) {
+  for (Role* role : plan.roles()) {
+    const int64_t limit = spark::WholeUnits(ParseQuantity(role->memory_limit).value_or(0) / (1 << 20));
+    ASSIGN_OR_RETURN(const int64_t raised, RaiseMemory(plan.spec, plan.who.raises, role->name, limit, plan.submission));
+    if (raised == limit) continue;
+    role->memory_limit = absl::StrCat(raised, "Mi");
+    role->container["resources"]["limits"]["memory"] = role->memory_limit;
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace spark_operator::apis::kubeflow

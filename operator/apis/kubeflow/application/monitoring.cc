@@ -1,0 +1,109 @@
+// spec.monitoring: Prometheus' JMX exporter in the driver and the executors.
+
+#include <algorithm>
+
+#include "operator/apis/kubeflow/application/plan.h"
+#include "operator/apis/kubeflow/names.h"
+#include "operator/base/names.h"
+#include "operator/base/properties.h"
+#include "operator/base/yaml.h"
+
+namespace spark_operator::apis::kubeflow {
+namespace {
+
+constexpr std::string_view kFolder = "/etc/metrics/conf";
+constexpr const char* kPropertiesKey = "metrics.properties";
+constexpr const char* kRulesKey = "prometheus.yaml";
+
+// What follows NAMESPACE.APPLICATION in the name of one of Spark's beans, and the series that dashboards know it by.
+struct NamingRule {
+  const char* bean;
+  bool counts;
+  const char* series;
+  const char* third_label;
+};
+
+constexpr NamingRule kNamingRules[] = {
+    {R"(driver\.(BlockManager|DAGScheduler|jvm)\.(\S+))", false, "driver_$3_$4"},
+    {R"(driver\.(DAGScheduler|HiveExternalCatalog|CodeGenerator|LiveListenerBus)\.(.+))", true, "driver_$3_$4_count"},
+    {R"(driver\.(LiveListenerBus)\.(.+))", false, "driver_$3_$4"},
+    {R"(driver\.\S+\.StreamingMetrics\.streaming\.(\S+))", false, "streaming_driver_$3"},
+    {R"(driver\.spark\.streaming\.(\S+)\.(.+))", false, "structured_streaming_driver_$4", "query_name"},
+    {R"(([^.\s]+)\.executor\.(\S+))", false, "executor_$4", "executor_id"},
+    {R"(([^.\s]+)\.executor\.(.+))", true, "executor_$4_count", "executor_id"},
+    {R"((\d+)\.(jvm|NettyBlockTransfer)\.(.+))", false, "executor_$4_$5", "executor_id"},
+    {R"((\d+)\.(HiveExternalCatalog|CodeGenerator)\.(.+))", true, "executor_$4_$5_count", "executor_id"},
+};
+
+std::string UsualRules() {
+  Json file = {{"lowercaseOutputName", true}, {"attrNameSnakeCase", true}};
+  for (const NamingRule& rule : kNamingRules) {
+    const std::string pattern =
+        absl::StrCat(R"(metrics<name=([^.\s]+)\.(\S+)\.)", rule.bean, "><>", rule.counts ? "Count" : "Value");
+    Json& entry = file["rules"].emplace_back(spark::Fields({{"pattern", pattern},
+                                                            {"name", absl::StrCat("spark_", rule.series)},
+                                                            {"type", rule.counts ? "COUNTER" : "GAUGE"}}));
+    entry["labels"] = spark::Fields({{"app_namespace", "$1"}, {"app_id", "$2"}});
+    if (rule.third_label != nullptr) entry["labels"][rule.third_label] = "$3";
+  }
+  return WriteYaml(file);
+}
+
+std::string UsualProperties() {
+  constexpr const char* kJvmSource = "org.apache.spark.metrics.source.JvmSource";
+  return WriteProperties({{"*.sink.jmx.class", "org.apache.spark.metrics.sink.JmxSink"},
+                          {"driver.source.jvm.class", kJvmSource},
+                          {"executor.source.jvm.class", kJvmSource}});
+}
+
+// The path of a file in the image, or else of `text`, which goes into `data`.
+std::string Provide(const Json& path, const char* key, const Json& text, std::string (*usual)(), Json& data) {
+  if (!Text(path).empty()) return Text(path);
+  data[key] = text.is_string() ? Text(text) : usual();
+  return absl::StrCat(kFolder, "/", key);
+}
+
+void DeclarePort(Role& role, int64_t port, const std::string& name) {
+  const auto is_same = [&](const Json& other) { return At(other, "containerPort") == port; };
+  if (std::ranges::any_of(Items(At(role.container, "ports")), is_same)) return;
+  role.container["ports"].emplace_back(spark::Fields({{"name", name}, {"protocol", "TCP"}}))["containerPort"] = port;
+}
+
+}  // namespace
+
+absl::Status AddMonitoring(Plan& plan) {
+  const Json& monitoring = At(plan.spec, "monitoring");
+  const Json& prometheus = At(monitoring, "prometheus");
+  if (prometheus.is_null()) return absl::OkStatus();
+  spark::Conf& conf = plan.conf();
+  Json data;
+  conf.Set("spark.metrics.namespace", absl::StrCat(plan.who.ns, ".", plan.who.name));
+  conf.Set("spark.metrics.conf", Provide(At(monitoring, "metricsPropertiesFile"), kPropertiesKey,
+                                         At(monitoring, "metricsProperties"), UsualProperties, data));
+  const std::string rules =
+      Provide(At(prometheus, "configFile"), kRulesKey, At(prometheus, "configuration"), UsualRules, data);
+  const std::string map = AsObjectName(plan.who.name, "-prom-conf");
+  if (!data.is_null()) {
+    Json& object = plan.AddObject("ConfigMap", map);
+    object["metadata"]["labels"][kCreatedLabel] = "true";
+    object["data"] = data;
+  }
+
+  const int64_t port = Integer(At(prometheus, "port")).value_or(8090);
+  const std::string& port_name = Text(At(prometheus, "portName"));
+  const std::string agent = absl::StrCat("-javaagent:", Text(At(prometheus, "jmxExporterJar")), "=", port, ":", rules);
+  for (Role* role : plan.roles()) {
+    if (!IsTrue(At(monitoring, role->is_driver() ? "exposeDriverMetrics" : "exposeExecutorMetrics"))) continue;
+    const std::string options = absl::StrCat("spark.", role->name, ".extraJavaOptions");
+    conf.Set(options, conf.Get(options).empty() ? agent : absl::StrCat(conf.Get(options), " ", agent));
+    conf.Set(role->Key("annotation.prometheus.io/scrape"), "true");
+    conf.Set(role->Key("annotation.prometheus.io/port"), absl::StrCat(port));
+    conf.Set(role->Key("annotation.prometheus.io/path"), "/metrics");
+    if (data.is_null()) continue;
+    role->MountConfigMap(map, ConfigMapVolumeName(map), std::string(kFolder));
+    DeclarePort(*role, port, port_name.empty() ? "jmx-exporter" : port_name);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace spark_operator::apis::kubeflow

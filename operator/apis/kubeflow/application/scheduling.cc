@@ -1,0 +1,143 @@
+// The pods' scheduler, and what a batch scheduler or a quota is to make room for.
+
+#include <algorithm>
+
+#include "operator/apis/kubeflow/application/plan.h"
+#include "operator/base/names.h"
+
+namespace spark_operator::apis::kubeflow {
+namespace {
+
+using spark::Amounts;
+
+struct Demand {
+  Role* role;
+  int64_t count;
+  Amounts requests;  // Of one pod.
+  Amounts limits;
+};
+
+absl::StatusOr<Demand> DemandOf(Role& role, const spark::Submission& submission) {
+  const spark::Conf& conf = submission.conf;
+  ASSIGN_OR_RETURN(const int64_t executors, spark::InitialExecutors(conf));
+  Json pod = role.WholePod();
+  Json& container = pod["containers"][0];
+  RETURN_IF_ERROR(spark::SizeContainer(conf, role.name, submission.language, spark::ReleaseOf(submission.spark_version),
+                                       container));
+  if (!role.memory_limit.empty()) container["resources"]["limits"]["memory"] = role.memory_limit;
+  return Demand{&role, role.is_driver() ? 1 : executors, spark::PodAmounts(pod, "requests"),
+                spark::PodAmounts(pod, "limits")};
+}
+
+Amounts Total(const std::vector<Demand>& demands, Amounts Demand::* side) {
+  Amounts total;
+  for (const Demand& demand : demands) {
+    for (const auto& [name, amount] : demand.*side) {
+      if (demand.count > 0) total[name] += amount * static_cast<double>(demand.count);
+    }
+  }
+  return total;
+}
+
+Json Quantities(const Amounts& amounts) {
+  Json quantities = Json::object();
+  for (const auto& [name, amount] : amounts) quantities[name] = spark::FormatAmount(name, amount);
+  return quantities;
+}
+
+Json& AddPodGroup(const std::string& name, std::string_view api_version, const std::vector<Demand>& demands,
+                  Plan& plan) {
+  Json& spec = plan.AddObject("PodGroup", name, api_version)["spec"];
+  spec["minMember"] = 1;  // Executors exist only once the driver runs.
+  spec["minResources"] = Quantities(Total(demands, &Demand::requests));
+  return spec;
+}
+
+void UseVolcano(const std::vector<Demand>& demands, Plan& plan) {
+  const Json& options = At(plan.spec, "batchSchedulerOptions");
+  const std::string name = AsObjectName("spark-" + plan.who.name, "-pg");
+  Json& spec = AddPodGroup(name, "scheduling.volcano.sh/v1beta1", demands, plan);
+  if (!At(options, "resources").empty()) spec["minResources"] = At(options, "resources");
+  spec.update(spark::Fields(
+      {{"queue", Text(At(options, "queue"))}, {"priorityClassName", Text(At(options, "priorityClassName"))}}));
+  for (const Role* role : plan.roles()) plan.conf().Set(role->Key("annotation.scheduling.k8s.io/group-name"), name);
+}
+
+void UseSchedulerPlugins(const std::vector<Demand>& demands, Plan& plan) {
+  const std::string usual = plan.who.name + "-pg";
+  const std::string name = IsLabelValue(usual) ? usual : AsServiceName(plan.who.name, "-pg");
+  AddPodGroup(name, "scheduling.x-k8s.io/v1alpha1", demands, plan);
+  for (const Role* role : plan.roles()) plan.conf().Set(role->Key("label.scheduling.x-k8s.io/pod-group"), name);
+}
+
+// YuniKorn's placeholders must be able to stand where the real pods will.
+Json TaskGroup(const Demand& demand, const spark::Conf& conf) {
+  const Role& role = *demand.role;
+  Json group = {{"name", "spark-" + role.name}, {"minMember", demand.count}};
+  group["minResource"] = Quantities(demand.requests);
+  for (const char* key : {"nodeSelector", "tolerations", "affinity", "topologySpreadConstraints"}) {
+    if (!At(role.pod, key).empty()) group[key] = At(role.pod, key);
+  }
+  for (const std::string& prefix : {std::string("spark.kubernetes.node.selector."), role.Key("node.selector.")}) {
+    for (const auto& [key, value] : conf.Under(prefix)) group["nodeSelector"][key] = value;
+  }
+  if (!At(role.spec, "labels").empty()) group["labels"] = At(role.spec, "labels");
+  return group;
+}
+
+void UseYunikorn(const std::vector<Demand>& demands, Plan& plan) {
+  spark::Conf& conf = plan.conf();
+  const std::string& queue = Text(At(plan.spec, "batchSchedulerOptions", "queue"));
+  Json groups;
+  for (const Demand& demand : demands) {
+    const Role& role = *demand.role;
+    if (demand.count > 0) groups.push_back(TaskGroup(demand, conf));
+    conf.Set(role.Key("annotation.yunikorn.apache.org/task-group-name"), "spark-" + role.name);
+    if (!queue.empty()) conf.Set(role.Key("label.queue"), queue, "spec.batchSchedulerOptions.queue");
+  }
+  conf.Set(plan.driver.Key("annotation.yunikorn.apache.org/task-groups"), Dump(groups));
+}
+
+void SetMustFit(const std::vector<Demand>& demands, Plan& plan) {
+  for (const auto& [name, amount] : Total(demands, &Demand::requests))
+    plan.must_fit[name] = plan.must_fit["requests." + name] = amount;
+  for (const auto& [name, amount] : Total(demands, &Demand::limits)) plan.must_fit["limits." + name] = amount;
+  for (const Demand& demand : demands) plan.must_fit["pods"] += static_cast<double>(demand.count);
+}
+
+}  // namespace
+
+std::string BatchSchedulerOf(const Json& spec, const Options& options) {
+  const std::string& own = Text(At(spec, "batchScheduler"));
+  return own.empty() && options.batch_scheduling ? options.default_scheduler : own;
+}
+
+absl::Status Schedule(Plan& plan) {
+  const std::string batch = BatchSchedulerOf(plan.spec, plan.options);
+  std::vector<Demand> demands;
+  for (Role* role : plan.roles()) {
+    ASSIGN_OR_RETURN(demands.emplace_back(), DemandOf(*role, plan.submission));
+    const std::string& own = Text(At(role->spec, "schedulerName"));
+    const std::string& name = own.empty() || !Text(At(plan.spec, "batchScheduler")).empty() ? batch : own;
+    if (name.empty()) continue;
+    role->pod["schedulerName"] = name;
+    plan.conf().Set(role->Key("scheduler.name"), name);
+  }
+  if (plan.options.enforces_quota) SetMustFit(demands, plan);
+  if (batch.empty()) return absl::OkStatus();
+  if (!plan.options.batch_scheduling) {
+    plan.warnings.emplace_back(
+        "spec.batchScheduler: only names the pods' scheduler, unless the operator runs with --enable-batch-scheduler");
+  } else if (batch == kVolcano) {
+    UseVolcano(demands, plan);
+  } else if (batch == kYunikorn) {
+    UseYunikorn(demands, plan);
+  } else if (std::ranges::contains(plan.options.kube_schedulers, batch)) {
+    UseSchedulerPlugins(demands, plan);
+  } else {
+    return Invalid("spec.batchScheduler: \"", batch, "\" is not volcano, yunikorn or one of --kube-scheduler-names");
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace spark_operator::apis::kubeflow

@@ -1,0 +1,117 @@
+#include "operator/apis/kubeflow/schedule/schedule.h"
+
+#include <algorithm>
+
+#include "operator/apis/conditions.h"
+#include "operator/apis/kubeflow/names.h"
+#include "operator/apis/kubeflow/schedule/cron.h"
+#include "operator/base/names.h"
+#include "operator/base/status.h"
+#include "operator/base/suggest.h"
+#include "operator/spark/objects.h"
+
+namespace spark_operator::apis::kubeflow {
+namespace {
+
+// In the order of steps::ScheduleStatus::State.
+constexpr std::string_view kStateNames[] = {"", "Scheduled", "FailedValidation"};
+
+absl::StatusOr<size_t> HistoryLimit(const Json& spec, const char* field) {
+  const int64_t limit = Integer(At(spec, field)).value_or(1);
+  if (limit < 0) return Invalid("spec.", field, ": must be 0 or more");
+  return static_cast<size_t>(limit);
+}
+
+std::string InTemplate(std::string_view text) {
+  return text.starts_with("spec.") ? absl::StrCat("spec.template.", text.substr(5)) : std::string(text);
+}
+
+}  // namespace
+
+absl::StatusOr<steps::Schedule> DecodeSchedule(const Json& spec) {
+  ASSIGN_OR_RETURN(const Cron cron, Cron::Parse(Text(At(spec, "schedule")), Text(At(spec, "timeZone"))));
+  steps::Schedule schedule = {.next_tick = std::bind_front(&Cron::Next, cron)};
+  // In the order of steps::Schedule::Overlap.
+  const std::vector<std::string> policies = {"Allow", "Forbid", "Replace"};
+  if (const std::string& policy = Text(At(spec, "concurrencyPolicy")); !policy.empty()) {
+    const auto found = std::ranges::find(policies, policy);
+    if (found == policies.end())
+      return Invalid("spec.concurrencyPolicy: must be Allow, Forbid or Replace", DidYouMean(policy, policies));
+    schedule.overlap = static_cast<steps::Schedule::Overlap>(found - policies.begin());
+  }
+  ASSIGN_OR_RETURN(schedule.kept_successes, HistoryLimit(spec, "successfulRunHistoryLimit"));
+  ASSIGN_OR_RETURN(schedule.kept_failures, HistoryLimit(spec, "failedRunHistoryLimit"));
+  return schedule;
+}
+
+Json BuildRun(const AttemptIdentity& schedule, const Json& spec, absl::Time tick, const Options& options) {
+  const absl::Duration since_epoch = tick - absl::UnixEpoch();
+  // Two ticks within a minute need two names.
+  const absl::Duration unit =
+      since_epoch % options.stamp_unit == absl::ZeroDuration() ? options.stamp_unit : absl::Seconds(1);
+  const ApiNames& names = ApplicationNames();
+  Json run = spark::NewObject(names.kind, AsObjectName(schedule.name, absl::StrCat("-", since_epoch / unit)),
+                              names.api_version);
+  Json& metadata = run["metadata"];
+  metadata["namespace"] = schedule.ns;
+  metadata["labels"] = schedule.labels;
+  metadata["labels"][kScheduleLabel] = AsLabelValue(schedule.name);
+  metadata["annotations"][kTickAnnotation] = FormatTimestamp(tick);
+  run["spec"] = At(spec, "template");
+  return run;
+}
+
+absl::StatusOr<spark::DriverObjects> BuildTemplate(const Kubeflow& dialect, const Json& run,
+                                                   const spark::TemplateReader& read_template) {
+  const Json& metadata = At(run, "metadata");
+  const AttemptIdentity who = {.ns = Text(At(metadata, "namespace")),
+                               .name = Text(At(metadata, "name")),
+                               .labels = TextMap(At(metadata, "labels"))};
+  absl::StatusOr<spark::DriverObjects> objects = dialect.Build(who, At(run, "spec"), read_template);
+  if (!objects.ok()) return Invalid(InTemplate(objects.status().message()));
+  for (std::string& warning : objects->warnings) warning = InTemplate(warning);
+  return objects;
+}
+
+steps::ScheduledRun DecodeRun(const Json& application) {
+  using enum steps::ScheduledRun::Outcome;
+  const Json& metadata = At(application, "metadata");
+  const std::string& state = Text(At(application, "status", "applicationState", "state"));
+  const bool is_triggered = At(metadata, "annotations").contains(kTriggeredAnnotation);
+  return {.name = Text(At(metadata, "name")),
+          .created = Timestamp(At(metadata, "creationTimestamp")).value_or(absl::UnixEpoch()),
+          .tick = is_triggered ? absl::InfinitePast() : Timestamp(At(metadata, "annotations", kTickAnnotation)),
+          .outcome = state == "COMPLETED" ? kSucceeded
+                     : state == "FAILED"  ? kFailed
+                                          : kNone,
+          .deleting = !At(metadata, "deletionTimestamp").is_null()};
+}
+
+Glance GlanceAtSchedule(const Json& stored) {
+  const auto* found = std::ranges::find(kStateNames, Text(At(stored, "scheduleState")));
+  return {found == std::end(kStateNames) ? "" : *found};
+}
+
+steps::ScheduleStatus DecodeScheduleStatus(const Json& stored) {
+  const auto* state = std::ranges::find(kStateNames, GlanceAtSchedule(stored).state);
+  return {.state = static_cast<steps::ScheduleStatus::State>(state - std::begin(kStateNames)),
+          .reason = Text(At(stored, "reason")),
+          .last_run = Timestamp(At(stored, "lastRun")),
+          .last_run_name = Text(At(stored, "lastRunName")),
+          .next_run = Timestamp(At(stored, "nextRun")),
+          .successes = TextList(At(stored, "pastSuccessfulRunNames")),
+          .failures = TextList(At(stored, "pastFailedRunNames"))};
+}
+
+Json EncodeScheduleStatus(const steps::ScheduleStatus& status) {
+  Json json = spark::Fields({{"scheduleState", kStateNames[static_cast<size_t>(status.state)]},
+                             {"reason", status.reason},
+                             {"lastRunName", status.last_run_name},
+                             {"lastRun", status.last_run ? FormatTimestamp(*status.last_run) : ""},
+                             {"nextRun", status.next_run ? FormatTimestamp(*status.next_run) : ""}});
+  if (!status.successes.empty()) json["pastSuccessfulRunNames"] = status.successes;
+  if (!status.failures.empty()) json["pastFailedRunNames"] = status.failures;
+  return json;
+}
+
+}  // namespace spark_operator::apis::kubeflow

@@ -1,0 +1,32 @@
+// ScheduledSparkApplication in sparkoperator.k8s.io/v1beta2. No I/O, and any JSON is safe to pass.
+#pragma once
+
+#include <string>
+
+#include "operator/apis/kubeflow/application/kubeflow.h"
+#include "steps/schedule.h"
+
+namespace spark_operator::apis::kubeflow {
+
+// On a run: the tick that it is for.
+inline constexpr const char* kTickAnnotation = "spark.operator/tick";
+// In its place, on a run that someone asked for out of turn.
+inline constexpr const char* kTriggeredAnnotation = "spark.operator/triggered";
+
+// Without a look at the template. Errors name the field.
+absl::StatusOr<steps::Schedule> DecodeSchedule(const Json& spec);
+
+// The application for one tick, without its owner. The same tick always gives the same name.
+Json BuildRun(const AttemptIdentity& schedule, const Json& spec, absl::Time tick, const Options& options);
+
+// The objects that such an application would get. Errors and warnings name the schedule's fields.
+absl::StatusOr<spark::DriverObjects> BuildTemplate(const Kubeflow& dialect, const Json& run,
+                                                   const spark::TemplateReader& read_template);
+
+steps::ScheduledRun DecodeRun(const Json& application);
+
+Glance GlanceAtSchedule(const Json& stored);
+steps::ScheduleStatus DecodeScheduleStatus(const Json& stored);
+Json EncodeScheduleStatus(const steps::ScheduleStatus& status);
+
+}  // namespace spark_operator::apis::kubeflow
