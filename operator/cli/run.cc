@@ -5,7 +5,7 @@
 #include "operator/cli/runtime.h"
 #include "operator/cli/setup.h"
 #include "operator/cli/version.h"
-#include "operator/telemetry/probe_server.h"
+#include "operator/http/server.h"
 #include "operator/telemetry/redaction.h"
 
 namespace spark_operator::cli {

@@ -11,7 +11,7 @@
 #include "operator/controllers/application_controller.h"
 #include "operator/controllers/event_recorder.h"
 #include "operator/controllers/namespace_scope.h"
-#include "operator/kube/elector.h"
+#include "operator/kube/election/elector.h"
 
 namespace spark_operator::cli {
 

@@ -7,7 +7,7 @@
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/cli/kubeflow_flags.h"
-#include "operator/kube/http/kubeconfig.h"
+#include "operator/kube/transport/kubeconfig.h"
 #include "operator/telemetry/redaction.h"
 
 namespace spark_operator::cli {

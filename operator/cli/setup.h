@@ -5,7 +5,7 @@
 
 #include "operator/cli/arguments.h"
 #include "operator/cli/config.h"
-#include "operator/kube/http/pooled_transport.h"
+#include "operator/kube/transport/pooled_transport.h"
 #include "operator/spark/driver.h"
 
 namespace spark_operator::cli {

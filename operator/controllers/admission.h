@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "operator/async/task.h"
-#include "operator/kube/work_queue.h"
+#include "operator/kube/workqueue/work_queue.h"
 #include "steps/queue.h"
 
 namespace spark_operator::controllers {

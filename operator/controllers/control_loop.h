@@ -8,8 +8,8 @@
 
 #include "operator/controllers/resource_view.h"
 #include "operator/controllers/sentinel_keeper.h"
-#include "operator/kube/dispatcher.h"
 #include "operator/kube/watch_set.h"
+#include "operator/kube/workqueue/dispatcher.h"
 #include "operator/telemetry/metrics.h"
 
 namespace spark_operator::controllers {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "observers/pod.h"
-#include "operator/base/json_excerpt.h"
+#include "operator/base/json_parser.h"
 #include "operator/kube/object.h"
 
 namespace spark_operator::controllers {

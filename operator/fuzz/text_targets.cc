@@ -8,13 +8,13 @@
 #include "absl/log/check.h"
 #include "absl/strings/str_split.h"
 #include "operator/apis/kubeflow/schedule/cron.h"
-#include "operator/base/json_excerpt.h"
+#include "operator/base/json_parser.h"
 #include "operator/base/label_selector.h"
 #include "operator/base/properties.h"
 #include "operator/base/quantity.h"
 #include "operator/fuzz/targets.h"
-#include "operator/kube/http/kubeconfig.h"
 #include "operator/kube/line_framer.h"
+#include "operator/kube/transport/kubeconfig.h"
 #include "operator/spark/resources.h"
 
 namespace spark_operator::fuzz {

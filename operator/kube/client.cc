@@ -7,8 +7,8 @@
 #include "absl/time/clock.h"
 #include "operator/base/status.h"
 #include "operator/kube/api_error.h"
-#include "operator/kube/http/url.h"
 #include "operator/kube/line_framer.h"
+#include "operator/kube/transport/url.h"
 #include "operator/telemetry/log.h"
 #include "operator/telemetry/metrics.h"
 

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "operator/base/json_excerpt.h"
-#include "operator/kube/http/transport.h"
+#include "operator/base/json_parser.h"
 #include "operator/kube/object.h"
 #include "operator/kube/token_bucket.h"
+#include "operator/kube/transport/transport.h"
 
 namespace spark_operator::kube {
 

@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "operator/kube/http/url.h"
+#include "operator/kube/transport/url.h"
 
 namespace spark_operator::kube {
 

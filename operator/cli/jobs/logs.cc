@@ -9,7 +9,7 @@
 #include "operator/cli/terminal.h"
 #include "operator/controllers/pod_reader.h"
 #include "operator/kube/api_error.h"
-#include "operator/kube/http/url.h"
+#include "operator/kube/transport/url.h"
 
 namespace spark_operator::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "operator/kube/http/transport.h"
+#include "operator/kube/transport/transport.h"
 
 namespace spark_operator::kube {
 

@@ -1,0 +1,108 @@
+#include "operator/http/server.h"
+
+#include <deque>
+#include <memory>
+#include <sstream>
+
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ip/v6_only.hpp>
+#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/core/tcp_stream.hpp>
+#include <boost/beast/http.hpp>
+
+#include "operator/base/status.h"
+
+namespace spark_operator {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+namespace http = beast::http;
+using asio::ip::tcp;
+using Request = http::request<http::empty_body>;
+
+constexpr size_t kMaxConnections = 64;
+constexpr uint32_t kMaxRequestBytes = 8 << 10;
+constexpr std::chrono::seconds kRequestTimeout(10);
+
+ProbeReply Route(const ProbeRoutes& routes, const Request& request) {
+  const std::string_view target = request.target();
+  const auto route = routes.find(target.substr(0, target.find('?')));
+  if (route == routes.end()) return {404, "not found"};
+  if (request.method() != http::verb::get && request.method() != http::verb::head) return {405, "use GET or HEAD"};
+  return route->second();
+}
+
+std::string Render(const ProbeRoutes& routes, const Request& request) {
+  ProbeReply reply = Route(routes, request);
+  http::response<http::string_body> response(static_cast<http::status>(reply.code), request.version());
+  response.set(http::field::content_type, reply.content_type);
+  response.keep_alive(false);
+  response.content_length(reply.text.size());
+  std::ostringstream wire;
+  wire << response.base() << (request.method() == http::verb::head ? "" : reply.text);
+  return std::move(wire).str();
+}
+
+Task<void> Answer(std::shared_ptr<beast::tcp_stream> stream, std::shared_ptr<const ProbeRoutes> routes) {
+  beast::error_code error;
+  beast::flat_buffer buffer(kMaxRequestBytes);
+  http::request_parser<http::empty_body> parser;
+  parser.header_limit(kMaxRequestBytes);
+  stream->expires_after(kRequestTimeout);
+  co_await http::async_read_header(*stream, buffer, parser, asio::redirect_error(asio::use_awaitable, error));
+  if (error) co_return;
+  const std::string wire = Render(*routes, parser.get());
+  co_await asio::async_write(*stream, asio::buffer(wire), asio::redirect_error(asio::use_awaitable, error));
+}
+
+Task<void> Accept(tcp::acceptor acceptor, std::shared_ptr<const ProbeRoutes> routes) {
+  std::deque<std::weak_ptr<beast::tcp_stream>> open;
+  for (;;) {
+    beast::error_code error;
+    tcp::socket socket = co_await acceptor.async_accept(asio::redirect_error(asio::use_awaitable, error));
+    if (error) {
+      co_await Sleep(absl::Milliseconds(100));  // Out of file descriptors, most likely.
+      continue;
+    }
+    // The oldest connection makes room, so that idle clients cannot lock the kubelet out.
+    std::erase_if(open, [](const auto& stream) { return stream.expired(); });
+    if (open.size() >= kMaxConnections) {
+      open.front().lock()->close();
+      open.pop_front();
+    }
+    auto stream = std::make_shared<beast::tcp_stream>(std::move(socket));
+    open.push_back(stream);
+    Spawn(acceptor.get_executor(), Answer(std::move(stream), routes));
+  }
+}
+
+absl::StatusOr<tcp::acceptor> Listen(const Executor& executor, const tcp::endpoint& endpoint) {
+  try {
+    tcp::acceptor acceptor(executor, endpoint.protocol());
+    acceptor.set_option(tcp::acceptor::reuse_address(true));
+    if (endpoint.protocol() == tcp::v6()) acceptor.set_option(asio::ip::v6_only(false));
+    acceptor.bind(endpoint);
+    acceptor.listen();
+    return acceptor;
+  } catch (const boost::system::system_error& error) {
+    return absl::UnavailableError(
+        absl::StrCat("cannot listen on port ", endpoint.port(), ": ", error.code().message()));
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<uint16_t> ServeProbes(const Executor& executor, uint16_t port, ProbeRoutes routes) {
+  absl::StatusOr<tcp::acceptor> acceptor = Listen(executor, {tcp::v6(), port});
+  if (!acceptor.ok()) acceptor = Listen(executor, {tcp::v4(), port});
+  if (!acceptor.ok()) return acceptor.status();
+  const uint16_t bound = acceptor->local_endpoint().port();
+  Spawn(executor, Accept(*std::move(acceptor), std::make_shared<const ProbeRoutes>(std::move(routes))));
+  return bound;
+}
+
+}  // namespace spark_operator

@@ -1,0 +1,62 @@
+// Leader election over one Lease, which is either renewed or owned by the leader's pod.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "operator/kube/client.h"
+#include "operator/kube/election/lease.h"
+
+namespace spark_operator::kube {
+
+struct ElectionOptions {
+  bool for_life = false;
+  std::string ns;
+  std::string lease_name;
+  std::string pod_name;  // Outside a pod, any name for this host.
+  absl::Duration lease_duration;
+  absl::Duration renew_deadline;
+  absl::Duration retry_period;
+};
+
+class Elector {
+ public:
+  // `client` must have connections and a rate limit that nothing else uses.
+  Elector(const Executor& executor, Client* client, ElectionOptions options);
+
+  // Campaigns, calls `on_lead`, and holds on. After `on_failure` the process must exit: it has lost the lead,
+  // or can never have it.
+  void Start(std::function<void()> on_lead, std::function<void(absl::Status)> on_failure);
+
+  // Ask just before each write is sent: a process that was frozen wakes with its timers yet to fire.
+  bool MayWrite() const;
+
+  // Call it once the work has stopped. A Lease held for life stays.
+  Task<void> Resign();
+
+ private:
+  Task<void> Run();
+  Task<void> EnforceDeadline();
+  // Returns whether the Lease is ours.
+  Task<absl::StatusOr<bool>> Try();
+  Task<absl::StatusOr<bool>> HasOwnerGone(Lease lease);
+  Task<absl::Status> FindOwnPod();
+  Task<absl::Status> Look();
+  Task<absl::Status> Write(Lease lease, Json fields);
+  void Fail(absl::Status why);
+  std::string path() const { return kLeases.Path(options_.ns, options_.lease_name); }
+
+  const Executor executor_;
+  Client* const client_;
+  const ElectionOptions options_;
+  const std::string identity_;
+  std::function<void()> on_lead_;
+  std::function<void(absl::Status)> on_failure_;
+  ObjectMeta own_pod_;
+  LeaseObserver observer_;
+  absl::Time write_until_ = absl::InfinitePast();
+  bool leading_ = false;
+  bool ended_ = false;
+};
+
+}  // namespace spark_operator::kube

@@ -1,0 +1,227 @@
+#include "operator/kube/transport/connection.h"
+
+#include <netinet/tcp.h>
+
+#include <boost/asio/connect.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/ssl.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/string_body.hpp>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
+#include "operator/base/status.h"
+#include "operator/kube/transport/deadline.h"
+
+namespace spark_operator::kube {
+namespace {
+
+namespace asio = boost::asio;
+namespace beast = boost::beast;
+namespace http = beast::http;
+using asio::ip::tcp;
+using Clock = Deadline::Clock;
+using Parser = http::response_parser<http::string_body>;
+
+constexpr int kSteadyUse = 10;
+constexpr size_t kReadBytes = 16 << 10;
+constexpr uint32_t kMaxHeaderBytes = 1 << 20;  // Warnings come as headers.
+constexpr uint64_t kMaxBodyBytes = 1 << 30;
+
+auto Into(beast::error_code& error) { return asio::redirect_error(asio::use_awaitable, error); }
+
+// Notices a dead peer in 45 s, as client-go does with HTTP/2 pings.
+void TuneSocket(int socket) {
+  const auto set = [socket](int level, int option, int value) {
+    setsockopt(socket, level, option, &value, sizeof value);
+  };
+  set(SOL_SOCKET, SO_KEEPALIVE, 1);
+  set(IPPROTO_TCP, TCP_KEEPIDLE, 15);
+  set(IPPROTO_TCP, TCP_KEEPINTVL, 10);
+  set(IPPROTO_TCP, TCP_KEEPCNT, 3);
+  set(IPPROTO_TCP, TCP_NODELAY, 1);
+}
+
+// The request line and the Host header. Targets are escaped, and tokens checked for control characters, beforehand.
+std::string Head(std::string_view method, std::string_view target, std::string_view host) {
+  return absl::StrCat(method, " ", target, " HTTP/1.1\r\nHost: ", host, "\r\n");
+}
+
+Response ToResponse(http::response<http::string_body> message) {
+  Response response{.code = static_cast<int>(message.result_int()), .body = std::move(message.body())};
+  if (int seconds = 0;
+      absl::SimpleAtoi(std::string_view(message[http::field::retry_after]), &seconds) && seconds >= 0) {
+    response.retry_after = absl::Seconds(seconds);
+  }
+  for (auto [field, end] = message.equal_range("Warning"); field != end; ++field) {
+    response.warnings.emplace_back(field->value());
+  }
+  return response;
+}
+
+asio::ssl::context Share(TlsContext* tls) {
+  SSL_CTX_up_ref(tls);
+  return asio::ssl::context(tls);
+}
+
+}  // namespace
+
+class Connection::Wire {
+ public:
+  Wire(const Executor& executor, TlsContext* tls)
+      : deadline(executor, [this] { Close(); }), context_(Share(tls)), stream_(executor, context_) {}
+
+  tcp::socket& socket() { return stream_.next_layer(); }
+
+  void Close() {
+    beast::error_code ignored;
+    std::ignore = socket().close(ignored);
+  }
+
+  Task<absl::Status> Dial(Url peer) {
+    beast::error_code error;
+    tcp::resolver resolver(stream_.get_executor());
+    const auto addresses = co_await resolver.async_resolve(peer.host, absl::StrCat(peer.port), Into(error));
+    if (!error && !deadline.expired()) co_await asio::async_connect(socket(), addresses, Into(error));
+    if (error || deadline.expired())
+      co_return absl::UnavailableError(absl::StrCat("cannot connect to ", peer.Authority(), ": ", Explain(error)));
+    TuneSocket(socket().native_handle());
+    co_return absl::OkStatus();
+  }
+
+  Task<absl::Status> Tunnel(Url proxy, std::string authority) {
+    std::string message = Head("CONNECT", authority, authority);
+    if (!proxy.user.empty())
+      absl::StrAppend(&message, "Proxy-Authorization: Basic ", absl::Base64Escape(proxy.user + ":" + proxy.password),
+                      "\r\n");
+    const Request request{.method = "CONNECT"};
+    const auto reply = co_await RoundTrip(message + "\r\n", &request);
+    if (reply.ok() && reply->code == 200) co_return absl::OkStatus();
+    co_return absl::UnavailableError(absl::StrCat(
+        "the proxy ", proxy.Authority(),
+        " opened no tunnel: ", reply.ok() ? absl::StrCat("HTTP ", reply->code) : reply.status().message()));
+  }
+
+  Task<absl::Status> Handshake(std::string name) {
+    SSL* ssl = stream_.native_handle();
+    if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl), name.c_str()) != 1) {
+      SSL_set1_host(ssl, name.c_str());
+      SSL_set_tlsext_host_name(ssl, name.c_str());
+    }
+    beast::error_code error;
+    co_await stream_.async_handshake(asio::ssl::stream_base::client, Into(error));
+    secure_ = true;
+    if (!error) co_return absl::OkStatus();
+    if (const long verdict = SSL_get_verify_result(ssl); verdict != X509_V_OK) {
+      co_return absl::UnauthenticatedError(
+          absl::StrCat("the certificate of ", name, " is not trusted: ", X509_verify_cert_error_string(verdict)));
+    }
+    co_return absl::UnavailableError(absl::StrCat("no TLS handshake with ", name, ": ", Explain(error)));
+  }
+
+  Task<absl::StatusOr<Response>> RoundTrip(std::string message, const Request* request) {
+    keep_alive = reply_began = false;
+    // A tunnel shares the time that opening the connection has.
+    const bool is_tunnel = request->method == "CONNECT";
+    const Clock::time_point end = Clock::now() + absl::ToChronoNanoseconds(request->timeout);
+    if (!is_tunnel) deadline.Set(end);
+    // Asio has OpenSSL free its buffers after each record, which does not pay on a connection in steady use.
+    if (++requests_ == kSteadyUse) SSL_clear_mode(stream_.native_handle(), SSL_MODE_RELEASE_BUFFERS);
+    beast::error_code error;
+    if (secure_) {
+      co_await asio::async_write(stream_, asio::buffer(message), Into(error));
+    } else {
+      co_await asio::async_write(socket(), asio::buffer(message), Into(error));
+    }
+
+    Parser parser;
+    parser.header_limit(kMaxHeaderBytes);
+    parser.body_limit(request->on_data ? UINT64_MAX : kMaxBodyBytes);
+    parser.eager(true);
+    parser.skip(is_tunnel);
+    while (!error && !parser.is_done()) {
+      if (request->max_silence < request->timeout)
+        deadline.Set(std::min(end, Clock::now() + absl::ToChronoNanoseconds(request->max_silence)));
+      const asio::mutable_buffer space = buffer_.prepare(kReadBytes);
+      if (secure_) {
+        buffer_.commit(co_await stream_.async_read_some(space, Into(error)));
+      } else {
+        buffer_.commit(co_await socket().async_read_some(space, Into(error)));
+      }
+      Parse(parser, error);
+      if (!error && request->on_data && parser.is_header_done() && parser.get().result_int() == 200) {
+        CO_RETURN_IF_ERROR(request->on_data(parser.get().body()));
+        parser.get().body().clear();
+      }
+    }
+    if (error && deadline.expired()) co_return absl::DeadlineExceededError("the API server did not answer in time");
+    if (error) co_return absl::AbortedError("the connection to the API server broke: " + error.message());
+    if (!is_tunnel) deadline.Clear();
+    keep_alive = parser.keep_alive() && buffer_.size() == 0 && !deadline.expired();
+    co_return ToResponse(parser.release());
+  }
+
+  Deadline deadline;
+  bool keep_alive = false;
+  bool reply_began = false;
+
+ private:
+  std::string Explain(const beast::error_code& error) const {
+    return deadline.expired() ? "timed out" : error.message();
+  }
+
+  void Parse(Parser& parser, beast::error_code& error) {
+    reply_began = reply_began || buffer_.size() > 0;
+    if (error == asio::error::eof && parser.is_header_done()) parser.put_eof(error);
+    while (!error && buffer_.size() > 0 && !parser.is_done()) buffer_.consume(parser.put(buffer_.data(), error));
+    if (error == http::error::need_more) error = {};
+  }
+
+  asio::ssl::context context_;
+  asio::ssl::stream<tcp::socket> stream_;
+  beast::flat_buffer buffer_;
+  bool secure_ = false;
+  int64_t requests_ = 0;
+};
+
+Connection::Connection(const Executor& executor, const ClusterConfig* config, std::shared_ptr<TlsContext> tls)
+    : config_(config), tls_(std::move(tls)), wire_(std::make_unique<Wire>(executor, tls_.get())) {}
+Connection::~Connection() = default;
+
+Task<absl::Status> Connection::Open(absl::Duration timeout) {
+  const Url& server = config_->server;
+  wire_->deadline.Set(Clock::now() + absl::ToChronoNanoseconds(timeout));
+  CO_RETURN_IF_ERROR(co_await wire_->Dial(config_->proxy.value_or(server)));
+  if (config_->proxy) CO_RETURN_IF_ERROR(co_await wire_->Tunnel(*config_->proxy, server.Authority()));
+  if (server.scheme != "https") co_return absl::OkStatus();
+  co_return co_await wire_->Handshake(config_->tls_server_name.empty() ? server.host : config_->tls_server_name);
+}
+
+Task<absl::StatusOr<Response>> Connection::Exchange(const Request* request, const std::string& token) {
+  const Url& server = config_->server;
+  std::string message = Head(request->method, server.path + request->target, server.Authority());
+  message += "User-Agent: spark-operator\r\nAccept: application/json\r\n";
+  // As in client-go, a token never travels in the clear.
+  if (!token.empty() && server.scheme == "https") absl::StrAppend(&message, "Authorization: Bearer ", token, "\r\n");
+  if (!request->content_type.empty()) absl::StrAppend(&message, "Content-Type: ", request->content_type, "\r\n");
+  if (request->method != "GET") absl::StrAppend(&message, "Content-Length: ", request->body.size(), "\r\n");
+  absl::StrAppend(&message, "\r\n", request->body);
+  return wire_->RoundTrip(std::move(message), request);
+}
+
+bool Connection::Reusable() {
+  // Between requests the server has nothing to say, so anything readable is a goodbye.
+  char byte = 0;
+  return wire_->keep_alive && recv(wire_->socket().native_handle(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) < 0 &&
+         errno == EAGAIN;
+}
+
+bool Connection::reply_began() const { return wire_->reply_began; }
+
+void Connection::Close() { wire_->Close(); }
+
+}  // namespace spark_operator::kube

@@ -1,0 +1,40 @@
+// One HTTP/1.1 connection to the API server.
+#pragma once
+
+#include <memory>
+
+#include "operator/kube/transport/cluster_config.h"
+#include "operator/kube/transport/tls_context.h"
+#include "operator/kube/transport/transport.h"
+
+namespace spark_operator::kube {
+
+class Connection {
+ public:
+  // `config` must outlive the connection.
+  Connection(const Executor& executor, const ClusterConfig* config, std::shared_ptr<TlsContext> tls);
+  ~Connection();
+
+  // Fails with kUnavailable, or with kUnauthenticated if the server's certificate is not trusted.
+  Task<absl::Status> Open(absl::Duration timeout);
+
+  // Fails as Transport::Send does. `request` must outlive the call.
+  Task<absl::StatusOr<Response>> Exchange(const Request* request, const std::string& token);
+
+  // True if the last reply was whole and allowed another request, and the server has not hung up since.
+  bool Reusable();
+  // Whether any byte of the last request's reply arrived.
+  bool reply_began() const;
+  const std::shared_ptr<TlsContext>& tls() const { return tls_; }
+
+  // Ends a pending exchange with kAborted.
+  void Close();
+
+ private:
+  class Wire;
+  const ClusterConfig* config_;
+  std::shared_ptr<TlsContext> tls_;
+  std::unique_ptr<Wire> wire_;
+};
+
+}  // namespace spark_operator::kube

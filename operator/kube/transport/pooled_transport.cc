@@ -1,0 +1,120 @@
+#include "operator/kube/transport/pooled_transport.h"
+
+#include <algorithm>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/time/clock.h"
+#include "operator/base/status.h"
+
+namespace spark_operator::kube {
+namespace {
+
+constexpr int kBacklog = 8;
+constexpr absl::Duration kMostSlack = absl::Milliseconds(100);
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Transport>> PooledTransport::Create(const Executor& executor,
+                                                                   const ClusterConfig& config,
+                                                                   const PoolOptions& options) {
+  ASSIGN_OR_RETURN(auto credentials, Credentials::Create(executor, config, absl::Now()));
+  return std::unique_ptr<Transport>(new PooledTransport(executor, config, options, std::move(credentials)));
+}
+
+PooledTransport::PooledTransport(const Executor& executor, ClusterConfig config, const PoolOptions& options,
+                                 std::unique_ptr<Credentials> credentials)
+    : executor_(executor),
+      config_(std::move(config)),
+      options_(options),
+      credentials_(std::move(credentials)),
+      turn_(executor) {}
+
+Task<absl::StatusOr<Response>> PooledTransport::Send(Request request) {
+  if (request.on_data) co_return co_await SendAuthenticated(&request);
+  if (in_flight_ < options_.max_in_flight) {
+    ++in_flight_;
+  } else {
+    co_await turn_.Wait();
+  }
+  // The place passes straight to the longest waiter, so that nobody jumps the queue.
+  const absl::Cleanup hand_over = [this, began = absl::Now()] {
+    latency_ += (std::clamp(absl::Now() - began, absl::ZeroDuration(), absl::Seconds(1)) - latency_) / 8;
+    if (!turn_.NotifyOne()) --in_flight_;
+  };
+  co_return co_await SendAuthenticated(&request);
+}
+
+absl::Duration PooledTransport::Slack() const {
+  return in_flight_ < kBacklog ? absl::ZeroDuration() : std::min(latency_ / 2, kMostSlack);
+}
+
+Task<absl::StatusOr<Response>> PooledTransport::SendAuthenticated(const Request* request) {
+  std::optional<Identity> rejected;
+  absl::StatusOr<Response> reply;
+  for (int tries = 0; tries < 2; ++tries) {
+    const absl::StatusOr<Identity> identity = co_await credentials_->Current(absl::Now());
+    if (!identity.ok()) co_return absl::UnavailableError(identity.status().message());
+    if (*identity == rejected) break;
+    reply = co_await SendAs(*identity, request);
+    // The server did nothing with a request that failed this way, so any verb may go again.
+    const bool unauthenticated = reply.ok() ? reply->code == 401 : absl::IsUnauthenticated(reply.status());
+    if (!unauthenticated) co_return reply;
+    credentials_->Rejected(*identity);
+    rejected = *identity;
+  }
+  if (!reply.ok()) co_return absl::UnavailableError(reply.status().message());
+  co_return reply;
+}
+
+Task<absl::StatusOr<Response>> PooledTransport::SendAs(Identity identity, const Request* request) {
+  UseCertificates(identity.tls);
+  std::unique_ptr<Connection> connection = request->on_data ? nullptr : TakeIdle();
+  if (connection) {
+    auto reply = co_await SendOn(&connection, request, identity.token);
+    // The server may have closed it just as we wrote. Only a read is safe to repeat.
+    if (!absl::IsAborted(reply.status()) || connection->reply_began() || request->method != "GET") co_return reply;
+  }
+  connection = std::make_unique<Connection>(executor_, &config_, identity.tls);
+  CO_RETURN_IF_ERROR(co_await connection->Open(options_.connect_timeout));
+  co_return co_await SendOn(&connection, request, identity.token);
+}
+
+// Moves the connection into the pool if it is good for another request.
+Task<absl::StatusOr<Response>> PooledTransport::SendOn(std::unique_ptr<Connection>* connection, const Request* request,
+                                                       std::string token) {
+  if (request->method != "GET" && options_.may_write && !options_.may_write())
+    co_return absl::UnavailableError("this replica does not lead");
+  Interrupter unused;
+  Interrupter& interrupter = request->interrupter != nullptr ? *request->interrupter : unused;
+  if (interrupter.interrupted) co_return absl::AbortedError("the stream was interrupted");
+  Connection* const used = connection->get();
+  interrupter.hang_up = [used] { used->Close(); };
+  if (request->on_data) streams_.insert(used);
+  const absl::Cleanup forget = [&] {
+    streams_.erase(used);
+    interrupter.hang_up = nullptr;
+  };
+  auto reply = co_await used->Exchange(request, token);
+  if (reply.ok() && !request->on_data && used->tls() == tls_) idle_.push_back({std::move(*connection), absl::Now()});
+  co_return reply;
+}
+
+std::unique_ptr<Connection> PooledTransport::TakeIdle() {
+  while (!idle_.empty() && absl::Now() - idle_.front().since >= options_.max_idle) idle_.pop_front();
+  while (!idle_.empty()) {
+    std::unique_ptr<Connection> newest = std::move(idle_.back().connection);
+    idle_.pop_back();
+    if (newest->Reusable()) return newest;
+  }
+  return nullptr;
+}
+
+// A connection keeps the identity that it was opened with, so new certificates need new connections.
+void PooledTransport::UseCertificates(const std::shared_ptr<TlsContext>& tls) {
+  if (tls == tls_) return;
+  tls_ = tls;
+  idle_.clear();
+  for (Connection* stream : streams_) stream->Close();
+}
+
+}  // namespace spark_operator::kube

@@ -1,0 +1,87 @@
+#include "operator/kube/workqueue/work_queue.h"
+
+#include <algorithm>
+
+namespace spark_operator::kube {
+
+void WorkQueue::Add(const std::string& key, Lane lane, absl::Time now) {
+  Item& item = items_[key];
+  if (item.wanted && *item.wanted <= lane) return;
+  if (item.wanted && !item.running) Line(*item.wanted).erase(item.position);
+  if (!item.wanted) item.wanted_since = now;
+  item.wanted = lane;
+  if (!item.running) Enqueue(key, item);
+}
+
+void WorkQueue::AddAt(const std::string& key, absl::Time due) {
+  if (due == absl::InfiniteFuture()) return;
+  Item& item = items_[key];
+  if (item.due <= due) return;
+  ClearTimer(key, item);
+  item.due = due;
+  timers_.emplace(due, key);
+}
+
+std::optional<std::string> WorkQueue::Take(absl::Time now) {
+  while (NextDue() <= now) {
+    const auto [due, key] = *timers_.begin();
+    ClearTimer(key, items_.at(key));
+    Add(key, Lane::kUrgent, due);
+  }
+  for (std::list<std::string>& line : lines_) {
+    if (line.empty()) continue;
+    std::string key = std::move(line.front());
+    line.pop_front();
+    Item& item = items_.at(key);
+    item.wanted.reset();
+    item.running = true;
+    ClearTimer(key, item);
+    return key;
+  }
+  return std::nullopt;
+}
+
+void WorkQueue::Succeeded(const std::string& key) {
+  items_.at(key).backoff = absl::ZeroDuration();
+  Finish(key);
+}
+
+void WorkQueue::Failed(const std::string& key, absl::Time now) {
+  absl::Duration& backoff = items_.at(key).backoff;
+  backoff = std::clamp(backoff * 2, absl::Milliseconds(5), max_backoff_);
+  AddAt(key, now + std::max(backoff, retries_.Reserve(now, max_backoff_)));
+  Finish(key);
+}
+
+WorkQueue::Backlog WorkQueue::backlog(absl::Time now) const {
+  Backlog backlog;
+  for (const auto& [key, item] : items_) {
+    const absl::Time since = item.wanted ? item.wanted_since : item.due;
+    if (item.running || since > now) continue;
+    ++backlog.depth;
+    backlog.age = std::max(backlog.age, now - since);
+  }
+  return backlog;
+}
+
+void WorkQueue::Enqueue(const std::string& key, Item& item) {
+  std::list<std::string>& line = Line(*item.wanted);
+  item.position = line.insert(line.end(), key);
+}
+
+void WorkQueue::ClearTimer(const std::string& key, Item& item) {
+  timers_.erase({item.due, key});
+  item.due = absl::InfiniteFuture();
+}
+
+void WorkQueue::Finish(const std::string& key) {
+  Item& item = items_.at(key);
+  item.running = false;
+  if (item.wanted) {
+    Enqueue(key, item);
+  } else if (item.due == absl::InfiniteFuture()) {
+    items_.erase(key);
+  }
+}
+
+}  // namespace spark_operator::kube
