@@ -32,8 +32,8 @@ class Builder {
   static constexpr size_t max_string_size = SIZE_MAX;
 
   // `verdicts` outlives a try, so that a second one has nothing inspected twice.
-  Builder(const JsonExcerpt* excerpt, std::vector<JsonExcerpt::Then>* verdicts)
-      : excerpt_(*excerpt), verdicts_(*verdicts), omitted_(excerpt->omitted) {
+  Builder(const JsonFilter* filter, std::vector<JsonFilter::Action>* verdicts)
+      : filter_(*filter), verdicts_(*verdicts), skipped_fields_(filter->skipped_fields) {
     open_.reserve(8);
   }
 
@@ -69,7 +69,7 @@ class Builder {
  private:
   struct Frame {
     Json* value;
-    const JsonFields* omitted;
+    const JsonFields* skipped_fields;
     std::string_view key;  // A list's items have the list's.
   };
 
@@ -91,12 +91,13 @@ class Builder {
 
   void Key(std::string key) {
     const Frame& parent = open_.back();
-    omitted_ = nullptr;
-    if (parent.omitted != nullptr) {
-      if (const auto field = std::ranges::find(*parent.omitted, key, &JsonField::key); field != parent.omitted->end())
-        omitted_ = &field->within;
+    skipped_fields_ = nullptr;
+    if (parent.skipped_fields != nullptr) {
+      if (const auto field = std::ranges::find(*parent.skipped_fields, key, &JsonField::key);
+          field != parent.skipped_fields->end())
+        skipped_fields_ = &field->within;
     }
-    if (omitted_ != nullptr && omitted_->empty()) {
+    if (skipped_fields_ != nullptr && skipped_fields_->empty()) {
       slot_ = nullptr;
       return;
     }
@@ -110,7 +111,7 @@ class Builder {
   Json* Slot() {
     if (skipped_depth_ > 0) return nullptr;
     if (open_.empty() || !open_.back().value->is_array()) return slot_;
-    omitted_ = open_.back().omitted;
+    skipped_fields_ = open_.back().skipped_fields;
     key_ = open_.back().key;
     return &open_.back().value->get_ref<Json::array_t&>().emplace_back();
   }
@@ -128,7 +129,7 @@ class Builder {
       return true;
     }
     *slot = type;
-    open_.push_back({slot, omitted_, key_});
+    open_.push_back({slot, skipped_fields_, key_});
     return true;
   }
 
@@ -139,22 +140,22 @@ class Builder {
     }
     const Frame closed = open_.back();
     open_.pop_back();
-    if (!excerpt_.inspect || open_.size() != excerpt_.depth || closed.key != excerpt_.key || !closed.value->is_object())
+    if (!filter_.inspect || open_.size() != filter_.depth || closed.key != filter_.key || !closed.value->is_object())
       return true;
-    if (inspected_ == verdicts_.size()) verdicts_.push_back(excerpt_.inspect(*closed.value, whole));
-    const JsonExcerpt::Then then = verdicts_[inspected_++];
-    if (then == JsonExcerpt::Then::kDrop) *closed.value = nullptr;
-    stopped = then == JsonExcerpt::Then::kStop;
+    if (inspected_ == verdicts_.size()) verdicts_.push_back(filter_.inspect(*closed.value, whole));
+    const JsonFilter::Action then = verdicts_[inspected_++];
+    if (then == JsonFilter::Action::kDrop) *closed.value = nullptr;
+    stopped = then == JsonFilter::Action::kStop;
     return !stopped || Fail(boost::json::error::input_error, error);
   }
 
-  const JsonExcerpt& excerpt_;
-  std::vector<JsonExcerpt::Then>& verdicts_;
+  const JsonFilter& filter_;
+  std::vector<JsonFilter::Action>& verdicts_;
   size_t inspected_ = 0;
   std::vector<Frame> open_;
   // These three describe the value that comes next.
   Json* slot_ = &whole;
-  const JsonFields* omitted_;
+  const JsonFields* skipped_fields_;
   std::string_view key_;
   std::string held_;
   size_t skipped_depth_ = 0;
@@ -176,12 +177,12 @@ std::string WithoutDeepValues(std::string_view text) {
   return depth == 0 ? shallow : "";
 }
 
-absl::StatusOr<Json> ParseShallow(std::string_view text, const JsonExcerpt& excerpt,
-                                  std::vector<JsonExcerpt::Then>* verdicts) {
+absl::StatusOr<Json> ParseShallow(std::string_view text, const JsonFilter& filter,
+                                  std::vector<JsonFilter::Action>* verdicts) {
   boost::json::parse_options options;
   options.max_depth = kMaxJsonDepth;
   options.numbers = boost::json::number_precision::precise;
-  boost::json::basic_parser<Builder> parser(options, &excerpt, verdicts);
+  boost::json::basic_parser<Builder> parser(options, &filter, verdicts);
   Error error;
   const size_t used = parser.write_some(/*more=*/false, text.data(), text.size(), error);
   if (parser.handler().stopped || (!error && used == text.size())) return std::move(parser.handler().whole);
@@ -191,12 +192,12 @@ absl::StatusOr<Json> ParseShallow(std::string_view text, const JsonExcerpt& exce
 
 }  // namespace
 
-absl::StatusOr<Json> ParseJson(std::string_view text, const JsonExcerpt& excerpt) {
+absl::StatusOr<Json> ParseJson(std::string_view text, const JsonFilter& filter) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  std::vector<JsonExcerpt::Then> verdicts;
-  absl::StatusOr<Json> parsed = ParseShallow(text, excerpt, &verdicts);
+  std::vector<JsonFilter::Action> verdicts;
+  absl::StatusOr<Json> parsed = ParseShallow(text, filter, &verdicts);
   if (!absl::IsOutOfRange(parsed.status())) return parsed;
-  return ParseShallow(WithoutDeepValues(text), excerpt, &verdicts);
+  return ParseShallow(WithoutDeepValues(text), filter, &verdicts);
 }
 
 absl::StatusOr<Json> ParseJson(std::string_view text) { return ParseJson(text, {}); }

@@ -16,13 +16,13 @@ struct JsonField {
 };
 using JsonFields = std::vector<JsonField>;
 
-struct JsonExcerpt {
-  enum class Then { kKeep, kDrop, kStop };
+struct JsonFilter {
+  enum class Action { kKeep, kDrop, kStop };
 
-  const JsonFields* omitted = nullptr;
+  const JsonFields* skipped_fields = nullptr;
   // Sees each finished object that is `depth` levels down and is, or is an item of, the field `key`. `whole` is what
   // has been built so far, which after kStop is the result.
-  std::function<Then(const Json& object, const Json& whole)> inspect;
+  std::function<Action(const Json& object, const Json& whole)> inspect;
   size_t depth = 0;
   std::string_view key;
 };
@@ -30,6 +30,6 @@ struct JsonExcerpt {
 // Anything deeper reads as null, since copying and printing a tree recurse. The API server accepts 10,000 levels.
 inline constexpr size_t kMaxJsonDepth = 200;
 
-absl::StatusOr<Json> ParseJson(std::string_view text, const JsonExcerpt& excerpt);
+absl::StatusOr<Json> ParseJson(std::string_view text, const JsonFilter& filter);
 
 }  // namespace spark_operator

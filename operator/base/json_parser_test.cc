@@ -8,33 +8,34 @@
 namespace spark_operator {
 namespace {
 
-using Then = JsonExcerpt::Then;
+using Action = JsonFilter::Action;
 
 std::string Nested(size_t depth) { return std::string(depth, '[') + std::string(depth, ']'); }
 
-TEST(JsonExcerpt, LeavesOutFieldsByTheirPlaceAndThroughLists) {
-  const JsonFields omitted = {{"a"}, {"b", {{"c"}}}};
-  const auto parsed =
-      ParseJson(R"({"a":{"x":[1,"\n"]},"b":[{"a":1,"c":[{}],"d":{"c":2}},{"c":3}],"c":4})", {.omitted = &omitted});
+TEST(JsonFilter, LeavesOutFieldsByTheirPlaceAndThroughLists) {
+  const JsonFields skipped_fields = {{"a"}, {"b", {{"c"}}}};
+  const auto parsed = ParseJson(R"({"a":{"x":[1,"\n"]},"b":[{"a":1,"c":[{}],"d":{"c":2}},{"c":3}],"c":4})",
+                                {.skipped_fields = &skipped_fields});
   EXPECT_EQ(Dump(parsed.value()), R"({"b":[{"a":1,"d":{"c":2}},{}],"c":4})");
 }
 
-TEST(JsonExcerpt, StopsWhereItsReaderHasEnough) {
-  const JsonExcerpt excerpt = {
-      .inspect = [](const Json& found, const Json&) { return IsTrue(At(found, "enough")) ? Then::kStop : Then::kKeep; },
+TEST(JsonFilter, StopsWhereItsReaderHasEnough) {
+  const JsonFilter filter = {
+      .inspect = [](const Json& found,
+                    const Json&) { return IsTrue(At(found, "enough")) ? Action::kStop : Action::kKeep; },
       .depth = 1,
       .key = "m"};
-  EXPECT_EQ(Dump(ParseJson(R"({"a":{"m":{"enough":true}},"m":{"enough":true},"z":1})", excerpt).value()),
+  EXPECT_EQ(Dump(ParseJson(R"({"a":{"m":{"enough":true}},"m":{"enough":true},"z":1})", filter).value()),
             R"({"a":{"m":{"enough":true}},"m":{"enough":true}})");
-  EXPECT_EQ(Dump(ParseJson(R"({"m":{},"z":1})", excerpt).value()), R"({"m":{},"z":1})");
-  EXPECT_FALSE(ParseJson(R"({"m":{},"z":)", excerpt).ok());
+  EXPECT_EQ(Dump(ParseJson(R"({"m":{},"z":1})", filter).value()), R"({"m":{},"z":1})");
+  EXPECT_FALSE(ParseJson(R"({"m":{},"z":)", filter).ok());
 }
 
-TEST(JsonExcerpt, ADeepItemIsCutAndDisturbsNoOther) {
+TEST(JsonFilter, ADeepItemIsCutAndDisturbsNoOther) {
   std::vector<std::string> seen;
   const auto take = [&](const Json& item, const Json&) {
     seen.push_back(Text(At(item, "name")));
-    return Then::kDrop;
+    return Action::kDrop;
   };
   const std::string text =
       absl::StrCat(R"({"items":[{"name":"a\"[{"},{"deep":)", Nested(10'000), R"(,"name":"b"},{"name":"c"}],"end":1})");

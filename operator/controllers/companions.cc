@@ -43,7 +43,7 @@ Task<absl::StatusOr<Companion>> EnsureCompanion(kube::Client* client, std::strin
   static const JsonFields bulk = {{"data"},
                                   {"metadata", {{"annotations"}, {"labels"}, {"managedFields"}, {"ownerReferences"}}},
                                   {"spec", {{"ports"}, {"selector"}}}};
-  const kube::Interest identity = {&bulk};
+  const kube::DecodeOptions identity = {&bulk};
   absl::StatusOr<Json> stored = co_await client->Create(resource.Path(ns), object, warnings, &identity);
   if (kube::IsNotServed(stored.status())) co_return kube::NotServed(resource);
   // Admission comes before the check of the name, so a full quota also refuses what we already have.
@@ -74,7 +74,7 @@ Task<absl::Status> DeleteCompanion(kube::Client* client, kube::ObjectMeta owner,
     companion.uid = Text(At(*existing, "metadata", "uid"));
   }
   const absl::Status deleted =
-      (co_await client->Delete(path, companion.uid, /*without_grace=*/false, kube::NoInterest())).status();
+      (co_await client->Delete(path, companion.uid, /*without_grace=*/false, kube::MetadataOnly())).status();
   const bool gone =
       kube::IsMissing(deleted) || kube::IsConflict(deleted) || (IsOptional(companion) && kube::IsNotServed(deleted));
   co_return gone ? absl::OkStatus() : deleted;

@@ -91,7 +91,7 @@ Task<absl::Status> EventRecorder::Send(Event event) {
   body["firstTimestamp"] = body["lastTimestamp"] = now;
   body["count"] = 1;
   const absl::Status created =
-      (co_await client_->Create(kube::kEvents.Path(event.about.ns), body, nullptr, kube::NoInterest())).status();
+      (co_await client_->Create(kube::kEvents.Path(event.about.ns), body, nullptr, kube::MetadataOnly())).status();
   if (!kube::IsNameTaken(created)) co_return created;
 
   const std::string path = kube::kEvents.Path(event.about.ns, name);

@@ -28,7 +28,7 @@ std::pair<std::string_view, std::string_view> FirstLineAndRest(std::string_view 
 void TryJson(std::string_view input) {
   const absl::StatusOr<Json> ours = ParseJson(input);
   const JsonFields omitted = {{"a"}, {"b", {{"c"}}}};
-  const absl::StatusOr<Json> excerpt = ParseJson(input, {.omitted = &omitted});
+  const absl::StatusOr<Json> excerpt = ParseJson(input, {.skipped_fields = &omitted});
   CHECK_EQ(ours.ok(), excerpt.ok());
   // That one takes a NUL for the end.
   if (input.contains('\0') ||

@@ -15,7 +15,7 @@
 namespace spark_operator::kube {
 namespace {
 
-using Then = JsonExcerpt::Then;
+using Action = JsonFilter::Action;
 
 constexpr const char* kCutShort = "(cut short)";
 constexpr int kPageSize = 500;
@@ -51,42 +51,42 @@ std::string WarningText(const std::string& header) {
 }
 
 // The same omissions, for objects that lie under `key`.
-JsonFields Under(std::string_view key, const Interest& interest) {
-  if (interest.omitted == nullptr || interest.omitted->empty()) return {};
-  return {{key, *interest.omitted}};
+JsonFields Under(std::string_view key, const DecodeOptions& decode_options) {
+  if (decode_options.skipped_fields == nullptr || decode_options.skipped_fields->empty()) return {};
+  return {{key, *decode_options.skipped_fields}};
 }
 
-absl::StatusOr<Json> ParseReply(std::string_view body, const Interest* interest) {
-  if (interest == nullptr) return ParseJson(body);
+absl::StatusOr<Json> ParseReply(std::string_view body, const DecodeOptions* decode_options) {
+  if (decode_options == nullptr) return ParseJson(body);
   bool is_cut_short = false;
   const auto inspect = [&](const Json& metadata, const Json& whole) {
     // A Status says all in its other fields.
     const std::string& kind = Text(At(whole, "kind"));
-    is_cut_short =
-        !kind.empty() && kind != "Status" && interest->metadata_suffices && interest->metadata_suffices(metadata);
-    return is_cut_short ? Then::kStop : Then::kKeep;
+    is_cut_short = !kind.empty() && kind != "Status" && decode_options->stop_after_metadata &&
+                   decode_options->stop_after_metadata(metadata);
+    return is_cut_short ? Action::kStop : Action::kKeep;
   };
-  ASSIGN_OR_RETURN(Json object, ParseJson(body, {interest->omitted, std::cref(inspect), 1, "metadata"}));
+  ASSIGN_OR_RETURN(Json object, ParseJson(body, {decode_options->skipped_fields, std::cref(inspect), 1, "metadata"}));
   if (is_cut_short) object[kCutShort] = true;
   return object;
 }
 
-absl::StatusOr<PageEnd> ParsePage(std::string_view body, const Interest& interest,
+absl::StatusOr<PageEnd> ParsePage(std::string_view body, const DecodeOptions& decode_options,
                                   const std::function<void(const Json&)>& on_item) {
-  const JsonFields omitted = Under("items", interest);
+  const JsonFields skipped_fields = Under("items", decode_options);
   const auto take = [&](const Json& item, const Json& /*whole*/) {
     on_item(item);
-    return Then::kDrop;
+    return Action::kDrop;
   };
-  const Json list = ParseJson(body, {&omitted, take, 2, "items"}).value_or(Json());
+  const Json list = ParseJson(body, {&skipped_fields, take, 2, "items"}).value_or(Json());
   PageEnd end{.version = Text(At(list, "metadata", "resourceVersion")),
               .continue_token = Text(At(list, "metadata", "continue"))};
   if (end.version.empty()) return absl::DataLossError("the reply is not a Kubernetes list");
   return end;
 }
 
-absl::Status Dispatch(std::string_view line, const JsonExcerpt& excerpt, const Client::EventHandler& on_event) {
-  ASSIGN_OR_RETURN(const Json event, ParseJson(line, excerpt));
+absl::Status Dispatch(std::string_view line, const JsonFilter& filter, const Client::EventHandler& on_event) {
+  ASSIGN_OR_RETURN(const Json event, ParseJson(line, filter));
   const std::string& type = Text(At(event, "type"));
   const Json& object = At(event, "object");
   if (type == "ERROR") return ApiError(static_cast<int>(Integer(At(object, "code")).value_or(500)), Dump(object));
@@ -98,45 +98,45 @@ absl::Status Dispatch(std::string_view line, const JsonExcerpt& excerpt, const C
 
 }  // namespace
 
-const Interest* NoInterest() {
+const DecodeOptions* MetadataOnly() {
   static const JsonFields bulk = {{"metadata", {{"annotations"}, {"labels"}, {"managedFields"}, {"ownerReferences"}}}};
-  static const Interest none = {&bulk, [](const Json& /*metadata*/) { return true; }};
+  static const DecodeOptions none = {&bulk, [](const Json& /*metadata*/) { return true; }};
   return &none;
 }
 
-bool IsCutShort(const Json& reply) { return reply.contains(kCutShort); }
+bool IsPartialObject(const Json& reply) { return reply.contains(kCutShort); }
 
 Client::Client(Transport* transport, const ClientOptions& options)
     : transport_(transport), options_(options), rate_(options.requests_per_second, options.burst) {}
 
-Task<absl::StatusOr<Json>> Client::Get(std::string path, const Interest* interest) {
-  return Call({.target = std::move(path)}, interest);
+Task<absl::StatusOr<Json>> Client::Get(std::string path, const DecodeOptions* decode_options) {
+  return Call({.target = std::move(path)}, decode_options);
 }
 
 Task<absl::StatusOr<Json>> Client::Create(std::string_view path, const Json& object, std::vector<std::string>* warnings,
-                                          const Interest* interest) {
+                                          const DecodeOptions* decode_options) {
   return Call({.method = "POST", .target = WriteTarget(path), .content_type = "application/json", .body = Dump(object)},
-              interest, warnings);
+              decode_options, warnings);
 }
 
 Task<absl::StatusOr<Json>> Client::Patch(std::string_view path, std::string version, Json patch,
-                                         std::vector<std::string>* warnings, const Interest* interest) {
+                                         std::vector<std::string>* warnings, const DecodeOptions* decode_options) {
   patch["metadata"]["resourceVersion"] = std::move(version);
   return Call({.method = "PATCH",
                .target = WriteTarget(path),
                .content_type = "application/merge-patch+json",
                .body = Dump(patch)},
-              interest, warnings);
+              decode_options, warnings);
 }
 
 Task<absl::StatusOr<Json>> Client::Delete(std::string path, std::string uid, bool without_grace,
-                                          const Interest* interest) {
+                                          const DecodeOptions* decode_options) {
   Json options = {{"propagationPolicy", "Background"}};
   options["preconditions"]["uid"] = std::move(uid);
   if (without_grace) options["gracePeriodSeconds"] = 0;
   return Call(
       {.method = "DELETE", .target = std::move(path), .content_type = "application/json", .body = Dump(options)},
-      interest);
+      decode_options);
 }
 
 Task<absl::StatusOr<PageEnd>> Client::List(Collection collection, PageRequest page,
@@ -146,7 +146,7 @@ Task<absl::StatusOr<PageEnd>> Client::List(Collection collection, PageRequest pa
                                                 {"continue", page.continue_token}}),
                   .timeout = std::max(options_.timeout, absl::Seconds(65))};
   CO_ASSIGN_OR_RETURN(const Response reply, co_await Send("list", std::move(request)));
-  co_return ParsePage(reply.body, collection.interest, on_item);
+  co_return ParsePage(reply.body, collection.decode_options, on_item);
 }
 
 Task<absl::Status> Client::ListAll(Collection collection, std::function<void(const Json&)> on_item) {
@@ -160,17 +160,17 @@ Task<absl::Status> Client::ListAll(Collection collection, std::function<void(con
 
 Task<absl::Status> Client::Watch(Collection collection, std::string version, absl::Duration timeout,
                                  EventHandler on_event, Interrupter* interrupter) {
-  const Interest& interest = collection.interest;
-  const JsonFields omitted = Under("object", interest);
+  const DecodeOptions& decode_options = collection.decode_options;
+  const JsonFields skipped_fields = Under("object", decode_options);
   const auto inspect = [&](const Json& metadata, const Json& event) {
     const std::string& type = Text(At(event, "type"));
     const bool is_change = type == "ADDED" || type == "MODIFIED";
-    const bool suffices =
-        interest.metadata_suffices && (type == "DELETED" || (is_change && interest.metadata_suffices(metadata)));
-    return suffices ? Then::kStop : Then::kKeep;
+    const bool suffices = decode_options.stop_after_metadata &&
+                          (type == "DELETED" || (is_change && decode_options.stop_after_metadata(metadata)));
+    return suffices ? Action::kStop : Action::kKeep;
   };
-  const JsonExcerpt excerpt = {&omitted, inspect, 2, "metadata"};
-  LineFramer framer(kMaxEventBytes, [&](std::string_view line) { return Dispatch(line, excerpt, on_event); });
+  const JsonFilter filter = {&skipped_fields, inspect, 2, "metadata"};
+  LineFramer framer(kMaxEventBytes, [&](std::string_view line) { return Dispatch(line, filter, on_event); });
   Request request{.target = Target(collection, {{"watch", "true"},
                                                 {"allowWatchBookmarks", "true"},
                                                 {"resourceVersion", version},
@@ -198,7 +198,8 @@ Task<absl::StatusOr<Response>> Client::Send(std::string_view verb, Request reque
   }
 }
 
-Task<absl::StatusOr<Json>> Client::Call(Request request, const Interest* interest, std::vector<std::string>* warnings) {
+Task<absl::StatusOr<Json>> Client::Call(Request request, const DecodeOptions* decode_options,
+                                        std::vector<std::string>* warnings) {
   request.timeout = options_.timeout;
   const std::string verb = request.method == "POST" ? "create" : absl::AsciiStrToLower(request.method);
   CO_ASSIGN_OR_RETURN(const Response reply, co_await Send(verb, std::move(request)));
@@ -207,7 +208,7 @@ Task<absl::StatusOr<Json>> Client::Call(Request request, const Interest* interes
     LogOnce(warning);
     if (warnings != nullptr) warnings->push_back(warning);
   }
-  CO_ASSIGN_OR_RETURN(Json object, ParseReply(reply.body, interest));
+  CO_ASSIGN_OR_RETURN(Json object, ParseReply(reply.body, decode_options));
   if (Text(At(object, "kind")).empty()) co_return absl::DataLossError("the reply is not a Kubernetes object");
   co_return object;
 }

@@ -21,15 +21,15 @@ struct ClientOptions {
 };
 
 // How much of each object its reader needs. By default, all.
-struct Interest {
-  const JsonFields* omitted = nullptr;
+struct DecodeOptions {
+  const JsonFields* skipped_fields = nullptr;
   // If this is true of its metadata, the rest of a reply or of an event is not parsed, nor is that of a removal.
-  std::function<bool(const Json& metadata)> metadata_suffices;
+  std::function<bool(const Json& metadata)> stop_after_metadata;
 };
 // For a caller that looks at nothing but whether its request succeeded.
-const Interest* NoInterest();
+const DecodeOptions* MetadataOnly();
 // Whether the metadata sufficed for this reply.
-bool IsCutShort(const Json& reply);
+bool IsPartialObject(const Json& reply);
 
 // The objects of one kind in one namespace, or in all if `ns` is empty.
 struct Collection {
@@ -37,7 +37,7 @@ struct Collection {
   std::string ns;
   std::string label_selector;
   std::string field_selector;
-  Interest interest;
+  DecodeOptions decode_options;
 };
 
 struct PageRequest {
@@ -56,16 +56,17 @@ class Client {
  public:
   Client(Transport* transport, const ClientOptions& options);
 
-  Task<absl::StatusOr<Json>> Get(std::string path, const Interest* interest = nullptr);
+  Task<absl::StatusOr<Json>> Get(std::string path, const DecodeOptions* decode_options = nullptr);
   // Unknown fields are dropped by the server, and named in `warnings`.
   Task<absl::StatusOr<Json>> Create(std::string_view path, const Json& object, std::vector<std::string>* warnings,
-                                    const Interest* interest = nullptr);
+                                    const DecodeOptions* decode_options = nullptr);
   // A merge patch, which fails with a conflict unless the object still has `version`.
   Task<absl::StatusOr<Json>> Patch(std::string_view path, std::string version, Json patch,
-                                   std::vector<std::string>* warnings = nullptr, const Interest* interest = nullptr);
+                                   std::vector<std::string>* warnings = nullptr,
+                                   const DecodeOptions* decode_options = nullptr);
   // Fails with a conflict unless the object has `uid`. Dependents follow in the background.
   Task<absl::StatusOr<Json>> Delete(std::string path, std::string uid, bool without_grace = false,
-                                    const Interest* interest = nullptr);
+                                    const DecodeOptions* decode_options = nullptr);
 
   // One page of a consistent list. Items are parsed one at a time, to keep memory flat.
   Task<absl::StatusOr<PageEnd>> List(Collection collection, PageRequest page, std::function<void(const Json&)> on_item);
@@ -82,7 +83,7 @@ class Client {
 
  private:
   Task<absl::StatusOr<Response>> Send(std::string_view verb, Request request);
-  Task<absl::StatusOr<Json>> Call(Request request, const Interest* interest,
+  Task<absl::StatusOr<Json>> Call(Request request, const DecodeOptions* decode_options,
                                   std::vector<std::string>* warnings = nullptr);
   void LogOnce(const std::string& warning);
 

@@ -25,7 +25,7 @@ Reflector::Reflector(Client* client, Collection collection, Decoder decode, Cach
       cache_(cache),
       on_list_(std::move(on_list)),
       watcher_(std::move(watcher)) {
-  collection_.interest.metadata_suffices = [this](const Json& metadata) {
+  collection_.decode_options.stop_after_metadata = [this](const Json& metadata) {
     return stopped() || !cache_->WouldShow(metadata);
   };
 }

@@ -14,17 +14,17 @@ Store::Store(Client* client, Resource resource, Decoder decode, LabelSelector se
       selector_(std::move(selector)),
       unread_(std::move(unread)),
       // The watch often outruns the reply.
-      interest_{&unread_, [this](const Json& metadata) { return cache_.GetVersion(metadata) != nullptr; }} {}
+      decode_options_{&unread_, [this](const Json& metadata) { return cache_.GetVersion(metadata) != nullptr; }} {}
 
 Collection Store::In(const std::string& ns) const { return {resource_, ns, selector_.text(), "", {&unread_}}; }
 
 Task<absl::StatusOr<ObjectPtr>> Store::Read(std::string ns, std::string name) {
-  co_return co_await Track(Key(ns, name), client_->Get(resource_.Path(ns, name), &interest_));
+  co_return co_await Track(Key(ns, name), client_->Get(resource_.Path(ns, name), &decode_options_));
 }
 
 Task<absl::StatusOr<ObjectPtr>> Store::Create(Json object, std::vector<std::string>* warnings) {
   const ObjectMeta meta = ReadMeta(object);
-  co_return co_await Track(meta.key(), client_->Create(resource_.Path(meta.ns), object, warnings, &interest_),
+  co_return co_await Track(meta.key(), client_->Create(resource_.Path(meta.ns), object, warnings, &decode_options_),
                            /*creates=*/true);
 }
 
@@ -43,7 +43,7 @@ Task<absl::StatusOr<ObjectPtr>> Store::Patch(const ObjectPtr& object, Json patch
                                              std::vector<std::string>* warnings) {
   const ObjectMeta& meta = object->meta;
   return Change(object, client_->Patch(resource_.Path(meta.ns, meta.name) + subresource, meta.version, std::move(patch),
-                                       warnings, &interest_));
+                                       warnings, &decode_options_));
 }
 
 Task<absl::StatusOr<ObjectPtr>> Store::SetFinalizer(const ObjectPtr& object, std::string_view finalizer, bool present) {
@@ -52,7 +52,7 @@ Task<absl::StatusOr<ObjectPtr>> Store::SetFinalizer(const ObjectPtr& object, std
 
 Task<absl::StatusOr<ObjectPtr>> Store::Delete(const ObjectPtr& object, bool without_grace) {
   const ObjectMeta& meta = object->meta;
-  return Change(object, client_->Delete(resource_.Path(meta.ns, meta.name), meta.uid, without_grace, &interest_));
+  return Change(object, client_->Delete(resource_.Path(meta.ns, meta.name), meta.uid, without_grace, &decode_options_));
 }
 
 Task<absl::StatusOr<ObjectPtr>> Store::Change(ObjectPtr object, Task<absl::StatusOr<Json>> request) {
@@ -70,7 +70,8 @@ Task<absl::StatusOr<ObjectPtr>> Store::Track(std::string key, Task<absl::StatusO
     co_return nullptr;
   }
   ObjectPtr object = cache_.GetVersion(At(*reply, "metadata"));
-  if (!object && IsCutShort(*reply)) co_return absl::InternalError("the cache changed while a reply was being read");
+  if (!object && IsPartialObject(*reply))
+    co_return absl::InternalError("the cache changed while a reply was being read");
   if (!object) object = decode_(*reply, cache_.Get(key).get());
   // To the watch, an object that leaves the selector is deleted.
   selector_.Matches(At(*reply, "metadata", "labels")) ? pending.Found(object) : pending.Gone();

@@ -45,7 +45,7 @@ class Store {
   const Decoder decode_;
   const LabelSelector selector_;
   const JsonFields unread_;
-  const Interest interest_;
+  const DecodeOptions decode_options_;
   Cache cache_;
 };
 
