@@ -1,7 +1,7 @@
 #include "operator/cli/commands.h"
 
-#include "operator/cli/jobs/spark_submit.h"
-#include "operator/cli/kubeflow_flags.h"
+#include "operator/cli/spark_submit.h"
+#include "operator/config/kubeflow_flags.h"
 
 namespace spark_operator::cli {
 namespace {

@@ -5,7 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "operator/base/status.h"
 #include "operator/cli/commands.h"
-#include "operator/cli/version.h"
+#include "operator/runtime/version.h"
 
 namespace spark_operator::cli {
 namespace {

@@ -7,10 +7,10 @@
 #include "operator/base/status.h"
 #include "operator/base/yaml.h"
 #include "operator/cli/commands.h"
-#include "operator/cli/manifest_check.h"
-#include "operator/cli/manifest_paths.h"
 #include "operator/cli/setup.h"
-#include "operator/cli/terminal.h"
+#include "operator/manifest/checker.h"
+#include "operator/manifest/paths.h"
+#include "operator/report/terminal.h"
 
 namespace spark_operator::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include "operator/base/files.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
-#include "operator/cli/kubeflow_flags.h"
+#include "operator/config/kubeflow_flags.h"
 #include "operator/kube/transport/kubeconfig.h"
 #include "operator/telemetry/redaction.h"
 

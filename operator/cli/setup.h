@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "operator/cli/arguments.h"
-#include "operator/cli/config.h"
+#include "operator/config/config.h"
 #include "operator/kube/transport/pooled_transport.h"
 #include "operator/spark/driver.h"
 

@@ -4,8 +4,8 @@
 #include "absl/strings/str_split.h"
 #include "operator/base/manifest_file.h"
 #include "operator/base/yaml.h"
-#include "operator/cli/manifest_check.h"
 #include "operator/fuzz/targets.h"
+#include "operator/manifest/checker.h"
 #include "steps/steps.h"
 
 namespace spark_operator::fuzz {

@@ -1,0 +1,74 @@
+#include "operator/cli/spark_submit.h"
+
+#include <fstream>
+
+#include <gmock/gmock.h>
+
+namespace spark_operator::cli {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+absl::StatusOr<Translation> Translate(const std::vector<std::string>& words, const Api& api = Apis().front()) {
+  return TranslateSparkSubmit(Arguments::Parse(SparkSubmitFlags(), words, Operands::kLast).value(), api);
+}
+
+TEST(SparkSubmit, FindsTheVersionInATag) {
+  const std::pair<const char*, const char*> cases[] = {{"apache/spark:3.5.5", "3.5.5"},
+                                                       {"host:5000/spark:4.0.1-scala2.13-java21", "4.0.1"},
+                                                       {"etl:v4.1@sha256:3.2", "4.1"},
+                                                       {"etl:python3.11-spark-3.5.1", "3.5.1"},
+                                                       {"etl:1.4.2", ""},
+                                                       {"etl:2024.3.1", ""},
+                                                       {"host:3.5/spark", ""},
+                                                       {"spark:latest", ""},
+                                                       {"", ""}};
+  for (const auto& [image, want] : cases) EXPECT_EQ(VersionInTag(image), want) << image;
+  const auto version = [](const std::vector<std::string>& words) {
+    return Text(At(Translate(words)->manifest, "spec", "runtimeVersions", "sparkVersion"));
+  };
+  EXPECT_EQ(version({"--image", "s:3.5.5", "--spark-version", "4.0.0", "a.py"}), "4.0.0");
+  EXPECT_EQ(version({"--image", "s:3.5.5", "a.py"}), "3.5.5");
+  EXPECT_EQ(version({"--image", "s", "a.py"}), "4.1.2");
+}
+
+TEST(SparkSubmit, FlagsBeatConfAndThatBeatsTheFile) {
+  const std::string file = testing::TempDir() + "/spark-defaults.conf";
+  std::ofstream(file) << "spark.driver.memory 1g\nspark.a  file \nspark.b=file\nother=1\n";
+  const Translation out =
+      Translate({"--driver-memory", "3g", "-c", "spark.driver.memory=2g", "--conf=spark.b=x=y", "--properties-file",
+                 file, "--class", "a.Main", "--jars", "s3a://b.jar", "local:///a.jar", "--class", "-x"})
+          .value();
+  EXPECT_EQ(At(out.manifest, "spec", "sparkConf"), (Json{{"spark.driver.memory", "3g"},
+                                                         {"spark.a", "file"},
+                                                         {"spark.b", "x=y"},
+                                                         {"spark.jars", "s3a://b.jar,local:///a.jar"}}));
+  EXPECT_THAT(TextList(At(out.manifest, "spec", "driverArgs")), ElementsAre("--class", "-x"));
+  EXPECT_EQ(At(out.manifest, "metadata"), (Json{{"generateName", "main-"}}));
+  EXPECT_THAT(out.warnings, ElementsAre(HasSubstr("other")));
+}
+
+TEST(SparkSubmit, UsesKubeflowsFieldsWhereItsPropertiesAreRefused) {
+  const Json manifest =
+      Translate({"--name", "My ETL!", "--image", "i", "--service-account", "s", "local:///a.py"}, KubeflowApi())
+          ->manifest;
+  EXPECT_EQ(At(manifest, "metadata", "name"), "my-etl");
+  EXPECT_EQ(Dump(At(manifest, "spec")),
+            R"({"driver":{"serviceAccount":"s"},"executor":{},"image":"i","mainApplicationFile":"local:///a.py",)"
+            R"("sparkVersion":"4.1.2","type":"Python"})");
+}
+
+TEST(SparkSubmit, NamesTheWrongFlag) {
+  const std::pair<const char*, const char*> cases[] = {{"--deploy-mode", "client"},
+                                                       {"--master", "yarn"},
+                                                       {"--conf", "secret"},
+                                                       {"--priority", "high"},
+                                                       {"--properties-file", "/absent"}};
+  for (const auto& [flag, value] : cases)
+    EXPECT_THAT(Translate({flag, value, "a.py"}).status().message(), HasSubstr(flag));
+  EXPECT_THAT(Translate({"a.jar"}).status().message(), HasSubstr("--class"));
+}
+
+}  // namespace
+}  // namespace spark_operator::cli

@@ -1,0 +1,141 @@
+#include "operator/config/config.h"
+
+#include <fstream>
+
+#include <gmock/gmock.h>
+
+#include "operator/base/files.h"
+#include "operator/cli/arguments.h"
+#include "operator/report/terminal.h"
+
+namespace spark_operator::cli {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+const std::string kPrefix = "spark.kubernetes.operator.";
+
+absl::StatusOr<Arguments> Parse(const std::vector<std::string>& words) {
+  constexpr Flag kFlags[] = {{"--conf", "", "K=V"}, {"--all", "-A", ""}};
+  return Arguments::Parse(kFlags, words);
+}
+
+TEST(Arguments, TakesEverySpelling) {
+  const Arguments arguments = Parse({"--conf", "a=1", "-A", "--conf=b=2"}).value();
+  EXPECT_THAT(arguments.All("--conf"), ElementsAre("a=1", "b=2"));
+  EXPECT_TRUE(arguments.Has("--all"));
+}
+
+TEST(Arguments, GivesBareWordsToTheFlagThatTakesMany) {
+  constexpr Flag kFlags[] = {{"--filename", "-f", "PATH", "", true}};
+  const std::vector<std::string> words = {"-f", "a", "b=c", "-", "-f", "-"};
+  EXPECT_THAT(Arguments::Parse(kFlags, words)->All("--filename"), ElementsAre("a", "b=c", "-", "-"));
+  EXPECT_EQ(Arguments::Parse(kFlags, words, Operands::kLast)->All("--filename").size(), 4);
+}
+
+TEST(Arguments, NamesTheWrongWord) {
+  EXPECT_EQ(Parse({"--cnof=secret"}).status().message(), "unknown flag --cnof");
+  EXPECT_EQ(Parse({"--conf"}).status().message(), "--conf needs a value: --conf K=V");
+  EXPECT_EQ(Parse({"--all=no"}).status().message(), "--all takes no value");
+  EXPECT_EQ(Parse({""}).status().message(), "unexpected argument \"\"");
+}
+
+TEST(Config, FlagsBeatTheFileAndEmptyMeansTheDefault) {
+  const std::string file = testing::TempDir() + "/operator.properties";
+  std::ofstream(file) << kPrefix << "watchedNamespaces = b, a,b \n"
+                      << kPrefix << "health.probePort=1\n"
+                      << kPrefix << "name=\n"
+                      << "typo=1\n";
+  const Config config = LoadConfig(file, {kPrefix + "health.probePort=2"}).value();
+  EXPECT_THAT(config.namespaces, ElementsAre("a", "b"));
+  EXPECT_EQ(config.probe_port, 2);
+  EXPECT_EQ(config.name, "spark-kubernetes-operator");
+  EXPECT_THAT(config.unknown_keys, ElementsAre("typo"));
+}
+
+TEST(Config, AStarMeansAllNamespaces) {
+  EXPECT_THAT(LoadConfig("", {kPrefix + "watchedNamespaces=a,*"})->namespaces, ElementsAre(""));
+}
+
+TEST(Config, NamesTheWrongValue) {
+  for (const std::string setting :
+       {"health.probePort=65536", "reconciler.parallelism=many", "watchedNamespaces=a/b", "watchedNamespaces=,",
+        "name=a,b", "reconciler.labelSelector=a b", "templateDirectory=relative", "log.level=loud",
+        "leaderElection.mode=always", "metrics.path=metrics", "namespace=A", "watchedNamespaceSelector=(",
+        "reconciler.trimStateTransitionHistoryEnabled=yes"}) {
+    EXPECT_THAT(LoadConfig("", {kPrefix + setting}).status().message(),
+                HasSubstr(setting.substr(0, setting.find('=')) + " is \""));
+  }
+  EXPECT_THAT(LoadConfig("", {"name"}).status().message(), HasSubstr("KEY=VALUE"));
+  EXPECT_THAT(LoadConfig("/missing", {}).status().message(), HasSubstr("--config: cannot read /missing"));
+}
+
+TEST(Config, TheRenewDeadlineLiesBetweenTheOtherTwoTimes) {
+  const auto with_deadline = [](const char* seconds) {
+    return LoadConfig("", {kPrefix + "leaderElection.enabled=true",
+                           kPrefix + "leaderElection.renewDeadlineSeconds=" + seconds})
+        .status();
+  };
+  EXPECT_THAT(with_deadline("15").message(), HasSubstr("less than leaseDurationSeconds, which is 15"));
+  EXPECT_THAT(with_deadline("2").message(), HasSubstr("times retryPeriodSeconds, which is 2"));
+  EXPECT_TRUE(with_deadline("3").ok());
+}
+
+TEST(Config, ANamespaceSelectorReplacesOnlyTheDefaultList) {
+  const std::string selector = kPrefix + "watchedNamespaceSelector=spark";
+  EXPECT_THAT(LoadConfig("", {selector})->namespaces, ElementsAre());
+  EXPECT_THAT(LoadConfig("", {selector, kPrefix + "watchedNamespaces=a"})->namespaces, ElementsAre("a"));
+}
+
+TEST(Config, OverridesChangeOnlyHotKeys) {
+  const Config base = LoadConfig("", {kPrefix + "watchedNamespaces=a", kPrefix + "log.level=warn", "old=1"}).value();
+  const Config config = WithOverrides(base, {{kPrefix + "watchedNamespaces", "b"},
+                                             {kPrefix + "log.level", " "},
+                                             {kPrefix + "name", "other"},
+                                             {kPrefix + "reconciler.intervalSeconds", "60"},
+                                             {"typo", "1"}})
+                            .value();
+  EXPECT_THAT(config.namespaces, ElementsAre("b"));
+  EXPECT_EQ(config.log_level, LogLevel::kWarning);
+  EXPECT_EQ(config.name, base.name);
+  EXPECT_THAT(config.fixed_keys, ElementsAre(kPrefix + "name"));
+  EXPECT_THAT(config.needless_keys, ElementsAre(kPrefix + "reconciler.intervalSeconds"));
+  EXPECT_THAT(config.unknown_keys, ElementsAre("typo"));
+  EXPECT_THAT(WithOverrides(base, {{kPrefix + "log.level", "loud"}}).status().message(), HasSubstr("log.level is"));
+}
+
+TEST(Config, IsDocumented) {
+  EXPECT_TRUE(ReadFile("docs/configuration.md").value().contains(ConfigReference()))
+      << "paste in the output of `spark-operator settings`";
+}
+
+TEST(Terminal, ACellCannotForgeARow) {
+  EXPECT_EQ(Table({{"A", "B", ""}, {"x\ny\x1b", "z", ""}}), "A          B\nx\\ny\\033   z\n");
+}
+
+TEST(QueueSettings, GiveEachNamespaceItsOwnOrTheGeneralLimit) {
+  const std::string prefix = "spark.kubernetes.operator.queue.";
+  auto limits =
+      LoadConfig("", {prefix + "maxRunning=5, a=20,b=none", prefix + "maxCpu=c=1.5", prefix + "maxMemory=a=2Gi,1g"})
+          ->queue_limits;
+  EXPECT_EQ(limits[""], (steps::QueueLimits{5, std::nullopt, 1024}));
+  EXPECT_EQ(limits["a"], (steps::QueueLimits{20, std::nullopt, 2048}));
+  EXPECT_EQ(limits["b"], (steps::QueueLimits{std::nullopt, std::nullopt, 1024}));
+  EXPECT_EQ(limits["c"], (steps::QueueLimits{5, 1500, 1024}));
+  for (const std::string wrong :
+       {"maxRunning=-1", "maxRunning=1,2", "maxRunning=A=1", "maxRunning==1", "maxCpu=4Gi", "maxMemory=64"})
+    EXPECT_THAT(LoadConfig("", {prefix + wrong}).status().message(), testing::HasSubstr(wrong.substr(0, 6))) << wrong;
+}
+
+TEST(Arguments, TakesOperandsAndJoinedValues) {
+  constexpr Flag kFlags[] = {{"--output", "-o", "FORMAT"}};
+  const std::vector<std::string> words = {"a", "-ojson", "--", "-o"};
+  const Arguments anywhere = Arguments::Parse(kFlags, words, Operands::kAnywhere).value();
+  EXPECT_THAT(anywhere.operands(), ElementsAre("a", "-o"));
+  EXPECT_EQ(anywhere.Last("--output"), "json");
+  EXPECT_EQ(Arguments::Parse(kFlags, words, Operands::kLast)->operands(), words);
+}
+
+}  // namespace
+}  // namespace spark_operator::cli

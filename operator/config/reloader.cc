@@ -1,0 +1,92 @@
+#include "operator/config/reloader.h"
+
+#include "operator/base/files.h"
+#include "operator/base/properties.h"
+#include "operator/base/status.h"
+#include "operator/cli/setup.h"
+
+namespace spark_operator::cli {
+namespace {
+
+struct ConfigMapView : kube::Object {
+  StringMap data;
+};
+
+kube::ObjectPtr DecodeConfigMap(const Json& object, const kube::Object* /*previous*/) {
+  auto view = std::make_shared<ConfigMapView>();
+  view->meta = kube::ReadMeta(object);
+  view->data = TextMap(At(object, "data"));
+  return view;
+}
+
+absl::StatusOr<StringMap> ReadOverrides(const std::string& path) {
+  const absl::StatusOr<std::string> text = ReadFile(path);
+  if (absl::IsNotFound(text.status())) return StringMap();
+  RETURN_IF_ERROR(text.status());
+  absl::StatusOr<StringMap> overrides = ReadProperties(*text);
+  if (!overrides.ok()) return Within(path, overrides.status());
+  return overrides;
+}
+
+}  // namespace
+
+LiveConfig::LiveConfig(const Executor& executor, kube::Client* client, Config base, Listener apply)
+    : executor_(executor),
+      base_(std::move(base)),
+      apply_(std::move(apply)),
+      maps_(client, kube::kConfigMaps, DecodeConfigMap, base_.reload_selector),
+      watch_(executor, client, {{&maps_}}, [this] { OnConfigMap(); }) {
+  maps_.cache().SetListener([this](const kube::Object*, const kube::Object*) { OnConfigMap(); });
+}
+
+void LiveConfig::Start() {
+  if (!base_.reloads) return apply_(base_);
+  if (base_.reloads_file) return Spawn(executor_, PollFile());
+  watch_.Watch({base_.own_namespace});
+}
+
+absl::Status LiveConfig::Problem() const { return problem_.ok() ? watch_.Problem(base_.own_namespace) : problem_; }
+
+Task<void> LiveConfig::PollFile() {
+  for (;;) {
+    const auto overrides = std::make_shared<absl::StatusOr<StringMap>>();
+    std::function<void()> read = [overrides, path = base_.reload_path] { *overrides = ReadOverrides(path); };
+    co_await RunBlocking(std::move(read));
+    Load(*overrides);
+    co_await Sleep(absl::Seconds(base_.reload_seconds));
+  }
+}
+
+// Later, because a list changes the cache one object at a time.
+void LiveConfig::OnConfigMap() {
+  if (watch_.Listed(base_.own_namespace).ok()) Spawn(executor_, ReadConfigMaps());
+}
+
+Task<void> LiveConfig::ReadConfigMaps() {
+  std::vector<kube::ObjectPtr> maps = maps_.cache().List("");
+  std::ranges::sort(maps, {}, [](const kube::ObjectPtr& map) { return map->meta.name; });
+  StringMap overrides;
+  for (const kube::ObjectPtr& map : maps) {
+    for (const auto& [key, value] : static_cast<const ConfigMapView&>(*map).data) overrides[key] = value;
+  }
+  Load(overrides);
+  co_return;
+}
+
+void LiveConfig::Load(const absl::StatusOr<StringMap>& overrides) {
+  if (last_seen_ && *last_seen_ == overrides) return;
+  const bool is_first = !last_seen_.has_value();
+  last_seen_.emplace(overrides);
+  const absl::StatusOr<Config> config = overrides.ok() ? WithOverrides(base_, *overrides) : overrides.status();
+  problem_ = config.status();
+  if (!config.ok()) {
+    Log(LogLevel::kError, "keeping the last good settings", {{"error", problem_.message()}});
+    if (is_first) apply_(base_);
+    return;
+  }
+  ConfigureLogging(*config);
+  Log(LogLevel::kInfo, "reloaded the settings", {{"overrides", absl::StrCat(overrides->size())}});
+  apply_(*config);
+}
+
+}  // namespace spark_operator::cli

@@ -1,0 +1,41 @@
+// Reloads the hot settings from a ConfigMap or a file.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "operator/config/config.h"
+#include "operator/kube/watch_set.h"
+
+namespace spark_operator::cli {
+
+class LiveConfig {
+ public:
+  using Listener = std::function<void(const Config&)>;
+  // `base` must name the operator's namespace.
+  LiveConfig(const Executor& executor, kube::Client* client, Config base, Listener apply);
+
+  // `apply` is first called when the overrides are known, so that nothing is served that they leave out.
+  // Overrides with a mistake change nothing, and at the start leave the base in force.
+  void Start();
+
+  // Why the latest overrides are not in force, or OK.
+  absl::Status Problem() const;
+  absl::Status Liveness() const { return watch_.Liveness(); }
+
+ private:
+  Task<void> PollFile();
+  void OnConfigMap();
+  Task<void> ReadConfigMaps();
+  void Load(const absl::StatusOr<StringMap>& overrides);
+
+  const Executor executor_;
+  const Config base_;
+  const Listener apply_;
+  kube::Store maps_;
+  kube::WatchSet watch_;
+  std::optional<absl::StatusOr<StringMap>> last_seen_;
+  absl::Status problem_;
+};
+
+}  // namespace spark_operator::cli

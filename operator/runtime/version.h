@@ -1,0 +1,12 @@
+// The version in version.bzl.
+#pragma once
+
+#include <string_view>
+
+namespace spark_operator::cli {
+
+inline constexpr std::string_view kVersion =
+#include "operator/runtime/version.inc"
+    ;
+
+}  // namespace spark_operator::cli
