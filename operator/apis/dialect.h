@@ -1,6 +1,7 @@
 // One API's way of writing down an application. The steps and the controller are the same for all.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -40,7 +41,7 @@ struct AttemptIdentity {
   std::string uid;
   int64_t attempt = 0;
   StringMap labels;
-  // The spark-defaults.conf in the ConfigMap that DefaultsMap names, or why there is none.
+  // The spark-defaults.conf in the ConfigMap that DefaultsConfigMap names, or why there is none.
   absl::StatusOr<std::string> defaults = std::string();
   steps::MemoryRaises raises;
 };
@@ -68,6 +69,19 @@ struct Glance {
   int64_t attempt = 0;
 };
 
+// An application's decoded spec. It may refer to its Dialect, which outlives it.
+class ApplicationSpec {
+ public:
+  virtual ~ApplicationSpec() = default;
+
+  virtual const steps::Application& policy() const = 0;
+  // The name of a ConfigMap that is to be read before a launch, or the empty string.
+  virtual std::string DefaultsConfigMap() const = 0;
+  // Errors name the field. kInvalidArgument ends the attempt as SchedulingFailure, and any other code as Failed.
+  virtual absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who,
+                                                     const spark::TemplateReader& read_template) const = 0;
+};
+
 // No I/O, and any JSON is safe to pass.
 class Dialect {
  public:
@@ -75,12 +89,8 @@ class Dialect {
 
   virtual const ApiNames& names() const = 0;
 
-  virtual steps::Application DecodePolicy(const Json& spec) const = 0;
-  // The name of a ConfigMap that is to be read before a launch, or the empty string.
-  virtual std::string DefaultsMap(const Json& /*spec*/) const { return ""; }
-  // Errors name the field. kInvalidArgument ends the attempt as SchedulingFailure, and any other code as Failed.
-  virtual absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who, const Json& spec,
-                                                     const spark::TemplateReader& read_template) const = 0;
+  // Never fails: what is wrong with a spec is reported by Build. The result keeps no reference to `spec`.
+  virtual std::unique_ptr<const ApplicationSpec> DecodeSpec(const Json& spec) const = 0;
 
   virtual Glance GlanceAt(const Json& stored) const = 0;
   virtual steps::Status DecodeStatus(const Json& stored) const = 0;

@@ -15,13 +15,13 @@ bool HasDefaults(const ResourceView& application, const AttemptMemory* memory) {
 }  // namespace
 
 absl::StatusOr<spark::DriverObjects> BuildAttempt(const ReconcileContext& context, const ResourceView& application,
-                                                  const Json& spec, const steps::Status& status,
+                                                  const apis::ApplicationSpec& spec, const steps::Status& status,
                                                   const AttemptMemory* memory) {
   apis::AttemptIdentity who = application.Identity();
   who.raises = status.retries.raises;
   if (HasDefaults(application, memory)) who.defaults = memory->defaults;
   try {
-    return context.dialect->Build(who, spec, context.options.read_template);
+    return spec.Build(who, context.options.read_template);
   } catch (const Json::exception& error) {
     // A spec that trips a bug must end alone, and must not take the queue with it.
     return absl::InternalError(absl::StrCat("spec: the operator failed on it with JSON error ", error.id));
@@ -32,9 +32,9 @@ std::optional<Admission::Applicant> ReadApplicant(const ReconcileContext& contex
                                                   const Admission::Applicant* known, bool measures) {
   const auto view = std::static_pointer_cast<const ResourceView>(context.applications.cache().Get(key));
   if (!view || view->IsIdleSentinel()) return std::nullopt;
-  const Json spec = view->Spec();
+  const auto spec = context.dialect->DecodeSpec(view->Spec());
   const steps::Status status = context.dialect->DecodeStatus(view->Status());
-  steps::Application app = context.dialect->DecodePolicy(spec);
+  steps::Application app = spec->policy();
   app.deleting = view->meta.deletion_time.has_value();
   std::vector<PodPtr> drivers = DriversOf(context.pods.cache(), key);
   std::erase_if(drivers, [&](const PodPtr& pod) {
@@ -63,7 +63,7 @@ std::optional<Admission::Applicant> ReadApplicant(const ReconcileContext& contex
                                        raises.executors, HasDefaults(*view, memory) ? "/defaults" : "");
   if (known != nullptr && known->measured_at == applicant.measured_at) {
     applicant.ticket.demand = known->ticket.demand;
-  } else if (const auto objects = BuildAttempt(context, *view, spec, status, memory); objects.ok()) {
+  } else if (const auto objects = BuildAttempt(context, *view, *spec, status, memory); objects.ok()) {
     applicant.ticket.demand = DemandOf(objects->requests);
   }
   return applicant;

@@ -14,7 +14,7 @@ std::optional<Admission::Applicant> ReadApplicant(const ReconcileContext& contex
 
 // The current attempt's objects. `memory` may be null.
 absl::StatusOr<spark::DriverObjects> BuildAttempt(const ReconcileContext& context, const ResourceView& application,
-                                                  const Json& spec, const steps::Status& status,
+                                                  const apis::ApplicationSpec& spec, const steps::Status& status,
                                                   const AttemptMemory* memory);
 
 }  // namespace spark_operator::controllers

@@ -28,7 +28,7 @@ class ClusterPass {
 
   Task<absl::StatusOr<absl::Time>> Run(absl::Status unwatched) {
     const kube::ObjectMeta& meta = cluster_->meta;
-    const Json spec = cluster_->Spec();
+    const apis::ClusterSpec spec = apis::DecodeClusterSpec(cluster_->Spec());
     absl::StatusOr<apis::ClusterObjects> wanted =
         apis::BuildCluster({meta.ns, meta.name, context_.operator_name}, spec);
     if (!unwatched.ok()) {

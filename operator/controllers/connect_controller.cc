@@ -68,7 +68,8 @@ Task<absl::StatusOr<absl::Time>> ConnectController::Reconcile(std::string key) {
   if (memory.uid != meta.uid) memory = {.uid = meta.uid};
 
   // A bad edit leaves a running server as it is.
-  const absl::StatusOr<kubeflow::ConnectObjects> wanted = kubeflow::BuildConnect(connect->Identity(), connect->Spec());
+  const absl::StatusOr<kubeflow::ConnectObjects> wanted =
+      kubeflow::BuildConnect(connect->Identity(), kubeflow::DecodeConnectSpec(connect->Spec()));
   absl::Status refusal = wanted.status();
   absl::Time again = absl::InfiniteFuture();
   if (wanted.ok()) {

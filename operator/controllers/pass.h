@@ -56,7 +56,7 @@ class Pass {
   std::string ns_;
   std::string name_;
   ResourcePtr application_;
-  Json spec_;
+  std::unique_ptr<const apis::ApplicationSpec> spec_;
   Json stored_;  // Its status.
   std::string foreign_attempt_;
   std::optional<absl::StatusOr<spark::DriverObjects>> objects_;

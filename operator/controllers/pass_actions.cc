@@ -57,7 +57,7 @@ Task<absl::Status> Pass::NoteSpec() {
 }
 
 Task<absl::Status> Pass::Launch() {
-  const std::string map = context_.dialect->DefaultsMap(spec_);
+  const std::string map = spec_->DefaultsConfigMap();
   if (!map.empty() && Memory().defaults_generation != application_->meta.generation) {
     CO_RETURN_IF_ERROR(co_await context_.launcher.ReadDefaults(application_->meta, map, &Memory()));
     application_.reset();  // The spec is validated again, now with them.

@@ -119,12 +119,12 @@ bool Pass::Load() {
   const bool same_size = snapshot_.status.retries.raises == status.retries.raises;
   if (!same_attempt) snapshot_ = {};
   if (!same_attempt || !same_size || application_->meta.generation != meta.generation) {
-    spec_ = latest->Spec();
+    spec_ = context_.dialect->DecodeSpec(latest->Spec());
     objects_.reset();
   }
   application_ = latest;
   snapshot_.status = std::move(status);
-  snapshot_.app = context_.dialect->DecodePolicy(spec_);
+  snapshot_.app = spec_->policy();
   snapshot_.app.has_finalizer = meta.HasFinalizer(context_.dialect->names().finalizer);
   snapshot_.app.deleting = meta.deletion_time.has_value();
   snapshot_.app.orphaning = meta.HasFinalizer("orphan");
@@ -146,7 +146,7 @@ bool Pass::SpecMatters() const {
 }
 
 const absl::StatusOr<spark::DriverObjects>& Pass::Objects() {
-  if (!objects_) objects_ = BuildAttempt(context_, *application_, spec_, snapshot_.status, &Memory());
+  if (!objects_) objects_ = BuildAttempt(context_, *application_, *spec_, snapshot_.status, &Memory());
   return *objects_;
 }
 

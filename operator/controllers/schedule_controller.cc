@@ -72,7 +72,7 @@ Task<absl::StatusOr<absl::Time>> ScheduleController::Reconcile(std::string key) 
   }
   Memory& memory = memories_[key];
   if (memory.uid != schedule->meta.uid) memory = {.uid = schedule->meta.uid};
-  const Json spec = schedule->Spec();
+  const kubeflow::ScheduleSpec spec = kubeflow::DecodeScheduleSpec(schedule->Spec());
   steps::ScheduleSnapshot snapshot = Observe(*schedule, spec, memory);
   const steps::ScheduleDecision decision = steps::DecideSchedule(snapshot);
   absl::Status result = co_await Record(schedule, decision, &memory);
@@ -95,12 +95,12 @@ Task<absl::StatusOr<absl::Time>> ScheduleController::Reconcile(std::string key) 
   co_return decision.wake_at;
 }
 
-steps::ScheduleSnapshot ScheduleController::Observe(const ResourceView& schedule, const Json& spec,
+steps::ScheduleSnapshot ScheduleController::Observe(const ResourceView& schedule, const kubeflow::ScheduleSpec& spec,
                                                     const Memory& memory) const {
   steps::ScheduleSnapshot in = {.now = absl::Now(),
                                 .created = schedule.stamped,
                                 .was_edited = schedule.meta.generation > 1,
-                                .suspended = IsTrue(At(spec, "suspend")),
+                                .suspended = spec.suspend,
                                 .status = StatusOf(schedule)};
   const absl::StatusOr<steps::Schedule> decoded = kubeflow::DecodeSchedule(spec);
   const Json sample = kubeflow::BuildRun(schedule.Identity(), spec, in.created, dialect_->options());
@@ -128,7 +128,8 @@ Task<absl::Status> ScheduleController::Record(ResourcePtr schedule, steps::Sched
   co_return written;
 }
 
-Task<absl::Status> ScheduleController::Start(ResourcePtr schedule, Json spec, absl::Time tick, Memory* memory) {
+Task<absl::Status> ScheduleController::Start(ResourcePtr schedule, kubeflow::ScheduleSpec spec, absl::Time tick,
+                                             Memory* memory) {
   const kube::ObjectMeta& meta = schedule->meta;
   Json run = kubeflow::BuildRun(schedule->Identity(), spec, tick, dialect_->options());
   run["metadata"]["ownerReferences"].push_back(kube::OwnerReference(schedules_.resource(), meta));

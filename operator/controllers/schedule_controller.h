@@ -5,7 +5,7 @@
 #include <string>
 
 #include "absl/container/node_hash_map.h"
-#include "operator/apis/kubeflow/application/kubeflow.h"
+#include "operator/apis/kubeflow/schedule/schedule.h"
 #include "operator/controllers/controller.h"
 #include "operator/controllers/event_recorder.h"
 #include "operator/controllers/options.h"
@@ -30,9 +30,10 @@ class ScheduleController : public Controller {
   };
 
   Task<absl::StatusOr<absl::Time>> Reconcile(std::string key);
-  steps::ScheduleSnapshot Observe(const ResourceView& schedule, const Json& spec, const Memory& memory) const;
+  steps::ScheduleSnapshot Observe(const ResourceView& schedule, const apis::kubeflow::ScheduleSpec& spec,
+                                  const Memory& memory) const;
   Task<absl::Status> Record(ResourcePtr schedule, steps::ScheduleDecision decision, Memory* memory);
-  Task<absl::Status> Start(ResourcePtr schedule, Json spec, absl::Time tick, Memory* memory);
+  Task<absl::Status> Start(ResourcePtr schedule, apis::kubeflow::ScheduleSpec spec, absl::Time tick, Memory* memory);
   void OnRun(const kube::Object* before, const kube::Object* after);
 
   const apis::kubeflow::Kubeflow* const dialect_;

@@ -50,8 +50,8 @@ void TryManifest(std::string_view input) {
 void TrySpec(std::string_view input) {
   const Json spec = Assemble(input);
   const apis::Dialect* dialect = Dialects()[spec.contains("type") ? 1 : 0];
-  dialect->DecodePolicy(spec);
-  const auto objects = dialect->Build({.ns = "ns", .name = "job", .uid = "uid", .raises = {1, 1}}, spec, NoTemplate);
+  const auto objects =
+      dialect->DecodeSpec(spec)->Build({.ns = "ns", .name = "job", .uid = "uid", .raises = {1, 1}}, NoTemplate);
   CHECK(objects.ok() || objects.status().message().contains("spec")) << "names no field: " << objects.status();
 }
 
@@ -61,7 +61,7 @@ void TryStatus(std::string_view input) {
   const Json& stored = At(resource, "status");
   for (const apis::Dialect* dialect : Dialects()) {
     const steps::Snapshot snapshot = {.now = absl::FromUnixSeconds(1'800'000'000),
-                                      .app = dialect->DecodePolicy(At(resource, "spec")),
+                                      .app = dialect->DecodeSpec(At(resource, "spec"))->policy(),
                                       .status = dialect->DecodeStatus(stored),
                                       .driver_is_absent = true,
                                       .companions_deleted = true};

@@ -165,26 +165,28 @@ absl::StatusOr<std::vector<Json>> ManifestChecker::Build(const Json& resource,
       .ns = ns, .name = name, .uid = given("uid", kNoUid), .labels = TextMap(At(metadata, "labels"))};
   if (kind == apis::kubeflow::ScheduleNames().kind) return BuildFirstRun(who, spec, warnings);
   if (kind == apis::kubeflow::ConnectNames().kind) {
-    ASSIGN_OR_RETURN(const apis::kubeflow::ConnectObjects connect, apis::kubeflow::BuildConnect(who, spec));
+    ASSIGN_OR_RETURN(const apis::kubeflow::ConnectObjects connect,
+                     apis::kubeflow::BuildConnect(who, apis::kubeflow::DecodeConnectSpec(spec)));
     return std::vector<Json>{connect.service, connect.map, connect.pod};
   }
   if (sentinel::IsSentinel(Text(At(metadata, "labels", sentinel::kLabel)))) return std::vector<Json>();
 
   if (kind == apis::ClusterNames().kind) {
-    ASSIGN_OR_RETURN(apis::ClusterObjects cluster,
-                     apis::BuildCluster({ns, name, apache_.names().operator_label.second}, spec));
+    ASSIGN_OR_RETURN(apis::ClusterObjects cluster, apis::BuildCluster({ns, name, apache_.names().operator_label.second},
+                                                                      apis::DecodeClusterSpec(spec)));
     warnings.append_range(cluster.warnings);
     return std::move(cluster.objects);
   }
-  if (IsKubeflows(resource)) return Flatten(kubeflow_.Build(who, spec, read_template_), warnings);
-  return Flatten(apache_.Build(who, spec, read_template_), warnings);
+  if (IsKubeflows(resource)) return Flatten(kubeflow_.DecodeSpec(spec)->Build(who, read_template_), warnings);
+  return Flatten(apache_.DecodeSpec(spec)->Build(who, read_template_), warnings);
 }
 
 // The run and its objects. Its time is that of the epoch, so that the output is the same every day.
 absl::StatusOr<std::vector<Json>> ManifestChecker::BuildFirstRun(const apis::AttemptIdentity& who, const Json& spec,
                                                                  std::vector<std::string>& warnings) const {
-  RETURN_IF_ERROR(apis::kubeflow::DecodeSchedule(spec).status());
-  const Json run = apis::kubeflow::BuildRun(who, spec, absl::UnixEpoch(), kubeflow_.options());
+  const apis::kubeflow::ScheduleSpec schedule = apis::kubeflow::DecodeScheduleSpec(spec);
+  RETURN_IF_ERROR(apis::kubeflow::DecodeSchedule(schedule).status());
+  const Json run = apis::kubeflow::BuildRun(who, schedule, absl::UnixEpoch(), kubeflow_.options());
   ASSIGN_OR_RETURN(std::vector<Json> objects,
                    Flatten(apis::kubeflow::BuildTemplate(kubeflow_, run, read_template_), warnings));
   objects.insert(objects.begin(), run);

@@ -49,7 +49,7 @@ TEST(Property, EveryLegalNameGivesValidObjectsOfItsOwn) {
       ExpectValidAndNew(driver.pod, seen);
       for (const Json& companion : driver.companions) ExpectValidAndNew(companion, seen);
     }
-    const ClusterObjects cluster = BuildCluster({"ns", name, "op"}, spec).value();
+    const ClusterObjects cluster = BuildCluster({"ns", name, "op"}, DecodeClusterSpec(spec)).value();
     for (const Json& object : cluster.objects) ExpectValidAndNew(object, seen);
     EXPECT_TRUE(selectors.insert(Dump(At(cluster.objects[0], "spec", "selector"))).second) << name;
   }

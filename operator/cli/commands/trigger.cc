@@ -23,7 +23,7 @@ Json ExtraRun(const Json& schedule) {
   const kube::ObjectMeta meta = kube::ReadMeta(schedule);
   const apis::AttemptIdentity who = {
       .ns = meta.ns, .name = meta.name, .labels = TextMap(At(schedule, "metadata", "labels"))};
-  Json run = kubeflow::BuildRun(who, At(schedule, "spec"), absl::UnixEpoch(), {});
+  Json run = kubeflow::BuildRun(who, kubeflow::DecodeScheduleSpec(At(schedule, "spec")), absl::UnixEpoch(), {});
   Json& metadata = run["metadata"];
   metadata.erase("name");
   metadata["generateName"] = AsServiceName(meta.name.substr(0, 40), "-now") + "-";

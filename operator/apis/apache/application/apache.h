@@ -16,9 +16,7 @@ class Apache : public Dialect {
   explicit Apache(std::string operator_name);
 
   const ApiNames& names() const override { return names_; }
-  steps::Application DecodePolicy(const Json& spec) const override;
-  absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who, const Json& spec,
-                                             const spark::TemplateReader& read_template) const override;
+  std::unique_ptr<const ApplicationSpec> DecodeSpec(const Json& spec) const override;
   Glance GlanceAt(const Json& stored) const override;
   steps::Status DecodeStatus(const Json& stored) const override;
   Json EncodeStatus(const steps::Application& app, const steps::Status& status, const StatusContext& context,
@@ -27,6 +25,11 @@ class Apache : public Dialect {
   absl::StatusOr<spark::Submission> DecodeSubmission(const AttemptIdentity& who, const Json& spec) const;
 
  private:
+  class Decoded;
+
+  steps::Application DecodePolicy(const Json& spec) const;
+  absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who, const Json& spec,
+                                             const spark::TemplateReader& read_template) const;
   static bool AllocatesDynamically(const Json& spec);
 
   ApiNames names_;

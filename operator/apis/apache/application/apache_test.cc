@@ -120,9 +120,11 @@ TEST(Submission, NamesThePartOfARouteThatIsWrong) {
 }
 
 TEST(Policy, HasApachesDefaultsAndReadsNegativeAsOff) {
-  const steps::Application app = kApache.DecodePolicy(Yaml(R"({sparkConf: {spark.dynamicAllocation.enabled: 'TRUE'},
+  const steps::Application app = kApache
+                                     .DecodeSpec(Yaml(R"({sparkConf: {spark.dynamicAllocation.enabled: 'TRUE'},
       applicationTolerations: {ttlAfterStopMillis: -1, resourceRetainDurationMillis: 0,
-                               instanceConfig: {initExecutors: 1, maxExecutors: 9}}})"));
+                               instanceConfig: {initExecutors: 1, maxExecutors: 9}}})"))
+                                     ->policy();
   EXPECT_EQ(app.restart.limit, 3);
   EXPECT_EQ(app.timeouts.driver_start, absl::Minutes(5));
   EXPECT_EQ(app.retention.time_to_live, absl::InfiniteDuration());

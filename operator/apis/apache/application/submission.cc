@@ -122,4 +122,26 @@ absl::StatusOr<spark::DriverObjects> Apache::Build(const AttemptIdentity& who, c
   return objects;
 }
 
+class Apache::Decoded : public ApplicationSpec {
+ public:
+  Decoded(const Apache& dialect, const Json& spec)
+      : dialect_(dialect), spec_(spec), policy_(dialect.DecodePolicy(spec)) {}
+
+  const steps::Application& policy() const override { return policy_; }
+  std::string DefaultsConfigMap() const override { return ""; }
+  absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who,
+                                             const spark::TemplateReader& read_template) const override {
+    return dialect_.Build(who, spec_, read_template);
+  }
+
+ private:
+  const Apache& dialect_;
+  Json spec_;
+  steps::Application policy_;
+};
+
+std::unique_ptr<const ApplicationSpec> Apache::DecodeSpec(const Json& spec) const {
+  return std::make_unique<Decoded>(*this, spec);
+}
+
 }  // namespace spark_operator::apis

@@ -14,6 +14,12 @@ inline constexpr const char* kRoleLabel = "spark-role";
 
 const ApiNames& ClusterNames();
 
+struct ClusterSpec {
+  Json json;
+};
+
+inline ClusterSpec DecodeClusterSpec(const Json& spec) { return {spec}; }
+
 struct ClusterIdentity {
   std::string ns;
   std::string name;
@@ -27,9 +33,9 @@ struct ClusterObjects {
 };
 
 // Errors name the field.
-absl::StatusOr<ClusterObjects> BuildCluster(const ClusterIdentity& who, const Json& spec);
+absl::StatusOr<ClusterObjects> BuildCluster(const ClusterIdentity& who, const ClusterSpec& spec);
 
-int64_t MinimumWorkers(const Json& spec);
+int64_t MinimumWorkers(const ClusterSpec& spec);
 
 // Null if there is nothing to write.
 Json EncodeClusterStatus(const steps::Status& status, int64_t ready_workers, int64_t generation, const Json& stored);

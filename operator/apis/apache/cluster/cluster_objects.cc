@@ -112,9 +112,10 @@ const ApiNames& ClusterNames() {
   return kNames;
 }
 
-int64_t MinimumWorkers(const Json& spec) { return WorkerCount(spec, "minWorkers"); }
+int64_t MinimumWorkers(const ClusterSpec& spec) { return WorkerCount(spec.json, "minWorkers"); }
 
-absl::StatusOr<ClusterObjects> BuildCluster(const ClusterIdentity& who, const Json& spec) {
+absl::StatusOr<ClusterObjects> BuildCluster(const ClusterIdentity& who, const ClusterSpec& given) {
+  const Json& spec = given.json;
   const ClusterRole master = {who, spec, "master"};
   const ClusterRole worker = {who, spec, "worker"};
   ClusterObjects out;

@@ -15,7 +15,7 @@ absl::StatusOr<ClusterObjects> Build(int initial, int minimum, int maximum, cons
   Json spec = Yaml(more);
   spec["clusterTolerations"]["instanceConfig"] = {
       {"initWorkers", initial}, {"minWorkers", minimum}, {"maxWorkers", maximum}};
-  return BuildCluster({"ns", "c", "op"}, spec);
+  return BuildCluster({"ns", "c", "op"}, DecodeClusterSpec(spec));
 }
 
 Json Find(const ClusterObjects& cluster, const std::string& kind, const std::string& name) {

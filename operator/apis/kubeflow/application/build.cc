@@ -141,4 +141,26 @@ absl::StatusOr<spark::DriverObjects> Kubeflow::Build(const AttemptIdentity& who,
   return objects;
 }
 
+class Kubeflow::Decoded : public ApplicationSpec {
+ public:
+  Decoded(const Kubeflow& dialect, const Json& spec)
+      : dialect_(dialect), spec_(spec), policy_(dialect.DecodePolicy(spec)) {}
+
+  const steps::Application& policy() const override { return policy_; }
+  std::string DefaultsConfigMap() const override { return dialect_.DefaultsMap(spec_); }
+  absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who,
+                                             const spark::TemplateReader& read_template) const override {
+    return dialect_.Build(who, spec_, read_template);
+  }
+
+ private:
+  const Kubeflow& dialect_;
+  Json spec_;
+  steps::Application policy_;
+};
+
+std::unique_ptr<const ApplicationSpec> Kubeflow::DecodeSpec(const Json& spec) const {
+  return std::make_unique<Decoded>(*this, spec);
+}
+
 }  // namespace spark_operator::apis::kubeflow

@@ -13,10 +13,7 @@ class Kubeflow : public Dialect {
   const Options& options() const { return options_; }
 
   const ApiNames& names() const override;
-  steps::Application DecodePolicy(const Json& spec) const override;
-  std::string DefaultsMap(const Json& spec) const override;
-  absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who, const Json& spec,
-                                             const spark::TemplateReader& read_template) const override;
+  std::unique_ptr<const ApplicationSpec> DecodeSpec(const Json& spec) const override;
   Glance GlanceAt(const Json& stored) const override;
   steps::Status DecodeStatus(const Json& stored) const override;
   Json EncodeStatus(const steps::Application& app, const steps::Status& status, const StatusContext& context,
@@ -24,6 +21,13 @@ class Kubeflow : public Dialect {
   std::string ForeignAttemptOf(const Json& stored) const override;
 
  private:
+  class Decoded;
+
+  steps::Application DecodePolicy(const Json& spec) const;
+  absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who, const Json& spec,
+                                             const spark::TemplateReader& read_template) const;
+  std::string DefaultsMap(const Json& spec) const;
+
   Options options_;
 };
 

@@ -53,7 +53,7 @@ TEST(SpecDigest, ChangesOnlyWithWhatMatters) {
 }
 
 std::string Properties(const std::string& more) {
-  const absl::StatusOr<spark::DriverObjects> objects = kDialect.Build(kWho, Spec(more), {});
+  const absl::StatusOr<spark::DriverObjects> objects = kDialect.DecodeSpec(Spec(more))->Build(kWho, {});
   if (!objects.ok()) return std::string(objects.status().message());
   std::string text;
   for (const Json& object : objects->companions) text += Text(At(object, "data", "spark.properties"));
@@ -91,12 +91,14 @@ TEST(Build, SumsWhatThePodsWillReallyRequest) {
   for (const auto& [more, want] : cases) {
     Json spec = Spec(more);
     spec["batchScheduler"] = "volcano";
-    EXPECT_EQ(Dump(At(kDialect.Build(kWho, spec, {}).value().companions.back(), "spec", "minResources")), want) << more;
+    EXPECT_EQ(Dump(At(kDialect.DecodeSpec(spec)->Build(kWho, {}).value().companions.back(), "spec", "minResources")),
+              want)
+        << more;
   }
 }
 
 TEST(Build, LeavesTheClassToTheJarAndPrivilegesToTheUser) {
-  const Json container = kDialect.Build(kWho, Spec(), {}).value().pod["spec"]["containers"][0];
+  const Json container = kDialect.DecodeSpec(Spec())->Build(kWho, {}).value().pod["spec"]["containers"][0];
   EXPECT_THAT(TextList(container["args"]), testing::Not(testing::Contains("--class")));
   EXPECT_FALSE(container.contains("securityContext"));
 }
@@ -124,9 +126,8 @@ TEST(Build, SurvivesAnyShapeInThePartsThatAreOpen) {
       Json spec = whole;
       spec[Json::json_pointer(place)] = Json::parse(value);
       EXPECT_NO_THROW({
-        kDialect.DecodePolicy(spec);
-        kDialect.Build(kWho, spec, {}).IgnoreError();
-        BuildConnect(kWho, spec).IgnoreError();
+        kDialect.DecodeSpec(spec)->Build(kWho, {}).IgnoreError();
+        BuildConnect(kWho, DecodeConnectSpec(spec)).IgnoreError();
       }) << place
          << " = " << value;
     }
@@ -157,7 +158,7 @@ TEST(Status, WhatAnotherOperatorWroteNeedsNoWriteAndOursSettlesOnBothSchemas) {
 
 TEST(BuildRun, NamesARunByItsTick) {
   const auto name = [](int seconds, absl::Duration unit) {
-    return Text(At(BuildRun(kWho, nullptr, absl::FromUnixSeconds(seconds), {.stamp_unit = unit}), "metadata", "name"));
+    return Text(At(BuildRun(kWho, {}, absl::FromUnixSeconds(seconds), {.stamp_unit = unit}), "metadata", "name"));
   };
   EXPECT_EQ(name(120, absl::Milliseconds(1)), "pi-120000");
   EXPECT_EQ(name(120, absl::Minutes(1)), "pi-2");

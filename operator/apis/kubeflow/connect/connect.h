@@ -10,6 +10,12 @@
 
 namespace spark_operator::apis::kubeflow {
 
+struct ConnectSpec {
+  Json json;
+};
+
+inline ConnectSpec DecodeConnectSpec(const Json& spec) { return {spec}; }
+
 struct ConnectObjects {
   Json map;
   Json service;
@@ -19,7 +25,7 @@ struct ConnectObjects {
 };
 
 // Errors name the field.
-absl::StatusOr<ConnectObjects> BuildConnect(const AttemptIdentity& who, const Json& spec);
+absl::StatusOr<ConnectObjects> BuildConnect(const AttemptIdentity& who, const ConnectSpec& spec);
 
 std::string ServerPodName(std::string_view connect);
 

@@ -189,8 +189,8 @@ absl::Status AddServerService(const AttemptIdentity& who, const Json& spec, cons
 
 std::string ServerPodName(std::string_view connect) { return AsObjectName(connect, "-server"); }
 
-absl::StatusOr<ConnectObjects> BuildConnect(const AttemptIdentity& who, const Json& given) {
-  Json spec = given;
+absl::StatusOr<ConnectObjects> BuildConnect(const AttemptIdentity& who, const ConnectSpec& given) {
+  Json spec = given.json;
   DropNulls(spec);
   ConnectObjects out;
   ASSIGN_OR_RETURN(out.warnings, CheckEmbedded(spec));

@@ -16,8 +16,8 @@ namespace {
 // In the order of steps::ScheduleStatus::State.
 constexpr std::string_view kStateNames[] = {"", "Scheduled", "FailedValidation"};
 
-absl::StatusOr<size_t> HistoryLimit(const Json& spec, const char* field) {
-  const int64_t limit = Integer(At(spec, field)).value_or(1);
+absl::StatusOr<size_t> HistoryLimit(std::optional<int64_t> given, const char* field) {
+  const int64_t limit = given.value_or(1);
   if (limit < 0) return Invalid("spec.", field, ": must be 0 or more");
   return static_cast<size_t>(limit);
 }
@@ -28,23 +28,34 @@ std::string InTemplate(std::string_view text) {
 
 }  // namespace
 
-absl::StatusOr<steps::Schedule> DecodeSchedule(const Json& spec) {
-  ASSIGN_OR_RETURN(const Cron cron, Cron::Parse(Text(At(spec, "schedule")), Text(At(spec, "timeZone"))));
+ScheduleSpec DecodeScheduleSpec(const Json& spec) {
+  return {Text(At(spec, "schedule")),
+          Text(At(spec, "timeZone")),
+          IsTrue(At(spec, "suspend")),
+          Text(At(spec, "concurrencyPolicy")),
+          Integer(At(spec, "successfulRunHistoryLimit")),
+          Integer(At(spec, "failedRunHistoryLimit")),
+          At(spec, "template")};
+}
+
+absl::StatusOr<steps::Schedule> DecodeSchedule(const ScheduleSpec& spec) {
+  ASSIGN_OR_RETURN(const Cron cron, Cron::Parse(spec.schedule, spec.time_zone));
   steps::Schedule schedule = {.next_tick = std::bind_front(&Cron::Next, cron)};
   // In the order of steps::Schedule::Overlap.
   const std::vector<std::string> policies = {"Allow", "Forbid", "Replace"};
-  if (const std::string& policy = Text(At(spec, "concurrencyPolicy")); !policy.empty()) {
+  if (const std::string& policy = spec.concurrency_policy; !policy.empty()) {
     const auto found = std::ranges::find(policies, policy);
     if (found == policies.end())
       return Invalid("spec.concurrencyPolicy: must be Allow, Forbid or Replace", DidYouMean(policy, policies));
     schedule.overlap = static_cast<steps::Schedule::Overlap>(found - policies.begin());
   }
-  ASSIGN_OR_RETURN(schedule.kept_successes, HistoryLimit(spec, "successfulRunHistoryLimit"));
-  ASSIGN_OR_RETURN(schedule.kept_failures, HistoryLimit(spec, "failedRunHistoryLimit"));
+  ASSIGN_OR_RETURN(schedule.kept_successes,
+                   HistoryLimit(spec.successful_run_history_limit, "successfulRunHistoryLimit"));
+  ASSIGN_OR_RETURN(schedule.kept_failures, HistoryLimit(spec.failed_run_history_limit, "failedRunHistoryLimit"));
   return schedule;
 }
 
-Json BuildRun(const AttemptIdentity& schedule, const Json& spec, absl::Time tick, const Options& options) {
+Json BuildRun(const AttemptIdentity& schedule, const ScheduleSpec& spec, absl::Time tick, const Options& options) {
   const absl::Duration since_epoch = tick - absl::UnixEpoch();
   // Two ticks within a minute need two names.
   const absl::Duration unit =
@@ -57,7 +68,7 @@ Json BuildRun(const AttemptIdentity& schedule, const Json& spec, absl::Time tick
   metadata["labels"] = schedule.labels;
   metadata["labels"][kScheduleLabel] = AsLabelValue(schedule.name);
   metadata["annotations"][kTickAnnotation] = FormatTimestamp(tick);
-  run["spec"] = At(spec, "template");
+  run["spec"] = spec.run_template;
   return run;
 }
 
@@ -67,7 +78,7 @@ absl::StatusOr<spark::DriverObjects> BuildTemplate(const Kubeflow& dialect, cons
   const AttemptIdentity who = {.ns = Text(At(metadata, "namespace")),
                                .name = Text(At(metadata, "name")),
                                .labels = TextMap(At(metadata, "labels"))};
-  absl::StatusOr<spark::DriverObjects> objects = dialect.Build(who, At(run, "spec"), read_template);
+  absl::StatusOr<spark::DriverObjects> objects = dialect.DecodeSpec(At(run, "spec"))->Build(who, read_template);
   if (!objects.ok()) return Invalid(InTemplate(objects.status().message()));
   for (std::string& warning : objects->warnings) warning = InTemplate(warning);
   return objects;

@@ -13,11 +13,23 @@ inline constexpr const char* kTickAnnotation = "spark.operator/tick";
 // In its place, on a run that someone asked for out of turn.
 inline constexpr const char* kTriggeredAnnotation = "spark.operator/triggered";
 
+struct ScheduleSpec {
+  std::string schedule;
+  std::string time_zone;
+  bool suspend = false;
+  std::string concurrency_policy;
+  std::optional<int64_t> successful_run_history_limit;
+  std::optional<int64_t> failed_run_history_limit;
+  Json run_template;  // An application's spec, which each run gets as it is written.
+};
+
+ScheduleSpec DecodeScheduleSpec(const Json& spec);
+
 // Without a look at the template. Errors name the field.
-absl::StatusOr<steps::Schedule> DecodeSchedule(const Json& spec);
+absl::StatusOr<steps::Schedule> DecodeSchedule(const ScheduleSpec& spec);
 
 // The application for one tick, without its owner. The same tick always gives the same name.
-Json BuildRun(const AttemptIdentity& schedule, const Json& spec, absl::Time tick, const Options& options);
+Json BuildRun(const AttemptIdentity& schedule, const ScheduleSpec& spec, absl::Time tick, const Options& options);
 
 // The objects that such an application would get. Errors and warnings name the schedule's fields.
 absl::StatusOr<spark::DriverObjects> BuildTemplate(const Kubeflow& dialect, const Json& run,
