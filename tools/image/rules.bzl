@@ -6,13 +6,26 @@ load("//:version.bzl", "VERSION")
 _PYTHON = TOOLS + "/image/bin/python"
 _SOURCES = attr.label(default = "//tools/image:sources")
 
-_LinkInfo = provider("How a cc_binary is linked.", fields = ["command", "inputs"])
+def relocatable_binary(name, **kwargs):
+    """A cc_binary that names no path of this machine, and finds its libraries in ../lib.
 
-def _link_aspect_impl(target, _ctx):
-    link = [action for action in target.actions if action.mnemonic == "CppLink"][0]
-    return [_LinkInfo(command = link.argv, inputs = link.inputs)]
-
-_link_aspect = aspect(implementation = _link_aspect_impl)
+    Args:
+      name: The target's name.
+      **kwargs: The rest, for cc_binary.
+    """
+    native.cc_binary(
+        name = name,
+        additional_linker_inputs = ["@deps//:no_rpath.specs"],
+        features = ["-default_link_libs"],  # Those come with an RPATH into the tools' folder.
+        linkopts = [
+            "-specs=$(location @deps//:no_rpath.specs)",
+            "-Wl,-rpath,$$ORIGIN/../lib",
+            "-Wl,--strip-all",
+            "-lstdc++",
+            "-lm",
+        ],
+        **kwargs
+    )
 
 def _run(ctx, module, output, arguments, inputs):
     ctx.actions.run(
@@ -23,16 +36,6 @@ def _run(ctx, module, output, arguments, inputs):
         mnemonic = "Package",
     )
     return [DefaultInfo(files = depset([output]))]
-
-def _relocatable_binary_impl(ctx):
-    link = ctx.attr.binary[_LinkInfo]
-    return _run(ctx, "relink", ctx.actions.declare_file(ctx.label.name), link.command, link.inputs)
-
-relocatable_binary = rule(
-    doc = "Links a cc_binary's objects again, without the paths of this machine.",
-    implementation = _relocatable_binary_impl,
-    attrs = {"binary": attr.label(aspects = [_link_aspect]), "_sources": _SOURCES},
-)
 
 def _bundle_impl(ctx):
     files = [ctx.file.binary, ctx.file.license] + ctx.files.data

@@ -23,7 +23,10 @@ def replace_in_strings(data: bytes, old: bytes, new: bytes) -> bytes:
 
 
 def without_openssl_prefix(library: bytes) -> bytes:
-    """conda writes its prefix into libcrypto. Only the certificates go to /etc: a host's openssl.cnf may not suit."""
+    """conda writes its prefix into the prebuilt libcrypto, where no flag of ours reaches it.
+
+    Only the certificates' paths go to /etc, since a host's openssl.cnf may not suit this version.
+    """
     if not (found := re.search(rb'OPENSSLDIR: "([^"]+)/ssl"', library)):
         return library
     return replace_in_strings(replace_in_strings(library, found[1] + b"/ssl/cert", b"/etc/ssl/cert"), found[1], NEUTRAL)

@@ -13,6 +13,8 @@ filegroup(
     srcs = ["pins"],
 )
 
+exports_files(["no_rpath.specs"])
+
 cc_toolchain_config(
     name = "config",
     abi_libc_version = "glibc",
@@ -20,6 +22,8 @@ cc_toolchain_config(
     compile_flags = [
         "-isystem",
         PREFIX + "/include",
+        # Library headers put their __FILE__ into the binary, which must not depend on where the tools are.
+        "-fmacro-prefix-map=" + PREFIX + "=/usr",
         "-fstack-protector-strong",
         "-pthread",
         "-Wall",
@@ -42,7 +46,6 @@ cc_toolchain_config(
     host_system_name = "local",
     link_flags = [
         "-L" + PREFIX + "/lib",
-        "-Wl,-rpath," + PREFIX + "/lib",
         "-Wl,--as-needed",
         "-Wl,-z,relro,-z,now",
         "-pthread",
@@ -50,6 +53,8 @@ cc_toolchain_config(
     link_libs = [
         "-lstdc++",
         "-lm",
+        # Here, so that a relocatable binary can leave it out. conda's GCC adds the RPATH of its own prefix.
+        "-Wl,-rpath," + TOOLS + "/prometheus-cpp/lib",
     ],
     opt_compile_flags = [
         # Code is a quarter of the idle operator's memory, and mostly runs with cold caches.
@@ -136,7 +141,6 @@ cc_library(
     includes = ["prometheus/include"],
     linkopts = [
         "-L" + TOOLS + "/prometheus-cpp/lib",
-        "-Wl,-rpath," + TOOLS + "/prometheus-cpp/lib",
         "-lprometheus-cpp-core",
     ],
     visibility = OUTSIDE,

@@ -49,7 +49,11 @@ def test_packing_again_elsewhere_gives_the_same_bytes(tmp_path):
     command = [tools() / "image/bin/python", "-B", "-m", "tools.image.oci", tools().resolve(), "again.tar", VERSION]
     environment = {"PYTHONPATH": str(ROOT), "PYTHONHASHSEED": "random", "TZ": "UTC-9"}
     subprocess.run(
-        [*command, built("relocatable"), ROOT / "LICENSE"], check=True, cwd=tmp_path, env=environment, umask=0o77
+        [*command, built("operator/relocatable"), ROOT / "LICENSE"],
+        check=True,
+        cwd=tmp_path,
+        env=environment,
+        umask=0o77,
     )
     assert (tmp_path / "again.tar").read_bytes() == built("image.tar").read_bytes()
 
