@@ -22,4 +22,6 @@ def unit_test(name, deps, extra_srcs = [], data = []):
         deps = deps + ["@deps//:gtest_main"],
         alwayslink = True,
     )
-    native.cc_test(name = name, size = "small", data = data, deps = [name + "_cases"])
+
+    # The timeout allows for the sanitizers on a busy machine.
+    native.cc_test(name = name, size = "small", timeout = "moderate", data = data, deps = [name + "_cases"])
