@@ -8,7 +8,7 @@
 
 #include "operator/base/json.h"
 #include "operator/spark/driver.h"
-#include "steps/application.h"
+#include "steps/application/application.h"
 #include "steps/status.h"
 
 namespace spark_operator::apis {

@@ -12,7 +12,7 @@
 #include "operator/base/label_selector.h"
 #include "operator/telemetry/kubeflow_metrics.h"
 #include "operator/telemetry/log.h"
-#include "steps/queue.h"
+#include "steps/application/admission.h"
 
 namespace spark_operator::cli {
 

@@ -2,8 +2,8 @@
 
 #include "operator/apis/apache/cluster/cluster.h"
 #include "operator/base/status.h"
-#include "operator/controllers/launcher.h"
 #include "operator/kube/api_error.h"
+#include "operator/pods/annotations.h"
 
 namespace spark_operator::controllers {
 namespace {

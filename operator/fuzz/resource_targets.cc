@@ -6,7 +6,7 @@
 #include "operator/base/yaml.h"
 #include "operator/fuzz/targets.h"
 #include "operator/manifest/checker.h"
-#include "steps/steps.h"
+#include "steps/application/steps.h"
 
 namespace spark_operator::fuzz {
 namespace {

@@ -6,7 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "operator/apis/apache/application/apache.h"
 #include "operator/apis/kubeflow/application/kubeflow.h"
-#include "operator/controllers/marks.h"
+#include "operator/pods/annotations.h"
 
 namespace spark_operator::cli {
 namespace {

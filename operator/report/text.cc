@@ -7,7 +7,7 @@
 #include "observers/diagnosis.h"
 #include "observers/driver_start.h"
 #include "operator/apis/conditions.h"
-#include "operator/controllers/pod_reader.h"
+#include "operator/pods/pod_reader.h"
 #include "operator/report/terminal.h"
 
 namespace spark_operator::cli {

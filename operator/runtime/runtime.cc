@@ -11,10 +11,10 @@
 #include "operator/base/environment.h"
 #include "operator/base/status.h"
 #include "operator/cli/setup.h"
-#include "operator/controllers/cluster_controller.h"
-#include "operator/controllers/connect_controller.h"
-#include "operator/controllers/kubeflow_measures.h"
-#include "operator/controllers/schedule_controller.h"
+#include "operator/controllers/application/kubeflow_metrics.h"
+#include "operator/controllers/cluster/cluster_controller.h"
+#include "operator/controllers/connect/connect_controller.h"
+#include "operator/controllers/schedule/schedule_controller.h"
 #include "operator/runtime/version.h"
 
 namespace spark_operator::cli {

@@ -8,9 +8,9 @@
 #include "operator/apis/apache/application/apache.h"
 #include "operator/apis/kubeflow/application/kubeflow.h"
 #include "operator/config/reloader.h"
-#include "operator/controllers/application_controller.h"
-#include "operator/controllers/event_recorder.h"
-#include "operator/controllers/namespace_scope.h"
+#include "operator/controllers/application/application_controller.h"
+#include "operator/controllers/framework/event_recorder.h"
+#include "operator/controllers/framework/namespace_scope.h"
 #include "operator/kube/election/elector.h"
 
 namespace spark_operator::cli {

@@ -6,9 +6,9 @@
 #include "operator/cli/find.h"
 #include "operator/cli/session.h"
 #include "operator/cli/setup.h"
-#include "operator/controllers/pod_reader.h"
 #include "operator/kube/api_error.h"
 #include "operator/kube/transport/url.h"
+#include "operator/pods/pod_reader.h"
 #include "operator/report/terminal.h"
 
 namespace spark_operator::cli {

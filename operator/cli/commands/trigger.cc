@@ -8,8 +8,8 @@
 #include "operator/cli/find.h"
 #include "operator/cli/follow.h"
 #include "operator/cli/setup.h"
-#include "operator/controllers/marks.h"
 #include "operator/kube/api_error.h"
+#include "operator/pods/annotations.h"
 #include "operator/report/terminal.h"
 
 namespace spark_operator::cli {

@@ -4,7 +4,7 @@
 #include "operator/apis/apache/application/apache.h"
 #include "operator/apis/apache/history.h"
 #include "operator/apis/conditions.h"
-#include "steps/restart.h"
+#include "steps/application/restart.h"
 
 namespace spark_operator::apis {
 namespace {

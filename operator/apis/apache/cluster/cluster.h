@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "operator/apis/dialect.h"
-#include "steps/cluster.h"
+#include "steps/cluster/cluster.h"
 
 namespace spark_operator::apis {
 

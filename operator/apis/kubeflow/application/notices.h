@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "steps/notices.h"
+#include "steps/events.h"
 
 namespace spark_operator::apis::kubeflow {
 

@@ -8,7 +8,7 @@
 #include "operator/apis/kubeflow/application/kubeflow.h"
 #include "operator/apis/kubeflow/application/states.h"
 #include "operator/apis/kubeflow/names.h"
-#include "steps/queue.h"
+#include "steps/application/admission.h"
 
 namespace spark_operator::apis::kubeflow {
 namespace {

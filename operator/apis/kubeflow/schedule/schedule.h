@@ -4,7 +4,7 @@
 #include <string>
 
 #include "operator/apis/kubeflow/application/kubeflow.h"
-#include "steps/schedule.h"
+#include "steps/schedule/schedule.h"
 
 namespace spark_operator::apis::kubeflow {
 

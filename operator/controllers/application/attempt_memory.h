@@ -1,0 +1,44 @@
+// What this process has learnt about one attempt. Losing it costs requests, never correctness.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "operator/pods/annotations.h"
+#include "steps/application/snapshot.h"
+
+namespace spark_operator::controllers {
+
+struct AttemptMemory {
+  std::string application_uid;
+  int64_t attempt = 0;
+  absl::Time inherited_at;  // When it was first seen, or the infinite past once this process launches it.
+  std::string driver_name;
+  bool driver_may_exist = false;
+  bool was_queued = false;
+  std::optional<steps::EventReading> events;
+
+  // These are about one generation of the spec.
+  int64_t generation = 0;
+  std::optional<steps::LaunchFailure> failure;
+  std::string warnings;
+
+  // Companions that no pod lists yet. One without a uid was asked for, and may exist.
+  std::vector<Companion> unlisted;
+
+  // The spark-defaults.conf that one generation names. It is read once, so that a retry builds the same objects.
+  int64_t defaults_generation = 0;
+  absl::StatusOr<std::string> defaults = std::string();
+
+  steps::Executors removed_executors;                         // They ended and went before status could say how.
+  std::map<int64_t, steps::FailedExecutor> removed_failures;  // Likewise, before status could count them. By id.
+  std::set<std::string> beyond_resize;  // The uids of executors whose memory limit the server will not change.
+
+  std::string unconfirmed_budget;  // Its name, if a request to create it got no clear answer.
+  std::optional<steps::BudgetFailure> budget_failure;
+};
+
+}  // namespace spark_operator::controllers

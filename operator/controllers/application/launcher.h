@@ -1,0 +1,41 @@
+// The requests that bring an attempt's objects into being, find its driver, and take its companions away.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "operator/apis/dialect.h"
+#include "operator/controllers/application/attempt_memory.h"
+#include "operator/controllers/application/pod_view.h"
+#include "operator/kube/store.h"
+
+namespace spark_operator::controllers {
+
+class Launcher {
+ public:
+  Launcher(const apis::ApiNames* names, kube::Client* client, kube::Store* pods)
+      : names_(names), client_(client), pods_(pods) {}
+
+  // The pod comes last, so a pod that exists implies all the rest. A failure goes into `memory`.
+  Task<void> Launch(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory);
+
+  // Fills in the defaults of `memory`. A ConfigMap that does not exist is no error.
+  Task<absl::Status> ReadDefaults(kube::ObjectMeta application, std::string map, AttemptMemory* memory);
+
+  // Asks the server for the attempt's driver, which is in the cache afterwards if it exists.
+  Task<absl::StatusOr<bool>> FindDriver(kube::ObjectMeta application, std::string name, AttemptMemory* memory);
+
+  // Gives a driver that was launched elsewhere the finalizer and the attempt that ours have.
+  Task<absl::StatusOr<kube::ObjectPtr>> Hold(const kube::ObjectPtr& driver, int64_t attempt);
+
+  Task<absl::Status> DeleteCompanions(kube::ObjectMeta application, std::vector<Companion> companions);
+
+ private:
+  Task<absl::Status> CreateAll(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory);
+
+  const apis::ApiNames* const names_;
+  kube::Client* const client_;
+  kube::Store* const pods_;
+};
+
+}  // namespace spark_operator::controllers

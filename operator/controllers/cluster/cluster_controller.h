@@ -1,0 +1,37 @@
+// Watches SparkClusters and their objects, and reconciles those that change.
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "operator/controllers/cluster/cluster_reconcile.h"
+#include "operator/controllers/framework/controller.h"
+
+namespace spark_operator::controllers {
+
+class ClusterController : public Controller {
+ public:
+  ClusterController(const Executor& executor, kube::Client* client, const ControllerOptions& options);
+
+  void Watch(const kube::Namespaces& namespaces) override;
+  Task<void> Lead() override;
+  absl::Status Liveness() override;
+
+  ControlLoop& loop() override { return loop_; }
+  StatusRecorder& recorder() { return context_.recorder; }
+
+ private:
+  Task<absl::StatusOr<absl::Time>> Reconcile(std::string key);
+  // The watches of members begin with the first cluster, so that those who have none do not pay for them.
+  void WatchMembers(const std::string& ns);
+  void OnCluster(const kube::Object* before, const kube::Object* after);
+  void OnMember(const kube::Object* before, const kube::Object* after);
+  void OnPod(const kube::Object* before, const kube::Object* after);
+
+  ClusterContext context_;
+  ControlLoop loop_;
+  kube::WatchSet members_;
+  std::set<std::string> awaiting_lists_;
+};
+
+}  // namespace spark_operator::controllers

@@ -1,0 +1,75 @@
+// What every controller has: watches over the namespaces in scope, a queue with its workers, and sentinels.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "operator/controllers/framework/resource_view.h"
+#include "operator/controllers/framework/sentinel_keeper.h"
+#include "operator/kube/watch_set.h"
+#include "operator/kube/workqueue/dispatcher.h"
+#include "operator/telemetry/metrics.h"
+
+namespace spark_operator::controllers {
+
+// Until Lead it only fills its caches. Each namespace is served as soon as it is listed, whatever the others do.
+class ControlLoop {
+ public:
+  struct Parts {
+    std::vector<kube::WatchSet::Source> sources;  // The first is the kind that is reconciled.
+    std::string_view kind;                        // For logs and metrics.
+    int parallelism = 0;
+    kube::Dispatcher::Work reconcile;
+    // No reconcile will come for this key.
+    std::function<void(const std::string& key)> forget;
+    // If set, it is run for a namespace that was left, once its last reconcile has ended.
+    std::function<Task<absl::Status>(std::string ns)> leave;
+  };
+
+  ControlLoop(const Executor& executor, kube::Client* client, Parts parts);
+
+  void Watch(const kube::Namespaces& namespaces);
+  bool Covers(std::string_view ns) const { return watches_.Covers(ns); }
+  absl::Status Listed(std::string_view ns) const { return watches_.Listed(ns); }
+  absl::Status Problem(std::string_view ns) const { return watches_.Problem(ns); }
+  void Add(const std::string& key, kube::Lane lane);
+  // For a reconcile that is about to read the caches again: the changes so far need no further one.
+  void CatchUp(const std::string& key);
+  void SetSentinelDelay(absl::Duration delay) { sentinels_.SetDelay(delay); }
+
+  // Lists everything again, since a standby's watches may trail the last leader's writes. Ends after Stop.
+  Task<void> Lead();
+  void Stop(absl::Duration grace);
+  bool idle() const { return dispatcher_.RunningWithPrefix("") == 0; }
+
+  // OK once each namespace was listed or refused, and not all were refused. It then stays so.
+  absl::Status Readiness() const;
+  void OnReady(std::function<void()> handler) { on_ready_ = std::move(handler); }
+  absl::Status Liveness() const;
+  metrics::ControllerReadings Readings() const;
+
+ private:
+  Task<absl::StatusOr<absl::Time>> Work(std::string key);
+  Task<absl::StatusOr<absl::Time>> Leave(std::string ns);
+  void ReportFailure(const std::string& key, const absl::Status& error) const;
+  void CheckReadiness();
+  void ForgetOldRemovals();
+  ResourcePtr Find(std::string_view key) const;
+
+  const Executor executor_;
+  const Parts parts_;
+  const kube::Store& resources_;
+  kube::WatchSet watches_;
+  kube::Dispatcher dispatcher_;
+  SentinelKeeper sentinels_;
+  // What a standby saw go. The leader may die before it has freed them, and no list will show them.
+  std::deque<std::pair<absl::Time, std::string>> removals_;
+  std::function<void()> on_ready_;
+  bool has_scope_ = false;
+  bool ready_ = false;
+  bool leading_ = false;
+};
+
+}  // namespace spark_operator::controllers

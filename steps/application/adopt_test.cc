@@ -1,0 +1,24 @@
+#include "steps/application/testing/given.h"
+
+namespace spark_operator::steps {
+namespace {
+
+using observers::Running;
+
+TEST(Adopt, PutsFinalizersOnOnlyWhileAnAttemptChangesHands) {
+  const Given launched_here{State::kRunningHealthy};
+  const Given inherited = launched_here.And([](Snapshot& s) { s.inherited_at = s.now; });
+  Check({
+      {"a foreign driver", inherited.Pod(Running(), false), "hold-pod"},
+      {"a freed application", inherited.Pod(Running()).And([](auto& s) { s.app.has_finalizer = false; }), "+finalizer"},
+      {"nothing missing", inherited.Pod(Running()), "wait inf"},
+      {"the outcome comes first", inherited.Pod(observers::Finished(0), false), "Succeeded"},
+      {"too late for one", inherited.Pod(observers::Deleted(Running(), observers::kNow), false),
+       "wait inf for DriverTerminating"},
+      {"released on purpose", inherited.Pod(Running(), false).After(120), "wait inf"},
+      {"our own, released", launched_here.Pod(Running(), false), "wait inf"},
+  });
+}
+
+}  // namespace
+}  // namespace spark_operator::steps

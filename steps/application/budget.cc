@@ -1,0 +1,42 @@
+#include "steps/application/budget.h"
+
+#include <algorithm>
+
+#include "steps/application/steps.h"
+
+namespace spark_operator::steps {
+namespace {
+
+std::optional<Action> NeededChange(const Snapshot& in) {
+  const bool wanted = in.settings.driver_budgets && in.app.wants_budget;
+  if (in.budget && (!wanted || in.budget->is == Budget::Is::kOfEarlierAttempt))
+    return Action{Action::Kind::kWithdrawBudget, in.budget->name};
+  if (!wanted || (in.budget && in.budget->is == Budget::Is::kCurrent)) return std::nullopt;
+  return Action{Action::Kind::kCreateBudget, in.driver->pod.name};
+}
+
+absl::Time RetryAt(const Snapshot& in) {
+  if (!in.budget_failure) return absl::InfinitePast();
+  const int doublings = std::clamp(in.budget_failure->count - 1, 0, 8);
+  return in.budget_failure->at + std::min(absl::Milliseconds(250) * (1 << doublings), absl::Seconds(30));
+}
+
+}  // namespace
+
+StepResult BudgetStep(const Snapshot& in) {
+  const std::optional<Action> change = NeededChange(in);
+  if (!change || in.now < RetryAt(in)) return Proceed{};
+  return *change;
+}
+
+StepResult DropBudgetStep(const Snapshot& in) {
+  if (!in.budget) return Proceed{};
+  return Action{Action::Kind::kDeleteBudget, in.budget->name};
+}
+
+Wait WithBudgetRetry(const Snapshot& in, Wait wait) {
+  if (in.now >= RetryAt(in) || !NeededChange(in)) return wait;
+  return {std::min(wait.until, RetryAt(in)), wait.cause.value_or(in.budget_failure->cause)};
+}
+
+}  // namespace spark_operator::steps

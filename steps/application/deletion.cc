@@ -1,0 +1,27 @@
+#include "steps/application/observe.h"
+#include "steps/application/release.h"
+#include "steps/application/steps.h"
+
+namespace spark_operator::steps {
+namespace {
+
+StepResult LetGo(const Snapshot& in) {
+  if (in.driver && in.driver->has_finalizer) return Action{Action::Kind::kReleasePod, in.driver->pod.name};
+  if (in.app.has_finalizer) return Action{Action::Kind::kRemoveFinalizer};
+  return Wait{};
+}
+
+}  // namespace
+
+StepResult DeletionStep(const Snapshot& in) {
+  const State state = in.status.current().state;
+  if (state == State::kResourceReleased || in.app.orphaning) return LetGo(in);
+  if (in.driver && PhaseOf(state) < Phase::kStopping) {
+    const auto ending = observers::DriverEnding(in.driver->pod);
+    if (ending && ending->kind != observers::Ending::Kind::kDisrupted) return RecordEnding(*ending);
+  }
+  if (StepResult pending = ReleaseAttempt(in); !std::holds_alternative<Proceed>(pending)) return pending;
+  return MoveTo{State::kResourceReleased, {"Deleted", "The application was deleted."}};
+}
+
+}  // namespace spark_operator::steps

@@ -1,0 +1,73 @@
+#include "steps/application/executors.h"
+
+#include <algorithm>
+#include <tuple>
+#include <vector>
+
+#include "observers/diagnosis.h"
+
+namespace spark_operator::steps {
+namespace {
+
+constexpr size_t kMaxBytes = 48 << 10;
+constexpr size_t kMaxCountedIds = 500;
+constexpr size_t kExecutorOverheadBytes = 16;
+
+// Spark deletes the executors that it has no more use for, so going is no failure in itself.
+Executor::State StateOfVanished(const Status& status) {
+  const Entry* ending = CurrentEnding(status);
+  if (ending == nullptr || IsInterruption(ending->state)) return Executor::State::kUnknown;
+  return ending->state == State::kSucceeded ? Executor::State::kCompleted : Executor::State::kFailed;
+}
+
+// The order must not depend on what was listed before, or the list would never settle.
+void Bound(Executors& executors, size_t limit) {
+  std::vector<Executors::iterator> order;
+  order.reserve(executors.size());
+  for (auto entry = executors.begin(); entry != executors.end(); ++entry) order.push_back(entry);
+  // Names end in a rising number, so a longer name is a later one.
+  std::ranges::sort(order, std::ranges::greater(), [](const Executors::iterator& entry) {
+    return std::tuple(entry->second.live(), entry->first.size(), std::string_view(entry->first));
+  });
+  size_t count = 0;
+  size_t bytes = 0;
+  for (const Executors::iterator& entry : order) {
+    bytes += entry->first.size() + kExecutorOverheadBytes;
+    if (++count > limit || (!entry->second.live() && bytes > kMaxBytes)) executors.erase(entry);
+  }
+}
+
+}  // namespace
+
+void TrackExecutors(Status& status, const Executors& seen, size_t limit) {
+  if (status.phase() == Phase::kInitializing) return;
+  for (const auto& [name, executor] : seen) {
+    if (Executor& listed = status.executors[name]; !listed.ended()) listed = executor;
+  }
+  const Executor::State vanished = StateOfVanished(status);
+  for (auto& [name, listed] : status.executors) {
+    if (listed.state == Executor::State::kUnknown || (listed.live() && !seen.contains(name))) listed.state = vanished;
+  }
+  Bound(status.executors, limit);
+}
+
+ExecutorFailures WithFailures(ExecutorFailures known, std::vector<FailedExecutor> seen) {
+  std::ranges::sort(seen, {}, [](const FailedExecutor& each) { return std::tie(each.at, each.id); });
+  const int64_t before = known.count;
+  // A full list has lost its lowest ids.
+  const int64_t floor = known.counted.size() >= kMaxCountedIds ? known.counted.front() : INT64_MIN;
+  std::vector<int64_t> ids;
+  for (const FailedExecutor& each : seen) {
+    ids.push_back(each.id);
+    if (each.id < floor || std::ranges::binary_search(known.counted, each.id)) continue;
+    ++known.count;
+    if (each.cause.reason == observers::kOutOfMemory) ++known.out_of_memory;
+    known.last = Shortened(each.cause);
+  }
+  if (known.count == before) return known;
+  std::ranges::sort(ids);
+  known.counted.assign(ids.end() - static_cast<int64_t>(std::min(ids.size(), kMaxCountedIds)), ids.end());
+  return known;
+}
+
+}  // namespace spark_operator::steps

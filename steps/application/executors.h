@@ -1,0 +1,17 @@
+// The list of executors in status, and the count of their failures.
+#pragma once
+
+#include <vector>
+
+#include "steps/application/snapshot.h"
+
+namespace spark_operator::steps {
+
+// Brings the list up to date with the pods that were `seen`. It keeps at most `limit`: live executors first, and
+// then the latest others, as long as status stays under 64 KiB.
+void TrackExecutors(Status& status, const Executors& seen, size_t limit);
+
+// Counts each of `seen` once, however often it is shown.
+ExecutorFailures WithFailures(ExecutorFailures known, std::vector<FailedExecutor> seen);
+
+}  // namespace spark_operator::steps

@@ -1,0 +1,42 @@
+#include "steps/application/observe.h"
+
+#include "observers/diagnosis.h"
+#include "observers/driver_ready.h"
+#include "observers/driver_start.h"
+#include "steps/application/steps.h"
+
+namespace spark_operator::steps {
+
+MoveTo RecordEnding(const observers::Ending& ending) {
+  using Kind = observers::Ending::Kind;
+  if (ending.kind == Kind::kSucceeded) return {State::kSucceeded, ending.cause, false, ending.exit_code};
+  return {ending.kind == Kind::kFailed ? State::kFailed : State::kDriverEvicted, ending.cause, true, ending.exit_code};
+}
+
+StepResult ObserveStep(const Snapshot& in) {
+  if (!in.driver) {
+    if (!in.driver_is_absent) return Action{Action::Kind::kReadDriver};
+    return MoveTo{State::kFailed, {"DriverLost", "The driver pod was removed before its outcome could be read."}};
+  }
+  const observers::Pod& pod = in.driver->pod;
+  if (const auto ending = observers::DriverEnding(pod)) return RecordEnding(*ending);
+  if (pod.deletion) {
+    std::string message = "The driver pod was deleted, and its node has yet to stop it.";
+    if (pod.disruption) message += " " + observers::DisruptionCause("It", pod, pod.disruption->cause).message;
+    return Wait{.cause = Cause{std::string(kDriverTerminating), message}};
+  }
+  const State state = in.status.current().state;
+  if (in.app.runs_with_its_pod) {
+    if (PhaseOf(state) == Phase::kRunning || pod.phase != observers::Pod::Phase::kRunning) return Proceed{};
+    return MoveTo{State::kRunningHealthy, {"", "The driver is running."}};
+  }
+  if (state == State::kDriverRequested && observers::DriverHasStarted(pod)) {
+    return MoveTo{State::kDriverStarted, {"", "The driver has started."}};
+  }
+  if (state == State::kDriverStarted && observers::DriverIsReady(pod)) {
+    return MoveTo{State::kDriverReady, {"", "The driver is ready."}};
+  }
+  return Proceed{};
+}
+
+}  // namespace spark_operator::steps

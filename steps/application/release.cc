@@ -1,0 +1,49 @@
+#include "steps/application/release.h"
+
+#include "observers/driver_running.h"
+#include "steps/application/steps.h"
+
+namespace spark_operator::steps {
+namespace {
+
+using Kind = Action::Kind;
+
+StepResult StopPod(const Snapshot& in, const observers::Pod& pod) {
+  // Grace counts from the deletion, however long the pod has run.
+  const absl::Time force_at = (pod.deletion ? pod.deletion->began : in.now) + in.app.timeouts.force_deletion;
+  if (in.now >= force_at) return Action{Kind::kForceDeletePod, pod.name};
+  if (!pod.deletion) return Action{Kind::kDeletePod, pod.name};
+  return WaitForStop(pod, force_at);
+}
+
+// The finalizer comes off first, because a finished pod without one is deleted in a single step.
+StepResult RemoveStoppedPod(const Driver& driver) {
+  if (driver.has_finalizer) return Action{Kind::kReleasePod, driver.pod.name};
+  if (!driver.pod.deletion) return Action{Kind::kDeletePod, driver.pod.name};
+  return Proceed{};
+}
+
+}  // namespace
+
+StepResult ReleaseAttempt(const Snapshot& in) {
+  if (!in.driver && !in.driver_is_absent) return Action{Kind::kReadDriver};
+  if (in.driver && !in.driver->pod.stopped()) return StopPod(in, in.driver->pod);
+  // The pod lists its companions, so it outlives them: after a crash it still says what is left.
+  if (!in.companions_deleted) return Action{Kind::kDeleteCompanions};
+  return in.driver ? RemoveStoppedPod(*in.driver) : Proceed{};
+}
+
+Wait WaitForStop(const observers::Pod& pod, absl::Time until) {
+  return {until, Cause{std::string(kDriverTerminating), "Waiting for the driver pod " + pod.name + " to stop."}};
+}
+
+bool HasEnded(const Driver& driver) { return observers::DriverEnding(driver.pod).has_value(); }
+
+bool IsDoneWith(const Driver& driver) { return driver.pod.stopped() && driver.pod.deletion && !driver.has_finalizer; }
+
+StepResult StrayStep(const Snapshot& in) {
+  if (!in.stray) return Proceed{};
+  return in.stray->pod.stopped() ? RemoveStoppedPod(*in.stray) : StopPod(in, in.stray->pod);
+}
+
+}  // namespace spark_operator::steps

@@ -1,0 +1,146 @@
+// Retries by cause, the limits on a run, and what they count.
+
+#include "steps/application/executors.h"
+#include "steps/application/testing/given.h"
+
+namespace spark_operator::steps {
+namespace {
+
+using enum State;
+using observers::Finished;
+using observers::kNow;
+using observers::Running;
+
+const observers::Pod kEvicted = observers::Deleted(Finished(143), kNow);
+
+observers::Pod OutOfMemory() {
+  observers::Pod pod = Finished(137);
+  pod.containers[0].exit->cause.reason = "OOMKilled";
+  return pod;
+}
+
+// The record after an attempt whose driver ends so, and whose objects are then released.
+Given EndedBy(const observers::Pod& pod, Given in) {
+  Append(in.status, kDriverRequested, in.now, {});
+  ++in.status.tally.executions;
+  in.status = Decide(in.Pod(pod)).status;
+  in.status = Decide(in.Swept()).status;
+  return in;
+}
+
+Given Retrying(const RetryPolicy& retry, bool by_tally) {
+  return Given({kSubmitted}).And([&](Snapshot& s) {
+    s.app.retry = retry;
+    s.app.restart = {.when = RestartPolicy::When::kOnFailure, .limit = 1, .failure = {1}, .by_tally = by_tally};
+  });
+}
+
+// The number of attempts that are launched if they end so, one after another.
+int64_t Attempts(Given in, const std::vector<observers::Pod>& endings) {
+  for (const observers::Pod& pod : endings) {
+    if (in.status.current().state != kResourceReleased) in = EndedBy(pod, in);
+  }
+  return in.status.attempt.id + 1;
+}
+
+TEST(Retries, DisruptionsHaveABudgetOfTheirOwn) {
+  const observers::Pod failed = Finished(1);
+  for (const bool by_tally : {false, true}) {
+    EXPECT_EQ(Attempts(Retrying({}, by_tally), {kEvicted, kEvicted, failed}), 2);
+    Given in = Retrying({.disruptions = 2}, by_tally);
+    EXPECT_EQ(Attempts(in, {kEvicted, kEvicted, failed, failed, failed}), 4);
+    EXPECT_EQ(Attempts(in, {failed, kEvicted, kEvicted, failed, failed}), 4);
+    EXPECT_EQ(Attempts(in, {kEvicted, kEvicted, kEvicted, failed}), 3);
+    in.app.restart.when = RestartPolicy::When::kNever;
+    EXPECT_EQ(Attempts(in, {kEvicted, failed, failed}), 2);
+  }
+}
+
+TEST(Retries, OnlyALongRunRefillsThatBudget) {
+  Given in({kDriverRequested});
+  in.status.retries.disruptions = 2;
+  Append(in.status, kSuspending, absl::InfiniteFuture(), {});
+  EXPECT_EQ(Decide(in.Swept()).status.retries.disruptions, 2);
+  in.app.restart.reset_after = absl::Hours(1);
+  EXPECT_EQ(Decide(in.Swept()).status.retries.disruptions, 0);
+}
+
+TEST(Retries, AListedCodeIsFinal) {
+  const Given in = Retrying({.final_exit_codes = {2, 143}}, false);
+  EXPECT_EQ(Attempts(in, {Finished(1)}), 2);
+  EXPECT_EQ(Attempts(in, {kEvicted}), 2);
+  EXPECT_EQ(CurrentEnding(EndedBy(Finished(2), in).status)->cause.message,
+            "The driver exited with code 2 (Error). That exit code is listed as final.");
+}
+
+TEST(Retries, OnlyTheRoleThatRanOutGetsMore) {
+  Given in = Retrying({.raises_memory = true}, false);
+  in.app.restart.limit = *(in.app.restart.failure.limit = 9);
+  EXPECT_EQ(EndedBy(Finished(137), in).status.retries.raises, MemoryRaises());
+  EXPECT_EQ(EndedBy(Finished(1), EndedBy(OutOfMemory(), EndedBy(OutOfMemory(), in))).status.retries.raises,
+            (MemoryRaises{2, 0}));
+  in.failed_executors = {{1, {"OOMKilled", ""}}};
+  EXPECT_EQ(EndedBy(Finished(1), in).status.retries.raises, (MemoryRaises{0, 1}));
+  EXPECT_EQ(EndedBy(Finished(1), in).status.executor_failures, ExecutorFailures());
+}
+
+TEST(ExecutorFailures, AreCountedOnceAndStayBounded) {
+  const FailedExecutor first = {7, {"Error", "seven"}, kNow};
+  const FailedExecutor later = {2, {"OOMKilled", "two"}, kNow + absl::Seconds(1)};
+  const ExecutorFailures both = WithFailures(WithFailures({}, {first}), {later, first});
+  EXPECT_EQ(both, (ExecutorFailures{2, 1, later.cause, {2, 7}}));
+  EXPECT_EQ(WithFailures(both, {first}), both);
+  EXPECT_EQ(WithFailures(both, {{9}}).counted, std::vector<int64_t>{9});
+  std::vector<FailedExecutor> many(2000);
+  for (size_t i = 0; i < many.size(); ++i) many[i].id = static_cast<int64_t>(i);
+  const ExecutorFailures all = WithFailures(WithFailures({}, many), many);
+  EXPECT_EQ(all.count, 2000);
+  EXPECT_EQ(all.counted.size(), 500);
+}
+
+Given Limited(std::initializer_list<State> states) {
+  return Given(states).And([](Snapshot& s) {
+    s.app.limits = {absl::Seconds(20), 1};
+    s.app.restart.when = RestartPolicy::When::kAlways;
+    s.status.first_launch = kNow;
+  });
+}
+
+TEST(LimitStep, EndsARunAtItsDeadlineForGood) {
+  const Given running = Limited({kDriverRequested, kRunningHealthy}).Pod(Running());
+  const Given late = running.After(20).And([](Snapshot& s) { s.status = Decide(s).status; });
+  const Given kept = late.And([](Snapshot& s) { s.app.retention.when = Retention::When::kAlways; });
+  Check({
+      {"before it", running.After(5), "wait 15s"},
+      {"from the launch", running.After(5).And([](Snapshot& s) { s.status.first_launch.reset(); }), "wait 15s"},
+      {"at it", running.After(20), "Failed"},
+      {"on a lost node", running.Pod(observers::Deleted(Running(), kNow)).After(20), "Failed"},
+      {"an outcome wins", running.Pod(Finished(0)).After(99), "Succeeded"},
+      {"in a pause", Limited({kFailed, kScheduledToRestart}), "wait 20s"},
+      {"after it", Limited({kFailed, kScheduledToRestart}).After(20), "Failed"},
+      {"the driver is stopped", late, "delete-pod"},
+      {"and not retried", late.Swept().And([](Snapshot& s) { s.driver.reset(); }), "ResourceReleased"},
+      {"a kept one too", kept, "stop-sidecars"},
+      {"which takes a while", kept.And([](Snapshot& s) { s.driver->told_to_stop = true; }),
+       "wait inf for DriverTerminating"},
+      {"then it stays", kept.Pod(Finished(143), false), "TerminatedWithoutReleaseResources"},
+      {"a pending one cannot", kept.Pod(observers::Pending()), "delete-pod"},
+  });
+  const Given suspended = Limited({kFailed, kScheduledToRestart}).And([](Snapshot& s) { s.app.suspended = true; });
+  EXPECT_EQ(Decide(suspended).status.first_launch, std::nullopt);
+}
+
+TEST(LimitStep, EndsAnAttemptWithOneFailedExecutorTooMany) {
+  Given in = Limited({kDriverRequested, kRunningHealthy}).Pod(Running());
+  in.failed_executors = {{1, {"Error", "One failed."}}};
+  EXPECT_EQ(Outcome(in), "wait 20s");
+  in.status = Decide(in).status;
+  in.failed_executors = {{2, {"Error", "Two failed."}}};
+  const Status status = Decide(in).status;
+  EXPECT_EQ(status.current().cause,
+            (Cause{"TooManyExecutorFailures", "Failed executors: 2, where 1 may fail. Two failed."}));
+  EXPECT_EQ(status.executor_failures.count, 2);
+}
+
+}  // namespace
+}  // namespace spark_operator::steps

@@ -1,0 +1,102 @@
+// Everything that one decision is made from.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "observers/pod.h"
+#include "steps/application/admission.h"
+#include "steps/application/application.h"
+#include "steps/status.h"
+
+namespace spark_operator::steps {
+
+struct Driver {
+  observers::Pod pod;
+  std::string status;  // Opaque here. It is attached to the entry of an ending.
+  bool has_finalizer = false;
+  bool told_to_stop = false;  // By StopSidecars.
+  std::string spec;           // The digest that it was built from, if it says.
+};
+
+// The latest of this attempt's failed launches.
+struct LaunchFailure {
+  Cause cause;
+  bool permanent = false;
+  int count = 0;
+  absl::Time first_at;
+  absl::Time at;
+};
+
+// A PodDisruptionBudget that the application owns.
+struct Budget {
+  enum class Is { kCurrent, kOfEarlierAttempt, kUnconfirmed };
+  std::string name;
+  Is is = Is::kCurrent;
+};
+
+// The latest of the failed changes to a live driver's budget.
+struct BudgetFailure {
+  Cause cause;
+  int count = 0;
+  absl::Time at;
+};
+
+// The latest look at the driver's Events.
+struct EventReading {
+  std::optional<Cause> obstacle;
+  absl::Time read_at;
+};
+
+struct FailedExecutor {
+  int64_t id = 0;
+  Cause cause;
+  absl::Time at;
+};
+
+struct StuckExecutor {
+  Cause cause;
+  absl::Time created;
+
+  bool operator==(const StuckExecutor&) const = default;
+};
+
+// The operator's own settings.
+struct Settings {
+  bool trim_history = true;
+  absl::Duration sidecar_grace = absl::Seconds(30);
+  bool driver_budgets = false;
+  size_t listed_executors = 1000;
+};
+
+struct Snapshot {
+  absl::Time now;
+  Settings settings;
+  Application app;
+  Status status;
+
+  std::optional<Driver> driver;  // This attempt's.
+  std::optional<Driver> stray;   // An earlier attempt's that is not done with.
+  int ready_executors = 0;
+  Executors executors;                           // This attempt's, if the application lists them.
+  std::vector<FailedExecutor> failed_executors;  // This attempt's, whether status counts them yet or not.
+  std::optional<StuckExecutor> stuck_executor;   // The oldest that cannot start.
+  std::optional<Budget> budget;
+  std::optional<QueuePlace> queue;  // Before a launch, in a namespace with limits.
+  bool was_queued = false;          // Even if the limits have gone since.
+  // When this process first saw an attempt that it did not launch.
+  absl::Time inherited_at = absl::InfinitePast();
+
+  // What the requests so far have shown.
+  bool driver_is_absent = false;  // The server said so, not just the cache.
+  bool driver_may_exist = false;  // A request to create it got no answer.
+  bool companions_deleted = false;
+  bool pod_group_deleted = false;
+  std::optional<LaunchFailure> launch_failure;
+  std::string launch_warnings;
+  std::optional<BudgetFailure> budget_failure;
+  std::optional<EventReading> events;
+};
+
+}  // namespace spark_operator::steps

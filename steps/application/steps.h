@@ -1,0 +1,47 @@
+// The steps, and the table that picks them. Each is a function of its snapshot alone.
+#pragma once
+
+#include "steps/application/decision.h"
+#include "steps/application/snapshot.h"
+
+namespace spark_operator::steps {
+
+// Runs the steps for the snapshot's status until one of them needs a request or has to wait.
+Decision Decide(Snapshot snapshot);
+
+// Stops a driver that an earlier attempt left behind, so that two never run together.
+StepResult StrayStep(const Snapshot& in);
+// Holds back the launch of a suspended application.
+StepResult SuspendStep(const Snapshot& in);
+// Ends an attempt whose spec cannot be launched.
+StepResult ValidateStep(const Snapshot& in);
+// Ends an application at its deadline, and an attempt that has lost too many executors.
+StepResult LimitStep(const Snapshot& in);
+// Records a driver that exists, and otherwise waits out the back-off.
+StepResult InitStep(const Snapshot& in);
+// Waits for the application's turn.
+StepResult QueueStep(const Snapshot& in);
+// Asks for the driver until it exists or cannot.
+StepResult LaunchStep(const Snapshot& in);
+// Follows the driver: its ending first, then its start and readiness.
+StepResult ObserveStep(const Snapshot& in);
+// Ends an attempt, even a finished one, whose spec was edited, and a live one that is suspended.
+StepResult InterruptStep(const Snapshot& in);
+// Puts our finalizers on an attempt that came from another operator or instance.
+StepResult AdoptStep(const Snapshot& in);
+// Gives a live driver the disruption budget that is asked for, and no other.
+StepResult BudgetStep(const Snapshot& in);
+// Deletes the budget when there is no live driver to protect, ahead of the driver itself.
+StepResult DropBudgetStep(const Snapshot& in);
+// Compares the ready executors with the thresholds.
+StepResult RunningStep(const Snapshot& in);
+// Ends a start-up that takes too long, and otherwise waits with the reason.
+StepResult TimeoutStep(const Snapshot& in);
+// After an outcome: releases or keeps the attempt's objects, and restarts or ends the application.
+StepResult CleanupStep(const Snapshot& in);
+// After the end: sidecars, the retention period and the time to live.
+StepResult TerminatedStep(const Snapshot& in);
+// The application is being deleted: releases its objects, then lets it go.
+StepResult DeletionStep(const Snapshot& in);
+
+}  // namespace spark_operator::steps

@@ -1,0 +1,45 @@
+#include <algorithm>
+
+#include "steps/application/release.h"
+#include "steps/application/steps.h"
+
+namespace spark_operator::steps {
+namespace {
+
+bool HasLingeringSidecars(const Driver& driver) {
+  const observers::Pod& pod = driver.pod;
+  return pod.spark() != nullptr && pod.spark()->exit && !pod.stopped() && !pod.deletion && !driver.told_to_stop;
+}
+
+StepResult WhileRetained(const Snapshot& in) {
+  const absl::Time since = in.status.current().at;
+  const absl::Time release_at = since + std::min(in.app.retention.keep_for, in.app.retention.time_to_live);
+  if (in.now >= release_at) {
+    if (StepResult pending = ReleaseAttempt(in); !std::holds_alternative<Proceed>(pending)) return pending;
+    return MoveTo{State::kResourceReleased, {"", "The retention period is over."}};
+  }
+  if (!in.driver) return Wait{release_at};
+  // A create that timed out may land after we gave up on it.
+  if (in.app.retention.when == Retention::When::kIfEnded && in.driver->has_finalizer && !HasEnded(*in.driver))
+    return ReleaseAttempt(in);
+  if (in.driver->has_finalizer) return Action{Action::Kind::kReleasePod, in.driver->pod.name};
+  if (!HasLingeringSidecars(*in.driver)) return Wait{release_at};
+  const absl::Time stop_at = since + in.settings.sidecar_grace;
+  if (in.now < stop_at) return Wait{std::min(stop_at, release_at)};
+  return Action{Action::Kind::kStopSidecars, in.driver->pod.name};
+}
+
+}  // namespace
+
+StepResult TerminatedStep(const Snapshot& in) {
+  const std::vector<Entry>& history = in.status.history;
+  if (in.status.current().state == State::kTerminatedWithoutReleaseResources) return WhileRetained(in);
+  // A create that timed out may land after we gave up on it.
+  if (in.driver && !IsDoneWith(*in.driver)) return ReleaseAttempt(in);
+  const absl::Time stopped = history[std::max<size_t>(history.size(), 2) - 2].at;
+  const absl::Time expires = stopped + in.app.retention.time_to_live;
+  if (in.now < expires) return Wait{expires};
+  return Action{Action::Kind::kDeleteApplication};
+}
+
+}  // namespace spark_operator::steps

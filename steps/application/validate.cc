@@ -1,0 +1,11 @@
+#include "steps/application/steps.h"
+
+namespace spark_operator::steps {
+
+StepResult ValidateStep(const Snapshot& in) {
+  // An edit does not touch an attempt that is already launched.
+  if (!in.app.problem || in.driver || in.driver_may_exist) return Proceed{};
+  return MoveTo{in.app.problem->in_driver_objects ? State::kSchedulingFailure : State::kFailed, in.app.problem->cause};
+}
+
+}  // namespace spark_operator::steps

@@ -1,0 +1,136 @@
+#include "steps/schedule/schedule.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "absl/strings/str_cat.h"
+
+namespace spark_operator::steps {
+namespace {
+
+using Outcome = ScheduledRun::Outcome;
+
+std::string Stamp(absl::Time time) { return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", time, absl::UTCTimeZone()); }
+
+Notice Warning(const char* reason, std::string message) {
+  return {.is_warning = true, .cause = {reason, std::move(message)}};
+}
+
+// The run of the tick that status still waits for. Its creation is what makes a tick count, so none fires twice.
+const ScheduledRun* UnrecordedRun(const ScheduleSnapshot& in) {
+  const ScheduleStatus& status = in.status;
+  if (!status.next_run || in.runs.empty()) return nullptr;
+  const auto own = std::ranges::find(in.runs, status.next_run, &ScheduledRun::tick);
+  if (own != in.runs.end()) return &*own;
+  const ScheduledRun& newest = in.runs.front();
+  const bool is_known = newest.name == status.last_run_name || std::ranges::contains(status.successes, newest.name) ||
+                        std::ranges::contains(status.failures, newest.name);
+  return !newest.tick && !is_known && newest.created >= *status.next_run ? &newest : nullptr;
+}
+
+std::optional<Notice> RecordRun(ScheduleSnapshot& in, const ScheduledRun& run) {
+  const absl::Time tick = *std::exchange(in.status.next_run, std::nullopt);
+  const absl::Time started = std::max(tick, std::min(run.created, absl::FromUnixSeconds(absl::ToUnixSeconds(in.now))));
+  in.status.last_run = started;
+  in.status.last_run_name = run.name;
+  if (!in.schedule) return std::nullopt;
+  in.status.next_run = in.schedule->next_tick(started, started);
+  const absl::Time skipped = in.schedule->next_tick(tick, tick);
+  if (skipped > started) return std::nullopt;
+  return Warning("MissedSchedule", absl::StrCat("The times from ", Stamp(skipped), " to ", Stamp(started),
+                                                " get no run of their own, because the run for ", Stamp(tick), ", ",
+                                                run.name, ", started only then."));
+}
+
+// Status has no room for the timetable that `next_run` came from, so it is held against the current one.
+std::optional<Notice> FollowTimetable(ScheduleSnapshot& in) {
+  ScheduleStatus& status = in.status;
+  if (status.next_run && !in.was_edited) return std::nullopt;
+  const absl::Time anchor = status.last_run.value_or(in.created);
+  const bool is_due = status.next_run && *status.next_run <= in.now;
+  const absl::Time after = is_due ? *status.next_run - absl::Seconds(1) : std::max(in.now, anchor);
+  const std::optional<absl::Time> before = std::exchange(status.next_run, in.schedule->next_tick(after, anchor));
+  if (!is_due || before == status.next_run) return std::nullopt;
+  return Warning("ScheduleChanged", absl::StrCat(Stamp(*before), " gets no run, because the schedule has changed."));
+}
+
+// Returns a run that is past its limit, if there is one.
+std::string ListHistory(ScheduleSnapshot& in) {
+  std::string surplus;
+  in.status.successes.clear();
+  in.status.failures.clear();
+  for (const ScheduledRun& run : in.runs) {
+    if (run.outcome == Outcome::kNone || run.deleting) continue;
+    const bool succeeded = run.outcome == Outcome::kSucceeded;
+    std::vector<std::string>& names = succeeded ? in.status.successes : in.status.failures;
+    if (names.size() < (succeeded ? in.schedule->kept_successes : in.schedule->kept_failures)) {
+      names.push_back(run.name);
+    } else {
+      surplus = run.name;
+    }
+  }
+  return surplus;
+}
+
+void HandleDueTick(const ScheduleSnapshot& in, ScheduleDecision& out) {
+  using Overlap = Schedule::Overlap;
+  const absl::Time tick = *in.status.next_run;
+  const Overlap overlap = in.schedule->overlap;
+  const auto active = std::ranges::find_if(in.runs, [&](const ScheduledRun& run) {
+    return run.outcome == Outcome::kNone && (!run.deleting || overlap == Overlap::kForbid);
+  });
+  if (!in.refusal.empty()) {
+    out.status.reason = Shortened(absl::StrCat("The run for ", Stamp(tick), " cannot be created: ", in.refusal));
+    out.notice = Warning("RunRefused", out.status.reason);
+  } else if (active == in.runs.end() || overlap == Overlap::kAllow) {
+    out.status.reason = in.status.state == ScheduleStatus::State::kScheduled ? in.status.reason : "";
+    out.start = tick;
+    out.remove.clear();
+  } else if (overlap == Overlap::kReplace) {
+    out.remove = active->name;
+  } else {
+    out.status.reason = absl::StrCat("The run for ", Stamp(tick), " waits until ", active->name,
+                                     " has finished, because concurrencyPolicy is Forbid.");
+    out.notice = {.cause = {"RunBlocked", out.status.reason}};
+  }
+}
+
+ScheduleDecision WhileSuspended(const ScheduleSnapshot& in, std::optional<Notice> notice) {
+  const absl::Time tick = in.status.next_run.value_or(absl::InfiniteFuture());
+  if (tick > in.now) return {.status = in.status, .notice = std::move(notice), .wake_at = tick};
+  return {.status = in.status,
+          .notice = Notice{.cause = {"Suspended", absl::StrCat("No run starts from ", Stamp(tick),
+                                                               " on, because the schedule is suspended.")}}};
+}
+
+}  // namespace
+
+ScheduleDecision DecideSchedule(ScheduleSnapshot in) {
+  std::ranges::sort(in.runs, std::ranges::greater(),
+                    [](const ScheduledRun& run) { return std::tie(run.created, run.name); });
+  const ScheduledRun* unrecorded = UnrecordedRun(in);
+  std::optional<Notice> notice = unrecorded != nullptr ? RecordRun(in, *unrecorded) : std::nullopt;
+  if (in.suspended) return WhileSuspended(in, std::move(notice));
+  if (!in.schedule) {
+    in.status.next_run.reset();
+    const bool is_news = std::exchange(in.status.reason, in.problem) != in.problem;
+    in.status.state = ScheduleStatus::State::kInvalid;
+    return {.status = in.status,
+            .notice = is_news ? std::optional(Warning("FailedValidation", in.problem)) : std::nullopt};
+  }
+
+  if (unrecorded == nullptr) notice = FollowTimetable(in);
+  ScheduleDecision out = {.notice = std::move(notice), .remove = ListHistory(in)};
+  out.status = in.status;
+  out.status.state = ScheduleStatus::State::kScheduled;
+  out.status.reason.clear();
+  // A notice goes out before the next can take its place.
+  if (*in.status.next_run > in.now || out.notice) {
+    out.wake_at = *in.status.next_run;
+  } else {
+    HandleDueTick(in, out);
+  }
+  return out;
+}
+
+}  // namespace spark_operator::steps

@@ -1,0 +1,70 @@
+// What a schedule does next: start a run, delete one, or wait.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "steps/events.h"
+
+namespace spark_operator::steps {
+
+struct Schedule {
+  enum class Overlap { kAllow, kForbid, kReplace };
+
+  // The first tick later than `after`. A fixed interval counts from `anchor`.
+  std::function<absl::Time(absl::Time after, absl::Time anchor)> next_tick;
+  Overlap overlap = Overlap::kAllow;
+  size_t kept_successes = 1;
+  size_t kept_failures = 1;
+};
+
+struct ScheduleStatus {
+  enum class State { kNew, kScheduled, kInvalid };
+
+  State state = State::kNew;
+  std::string reason;
+  std::optional<absl::Time> last_run;
+  std::string last_run_name;
+  std::optional<absl::Time> next_run;  // It stays in the past until its run exists.
+  std::vector<std::string> successes;  // Newest first.
+  std::vector<std::string> failures;
+
+  bool operator==(const ScheduleStatus&) const = default;
+};
+
+struct ScheduledRun {
+  enum class Outcome { kNone, kSucceeded, kFailed };
+
+  std::string name;
+  absl::Time created;
+  std::optional<absl::Time> tick;  // Unset on another operator's, and the infinite past on one that stands for none.
+  Outcome outcome = Outcome::kNone;
+  bool deleting = false;
+};
+
+struct ScheduleSnapshot {
+  absl::Time now;
+  absl::Time created;
+  bool was_edited = false;  // Ever. Only then can `next_run` be another timetable's.
+  bool suspended = false;
+  std::optional<Schedule> schedule;
+  std::string problem;  // Why there is no schedule.
+  ScheduleStatus status;
+  std::vector<ScheduledRun> runs;
+  std::string refusal;  // Why the run that is due could not be created, if that was just tried.
+};
+
+// Record the status, tell the notice, and only then start or delete a run. Decide again after either.
+struct ScheduleDecision {
+  ScheduleStatus status;
+  std::optional<Notice> notice;
+  std::optional<absl::Time> start;  // The tick.
+  std::string remove;
+  absl::Time wake_at = absl::InfiniteFuture();
+};
+
+ScheduleDecision DecideSchedule(ScheduleSnapshot in);
+
+}  // namespace spark_operator::steps

@@ -1,0 +1,86 @@
+#include "steps/schedule/schedule.h"
+
+#include <gtest/gtest.h>
+
+#include "absl/strings/str_cat.h"
+
+namespace spark_operator::steps {
+namespace {
+
+using Overlap = Schedule::Overlap;
+using Ended = ScheduledRun::Outcome;
+
+absl::Time ScheduleAt(int seconds) { return absl::FromUnixSeconds(seconds); }
+
+// It ticks every 100 seconds, and waits for the tick at 1000.
+ScheduleSnapshot AwaitingTick(int now, std::vector<ScheduledRun> runs = {}, Overlap overlap = Overlap::kAllow) {
+  const auto next = [](absl::Time after, absl::Time) {
+    return ScheduleAt((static_cast<int>(absl::ToUnixSeconds(after)) / 100 + 1) * 100);
+  };
+  return {.now = ScheduleAt(now),
+          .schedule = Schedule{.next_tick = next, .overlap = overlap},
+          .status = {.state = ScheduleStatus::State::kScheduled, .next_run = ScheduleAt(1000)},
+          .runs = std::move(runs)};
+}
+
+ScheduledRun RunOf(int tick, ScheduledRun::Outcome outcome = Ended::kNone, int late = 0) {
+  return {.name = absl::StrCat("r", tick),
+          .created = ScheduleAt(tick + late),
+          .tick = ScheduleAt(tick),
+          .outcome = outcome};
+}
+
+std::string Outcome(const ScheduleSnapshot& in) {
+  const ScheduleDecision out = DecideSchedule(in);
+  std::string words = absl::StrCat("next ", absl::ToUnixSeconds(out.status.next_run.value_or(ScheduleAt(0))));
+  if (out.status.last_run_name != in.status.last_run_name) absl::StrAppend(&words, " ran ", out.status.last_run_name);
+  if (out.start) absl::StrAppend(&words, " start ", absl::ToUnixSeconds(*out.start));
+  if (!out.remove.empty()) absl::StrAppend(&words, " remove ", out.remove);
+  if (out.notice) absl::StrAppend(&words, " ", out.notice->cause.reason);
+  return words;
+}
+
+TEST(DecideSchedule, GivesEachTickOneRunOrANotice) {
+  const auto with = [](ScheduleSnapshot in, const std::function<void(ScheduleSnapshot&)>& change) {
+    change(in);
+    return in;
+  };
+  const auto moved_to = [](int next) {
+    return [=](ScheduleSnapshot& in) {
+      in.was_edited = true;
+      in.status.next_run = ScheduleAt(next);
+    };
+  };
+  const auto suspend = [](ScheduleSnapshot& in) { in.suspended = true; };
+  const struct {
+    const char* name;
+    ScheduleSnapshot in;
+    const char* want;
+  } cases[] = {
+      {"a new one", with(AwaitingTick(950), [](ScheduleSnapshot& in) { in.status = {}; }), "next 1000"},
+      {"not yet", AwaitingTick(999), "next 1000"},
+      {"due", AwaitingTick(1000), "next 1000 start 1000"},
+      {"however late, the same tick", AwaitingTick(1750), "next 1000 start 1000"},
+      {"its run is found", AwaitingTick(1001, {RunOf(1000)}), "next 1100 ran r1000"},
+      {"a late run stands for the ticks before it", AwaitingTick(1751, {RunOf(1000, Ended::kNone, 750)}),
+       "next 1800 ran r1000 MissedSchedule"},
+      {"but not for those after it", AwaitingTick(1750, {RunOf(1000)}), "next 1100 ran r1000 start 1100"},
+      {"Forbid", AwaitingTick(1000, {RunOf(900)}, Overlap::kForbid), "next 1000 RunBlocked"},
+      {"Forbid after the end", AwaitingTick(1050, {RunOf(900, Ended::kFailed)}, Overlap::kForbid),
+       "next 1000 start 1000"},
+      {"Replace", AwaitingTick(1000, {RunOf(900)}, Overlap::kReplace), "next 1000 remove r900"},
+      {"history",
+       AwaitingTick(950, {RunOf(700, Ended::kSucceeded), RunOf(800, Ended::kFailed), RunOf(900, Ended::kSucceeded)}),
+       "next 1000 remove r700"},
+      {"another timetable's future", with(AwaitingTick(950), moved_to(86400)), "next 1000"},
+      {"another timetable's past", with(AwaitingTick(950), moved_to(930)), "next 1000 ScheduleChanged"},
+      {"an edit keeps a tick that is due", with(AwaitingTick(1050), moved_to(1000)), "next 1000 start 1000"},
+      {"suspended", with(AwaitingTick(1000), suspend), "next 1000 Suspended"},
+      {"suspended right after the run", with(AwaitingTick(1001, {RunOf(1000)}), suspend), "next 1100 ran r1000"},
+      {"refused", with(AwaitingTick(1000), [](ScheduleSnapshot& in) { in.refusal = "no"; }), "next 1000 RunRefused"},
+  };
+  for (const auto& c : cases) EXPECT_EQ(Outcome(c.in), c.want) << c.name;
+}
+
+}  // namespace
+}  // namespace spark_operator::steps
