@@ -9,7 +9,9 @@ def _clang_tidy_impl(target, ctx):
     # A unity library lists its sources as textual headers.
     files = getattr(ctx.rule.files, "srcs", []) + getattr(ctx.rule.files, "textual_hdrs", [])
     sources = [file for file in files if file.is_source and file.extension == "cc"]
-    headers = depset([file for file in target[CcInfo].compilation_context.headers.to_list() if file.extension != "cc"])
+    libraries = [target] + getattr(ctx.rule.attr, "implementation_deps", [])
+    visible = depset(transitive = [library[CcInfo].compilation_context.headers for library in libraries])
+    headers = depset([file for file in visible.to_list() if file.extension != "cc"])
     stamps = []
     for source in sources:
         stamp = ctx.actions.declare_file("%s.tidy/%s.ok" % (target.label.name, source.short_path))

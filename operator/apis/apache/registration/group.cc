@@ -1,0 +1,67 @@
+#include "operator/apis/apache/registration/group.h"
+
+#include <nlohmann/json.hpp>
+
+#include "operator/apis/apache/advice.h"
+#include "operator/apis/apache/application/apache.h"
+#include "operator/apis/apache/cluster/cluster.h"
+#include "operator/apis/apache/crds.h"
+#include "operator/apis/apache/registration/run_history.h"
+#include "operator/apis/apache/registration/spark_submit.h"
+#include "operator/base/status.h"
+
+namespace spark_operator::apis {
+namespace {
+
+constexpr std::string_view kBetaVersion = "spark.apache.org/v1beta1";
+
+std::vector<std::string_view> NamesOfStates(const std::vector<steps::State>& states) {
+  std::vector<std::string_view> names;
+  names.reserve(states.size());
+  for (const steps::State state : states) names.push_back(steps::NameOf(state));
+  return names;
+}
+
+Kind Applications(const std::string& operator_name) {
+  Kind kind = ApplicationKind({.dialect = std::make_shared<Apache>(operator_name),
+                               .events = steps::ApplicationNotices,
+                               .spec_from_flags = ApacheSpecFromFlags,
+                               .read_history = ReadApacheHistory,
+                               .retain_field = "applicationTolerations.resourceRetainPolicy"});
+  kind.older_versions = {kBetaVersion};
+  kind.advise = AdviseOnApplication;
+  kind.metrics = {.gauge = "applications", .states = NamesOfStates(steps::CommonStates())};
+  return kind;
+}
+
+Kind Clusters(const std::string& operator_name) {
+  using enum steps::State;
+  const auto render = [operator_name](const AttemptIdentity& who, const Json& spec,
+                                      const spark::TemplateReader& /*read_template*/) -> absl::StatusOr<Rendered> {
+    ASSIGN_OR_RETURN(ClusterObjects cluster, BuildCluster({who.ns, who.name, operator_name}, DecodeClusterSpec(spec)));
+    return Rendered{std::move(cluster.objects), std::move(cluster.warnings)};
+  };
+  const ApiNames& names = ClusterNames();
+  return {.names = &names,
+          .older_versions = {kBetaVersion},
+          .role = ClusterRole{.events = steps::ClusterNotices},
+          .advise = AdviseOnCluster,
+          .render = render,
+          .can_be_sentinel = true,
+          // Only Apache's operator adds this finalizer, and some installations have no rights to clusters.
+          .finalizers = {{names.finalizer, Finalizer::OnResources{&names}, Finalizer::IfForbidden::kIgnore}},
+          .metrics = {.gauge = "clusters",
+                      .states = NamesOfStates({kSubmitted, kRunningHealthy, kSchedulingFailure, kFailed})}};
+}
+
+}  // namespace
+
+ApiGroup ApacheGroup(const std::string& operator_name) {
+  return {.name = "apache",
+          .domain = "spark.apache.org",
+          .crds = ApacheCrds(),
+          .schemas = ApacheSchemas,
+          .kinds = {Applications(operator_name), Clusters(operator_name)}};
+}
+
+}  // namespace spark_operator::apis

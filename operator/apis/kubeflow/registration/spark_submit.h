@@ -1,0 +1,12 @@
+// From spark-submit's flags to the spec of a SparkApplication in sparkoperator.k8s.io.
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "operator/apis/submit_request.h"
+
+namespace spark_operator::apis::kubeflow {
+
+// Images and service accounts move from the properties into their own fields, since this API refuses those properties.
+absl::StatusOr<Json> SpecFromFlags(SubmitRequest request);
+
+}  // namespace spark_operator::apis::kubeflow
