@@ -8,7 +8,7 @@ namespace spark_operator::cli {
 namespace {
 
 // -ojson becomes -o=json.
-std::string Spaced(std::span<const Flag> flags, std::string word) {
+std::string SplitShortFlag(std::span<const Flag> flags, std::string word) {
   const bool is_joined = word.size() > 2 && word[2] != '=' && std::ranges::any_of(flags, [&](const Flag& flag) {
                            return !flag.value.empty() && !flag.short_name.empty() && word.starts_with(flag.short_name);
                          });
@@ -35,7 +35,7 @@ absl::StatusOr<Arguments> Arguments::Parse(std::span<const Flag> flags, std::spa
       arguments.operands_.append_range(words.subspan(words[i] == "--" ? i + 1 : i));
       break;
     }
-    const std::string word = Spaced(flags, words[i]);
+    const std::string word = SplitShortFlag(flags, words[i]);
     const size_t equals = word.find('=');
     const std::string name = word.substr(0, equals);
     const auto flag =

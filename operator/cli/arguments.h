@@ -1,4 +1,4 @@
-// The flags of one subcommand.
+// Parses the flags and operands of one command.
 #pragma once
 
 #include <map>
@@ -16,16 +16,18 @@ struct Flag {
   std::string_view short_name;  // -n, or empty.
   std::string_view value;       // The placeholder in the help, or empty for a switch.
   std::string_view help;        // Empty to leave it out of the help.
-  bool takes_many = false;      // Words with no flag are its values too, as a shell's *.yaml gives them.
+  bool takes_many = false;      // Bare words are its values too, so that -f *.yaml works.
   bool is_boolean = false;      // A switch that also takes =true or =false. Alone, its value is "true".
   bool may_be_empty = false;
 };
 
-// Where words that are no flag's may stand. With kLast, the first of them ends the flags, as in spark-submit.
+// Where operands may stand. With kLast, the first operand ends the flags, as in spark-submit.
 enum class Operands { kNone, kAnywhere, kLast };
 
 class Arguments {
  public:
+  using Values = std::map<std::string, std::vector<std::string>, std::less<>>;  // By the flag's long name.
+
   // Takes `--name value`, `--name=value`, `-n value` and `-nvalue`. Errors name the word at fault.
   static absl::StatusOr<Arguments> Parse(std::span<const Flag> flags, std::span<const std::string> words,
                                          Operands operands = Operands::kNone);
@@ -34,16 +36,17 @@ class Arguments {
   std::vector<std::string> All(std::string_view name) const;
   // The last one given, or the empty string.
   std::string Last(std::string_view name) const;
-  // These two are for booleans.
+  // Fails unless each of these boolean flags is absent, true or false.
   absl::Status CheckSwitches(std::initializer_list<std::string_view> names) const;
   bool IsOn(std::string_view name, bool otherwise = false) const {
     return Has(name) ? Last(name) == "true" : otherwise;
   }
   const std::vector<std::string>& operands() const { return operands_; }
+  const Values& values() const { return values_; }
 
  private:
   std::vector<std::string> operands_;
-  std::map<std::string, std::vector<std::string>, std::less<>> values_;
+  Values values_;
 };
 
 }  // namespace spark_operator::cli

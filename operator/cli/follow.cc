@@ -6,68 +6,71 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "operator/base/status.h"
-#include "operator/cli/setup.h"
+#include "operator/cli/output.h"
 #include "operator/kube/api_error.h"
 #include "operator/report/terminal.h"
+#include "operator/report/text.h"
 
 namespace spark_operator::cli {
 namespace {
 
 constexpr absl::Duration kWatchTime = absl::Minutes(1);
-constexpr absl::Duration kOutagePatience = absl::Minutes(10);
+constexpr absl::Duration kLongestOutage = absl::Minutes(10);
 
-bool IsHopeless(const absl::Status& error) { return kube::HttpCode(error) == 401 || kube::HttpCode(error) == 403; }
+bool IsPermanent(const absl::Status& error) { return kube::HttpCode(error) == 401 || kube::HttpCode(error) == 403; }
 
-// Prints each moment, and each new failure of an executor, once.
+// Prints each transition, and each new failure of an executor, once.
 class Progress {
  public:
   explicit Progress(std::ostream* out) : out_(*out) {}
 
-  bool Show(const Job& job) {
-    for (const Moment& moment : job.Timeline()) {
-      const std::string detail = InWords(moment.cause);
-      Say(absl::StrCat(moment.attempt, "/", moment.key),
-          absl::StrCat(moment.state, detail.empty() ? "" : ": ", detail));
+  // Returns whether the run has finished.
+  bool Show(const Application& application) {
+    for (const apis::Transition& each : application.run.timeline) {
+      const std::string detail = report::CauseText(each.cause);
+      PrintOnce(absl::StrCat(each.attempt, "/", each.key),
+                absl::StrCat(each.state, detail.empty() ? "" : ": ", detail));
     }
-    Say("", job.status.executor_failures.last.message);
-    return job.HasEnded();
+    PrintOnce("", application.run.last_executor_failure.message);
+    return application.run.has_finished();
   }
 
  private:
-  void Say(const std::string& key, const std::string& text) {
-    if (text.empty() || !said_.emplace(key, text).second) return;
-    out_ << absl::StrFormat("%6.1fs  %s\n", absl::ToDoubleSeconds(absl::Now() - began_), OnOneLine(text)) << std::flush;
+  void PrintOnce(const std::string& key, const std::string& text) {
+    if (text.empty() || !printed_.emplace(key, text).second) return;
+    out_ << absl::StrFormat("%6.1fs  %s\n", absl::ToDoubleSeconds(absl::Now() - began_), report::OnOneLine(text))
+         << std::flush;
   }
 
   std::ostream& out_;
   const absl::Time began_ = absl::Now();
-  std::set<std::pair<std::string, std::string>> said_;
+  std::set<std::pair<std::string, std::string>> printed_;
 };
 
-absl::Status ExitStatusOf(const Job& job) {
-  if (job.HasSucceeded()) return absl::OkStatus();
-  const steps::Cause cause = job.Diagnosis();
-  if (!job.HasEnded() || job.Outcome() == "Deleted")
-    return absl::AbortedError(job.meta.name + " was deleted before it finished");
-  return absl::AbortedError(absl::StrCat(job.meta.name, " failed: ", OnOneLine(InWords(cause))));
+// Following ends early only if the application is deleted.
+absl::Status ExitStatusOf(const report::Run& run) {
+  if (run.outcome == report::Outcome::kSucceeded) return absl::OkStatus();
+  if (run.outcome != report::Outcome::kFailed) return absl::AbortedError(run.name + " was deleted before it finished");
+  return absl::AbortedError(absl::StrCat(run.name, " failed: ", report::OnOneLine(report::CauseText(run.diagnosis))));
 }
 
 }  // namespace
 
-Task<absl::StatusOr<Job>> Follow(Session* session, Job job, std::function<bool(const Job&)> is_done) {
-  const kube::ObjectMeta meta = job.meta;
+Task<absl::StatusOr<Application>> Follow(Session* session, Application application,
+                                         std::function<bool(const Application&)> is_done) {
+  const kube::ObjectMeta meta = kube::ReadMeta(application.object);
   const kube::Collection one = {
-      .resource = job.api->resource(), .ns = meta.ns, .field_selector = "metadata.name=" + meta.name};
+      .resource = application.resource(), .ns = meta.ns, .field_selector = "metadata.name=" + meta.name};
   std::string version = meta.version;
-  bool is_over = is_done(job);
+  bool is_over = is_done(application);
   absl::Time last_answer = absl::Now();
   while (!is_over) {
     kube::Interrupter stop;
     const std::function<void(const Json&)> take = [&](const Json& object) {
       if (is_over) return;
       is_over = kube::ReadMeta(object).uid != meta.uid;
-      if (!is_over) job = Job(*job.api, object);
-      is_over = is_over || is_done(job);
+      if (!is_over) application = Application(*application.group, object);
+      is_over = is_over || is_done(application);
     };
     const kube::Client::EventHandler on_event = [&](std::string_view type, const Json& object) {
       version = kube::ReadMeta(object).version;
@@ -89,27 +92,28 @@ Task<absl::StatusOr<Job>> Follow(Session* session, Job job, std::function<bool(c
     }
     if (result.ok()) last_answer = absl::Now();
     if (result.ok() || is_over) continue;
-    if (IsHopeless(result) || absl::Now() > last_answer + kOutagePatience)
+    if (IsPermanent(result) || absl::Now() > last_answer + kLongestOutage)
       co_return Within("lost sight of " + meta.name, result);
     co_await Sleep(absl::Seconds(1));
   }
-  co_return job;
+  co_return application;
 }
 
-Task<absl::Status> ReportCreated(Session* session, std::vector<Job> jobs) {
+Task<absl::Status> ReportCreated(Session* session, std::vector<Application> applications) {
   const std::string format = session->arguments.Last("--output");
   // With -o, standard output is for that alone.
   std::ostream& out = format.empty() ? std::cout : std::cerr;
-  absl::Status verdict;
-  for (Job& job : jobs) {
+  absl::Status result;
+  for (Application& application : applications) {
     if (!session->arguments.IsOn("--wait")) break;
-    if (jobs.size() > 1) out << job.FullName() << ":\n";
+    if (applications.size() > 1) out << application.FullName() << ":\n";
     Progress progress(&out);
-    CO_ASSIGN_OR_RETURN(job, co_await Follow(session, job, std::bind_front(&Progress::Show, &progress)));
-    verdict.Update(ExitStatusOf(job));
+    CO_ASSIGN_OR_RETURN(application,
+                        co_await Follow(session, application, std::bind_front(&Progress::Show, &progress)));
+    result.Update(ExitStatusOf(application.run));
   }
-  if (!format.empty()) CO_RETURN_IF_ERROR(PrintJobs(jobs, format, jobs.size() > 1));
-  co_return verdict;
+  if (!format.empty()) CO_RETURN_IF_ERROR(PrintApplications(applications, format, applications.size() > 1));
+  co_return result;
 }
 
 }  // namespace spark_operator::cli

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_format.h"
 #include "operator/base/status.h"
-#include "operator/cli/commands.h"
+#include "operator/cli/commands/commands.h"
 #include "operator/runtime/version.h"
 
 namespace spark_operator::cli {
@@ -12,6 +12,12 @@ namespace {
 
 constexpr int kFailure = 1;
 constexpr int kUsageError = 2;
+
+// In the order of the help.
+std::vector<Command> Commands() {
+  return {SubmitCommand(), ListCommand(),     StatusCommand(), LogsCommand(), DeleteCommand(),   TriggerCommand(),
+          RunCommand(),    ValidateCommand(), RenderCommand(), CrdsCommand(), SettingsCommand(), ReleaseCommand()};
+}
 
 std::string Usage(const std::string& program, const std::vector<Command>& commands) {
   std::string text = "Usage: " + program + " COMMAND [FLAG]...\n\nA Kubernetes operator for Apache Spark.\n\n";
@@ -53,7 +59,7 @@ int Main(std::string_view path, std::vector<std::string> words) {
     return 0;
   }
   if (name == "version" || name == "--version") {
-    std::cout << "spark-operator " << kVersion << "\n";
+    std::cout << "spark-operator " << runtime::kVersion << "\n";
     return 0;
   }
   const auto command = std::ranges::find(commands, name, &Command::name);

@@ -1,64 +1,36 @@
 #include "operator/cli/session.h"
 
-#include <algorithm>
-#include <iostream>
-
-#include "absl/strings/str_join.h"
 #include "operator/base/status.h"
-#include "operator/base/yaml.h"
-#include "operator/cli/setup.h"
-#include "operator/report/terminal.h"
+#include "operator/cli/flags.h"
+#include "operator/runtime/connection.h"
 
 namespace spark_operator::cli {
 namespace {
 
-Task<void> Keep(Task<absl::Status> work, absl::Status* result) { *result = co_await std::move(work); }
+Task<void> StoreResult(Task<absl::Status> work, absl::Status* result) { *result = co_await std::move(work); }
+
+std::string ChosenNamespace(const Arguments& arguments, const kube::ClusterConfig& cluster) {
+  if (arguments.Has("--all-namespaces")) return "";
+  return arguments.Has("--namespace") ? arguments.Last("--namespace") : cluster.default_namespace;
+}
 
 }  // namespace
 
-absl::Status InSession(const Arguments& arguments, const std::function<Task<absl::Status>(Session*)>& work) {
-  ASSIGN_OR_RETURN(const std::span<const Api> apis, ChosenApis(arguments));
+absl::Status InSession(const Arguments& arguments, const std::function<Task<absl::Status>(Session*)>& work,
+                       LogLevel log_level) {
+  ASSIGN_OR_RETURN(std::vector<const apis::ApiGroup*> groups, ChosenApplicationGroups(arguments));
   RETURN_IF_ERROR(CheckNamespace(arguments));
-  ConfigureLog(LogLevel::kError, LogFormat::kText);
+  ConfigureLog(log_level, LogFormat::kText);
   EventLoop loop;
-  ASSIGN_OR_RETURN(const Cluster cluster, FindCluster(arguments, loop.executor(), {}));
-  kube::Client client(cluster.transport.get(), {});
-  Session session = {arguments, cluster.transport.get(), &client, ChosenNamespace(arguments, cluster), apis};
+  ASSIGN_OR_RETURN(
+      const runtime::Connection connection,
+      runtime::Connect({arguments.Last("--kubeconfig"), arguments.Last("--context")}, loop.executor(), {}));
+  kube::Client client(connection.transport.get(), {});
+  Session session = {arguments, connection.transport.get(), &client, ChosenNamespace(arguments, connection.config),
+                     std::move(groups)};
   absl::Status result;
-  loop.Run(Keep(work(&session), &result));
+  loop.Run(StoreResult(work(&session), &result));
   return result;
 }
-
-absl::StatusOr<std::span<const Api>> ChosenApis(const Arguments& arguments) {
-  if (!arguments.Has("--api")) return Apis();
-  const auto found = std::ranges::find(Apis(), arguments.Last("--api"), &Api::name);
-  if (found == Apis().end())
-    return Invalid("--api is \"", arguments.Last("--api"), "\", but must be apache or kubeflow");
-  return std::span(found, 1);
-}
-
-absl::Status CheckFormat(const Arguments& arguments, const std::vector<std::string>& formats) {
-  if (!arguments.Has("--output") || std::ranges::contains(formats, arguments.Last("--output"))) return absl::OkStatus();
-  return Invalid("--output is \"", arguments.Last("--output"), "\", but must be one of ", absl::StrJoin(formats, ", "));
-}
-
-absl::Status CheckOneName(const Arguments& arguments) {
-  return arguments.operands().size() == 1 ? absl::OkStatus() : Invalid("give one NAME");
-}
-
-absl::Status PrintJobs(std::span<const Job> jobs, std::string_view format, bool as_list) {
-  std::string names;
-  Json items = Json::array();
-  for (const Job& job : jobs) {
-    absl::StrAppend(&names, job.FullName(), "\n");
-    items.push_back(job.object);
-    items.back()["metadata"].erase("managedFields");
-  }
-  if (format == "name") return Print(names);
-  const Json whole = as_list ? Json{{"apiVersion", "v1"}, {"kind", "List"}, {"items", items}} : items.front();
-  return Print(format == "json" ? Indented(whole) : WriteYaml(whole));
-}
-
-void Remark(std::string_view text) { std::cerr << OnOneLine(text) << "\n"; }
 
 }  // namespace spark_operator::cli

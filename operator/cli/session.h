@@ -1,14 +1,14 @@
-// What the commands on jobs share: the cluster, the namespace, the APIs and the format that were asked for.
+// The connection that a command has to the cluster, with the namespace and the API groups that its flags chose.
 #pragma once
 
 #include <functional>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "operator/apis/api_group.h"
 #include "operator/cli/arguments.h"
 #include "operator/kube/client.h"
-#include "operator/report/text.h"
+#include "operator/telemetry/log.h"
 
 namespace spark_operator::cli {
 
@@ -16,23 +16,12 @@ struct Session {
   const Arguments& arguments;
   kube::Transport* transport;
   kube::Client* client;
-  std::string ns;  // Empty for all.
-  std::span<const Api> apis;
+  std::string ns;                             // Empty for all.
+  std::vector<const apis::ApiGroup*> groups;  // Each has applications.
 };
 
-// Connects by the flags, and runs `work` to its end.
-absl::Status InSession(const Arguments& arguments, const std::function<Task<absl::Status>(Session*)>& work);
-
-// By --api. Without it, both.
-absl::StatusOr<std::span<const Api>> ChosenApis(const Arguments& arguments);
-// Checks -o, which may be absent.
-absl::Status CheckFormat(const Arguments& arguments, const std::vector<std::string>& formats);
-// Checks that there is one operand.
-absl::Status CheckOneName(const Arguments& arguments);
-
-// As yaml, json or name.
-absl::Status PrintJobs(std::span<const Job> jobs, std::string_view format, bool as_list);
-// On standard error.
-void Remark(std::string_view text);
+// Connects as the flags say, and runs `work` to its end. Only messages from `log_level` up are logged.
+absl::Status InSession(const Arguments& arguments, const std::function<Task<absl::Status>(Session*)>& work,
+                       LogLevel log_level = LogLevel::kError);
 
 }  // namespace spark_operator::cli

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
 #include "operator/base/files.h"
@@ -17,14 +16,13 @@ namespace spark_operator::cli {
 namespace {
 
 constexpr const char* kNewestSpark = "4.1.2";
-constexpr const char* kImage = "spark.kubernetes.container.image";
 
 constexpr struct {
   Flag flag;
   const char* key;
 } kPropertyFlags[] = {
     {{"--name", "", "NAME", "The application's name. Without it, one is generated"}, "spark.app.name"},
-    {{"--image", "", "IMAGE", "Short for spark.kubernetes.container.image"}, kImage},
+    {{"--image", "", "IMAGE", "Short for spark.kubernetes.container.image"}, apis::kImageProperty},
     {{"--service-account", "", "NAME", "The driver's account"},
      "spark.kubernetes.authenticate.driver.serviceAccountName"},
     {{"--master", "", "URL", "A k8s:// one is not used: the kubeconfig names the cluster"}, "spark.master"},
@@ -48,11 +46,6 @@ constexpr struct {
     {{"--principal", "", "NAME", "For Kerberos"}, "spark.kerberos.principal"},
     {{"--keytab", "", "URI", "Its keytab, as local://"}, "spark.kerberos.keytab"},
 };
-
-std::string Take(StringMap& conf, const std::string& key) {
-  const auto node = conf.extract(key);
-  return node ? node.mapped() : "";
-}
 
 // The flags win over --conf, and that over the file.
 absl::StatusOr<StringMap> Properties(const Arguments& arguments, std::vector<std::string>& warnings) {
@@ -79,17 +72,26 @@ absl::StatusOr<StringMap> Properties(const Arguments& arguments, std::vector<std
   return conf;
 }
 
-absl::Status SettleMaster(StringMap& conf, std::vector<std::string>& warnings) {
-  if (const std::string mode = Take(conf, "spark.submit.deployMode"); !mode.empty() && mode != "cluster")
+// Removes the deploy mode and a k8s:// master, which a manifest has no use for.
+absl::Status CheckMaster(apis::SubmitRequest& request, std::vector<std::string>& warnings) {
+  if (const std::string mode = request.TakeProperty("spark.submit.deployMode"); !mode.empty() && mode != "cluster")
     return Invalid("--deploy-mode is \"", mode, "\", but must be cluster");
-  const std::string master = Lookup(conf, "spark.master");
+  const std::string master = Lookup(request.conf, "spark.master");
   if (master.starts_with("k8s:")) {
-    conf.erase("spark.master");
+    request.conf.erase("spark.master");
     warnings.emplace_back("--master: is not used; the kubeconfig and --context name the cluster");
   } else if (!master.empty() && !master.starts_with("local") && !master.starts_with("spark://")) {
     return Invalid("--master: must begin with k8s://, spark:// or local");
   }
   return absl::OkStatus();
+}
+
+std::string SparkVersion(const Arguments& arguments, const StringMap& conf) {
+  std::string version = arguments.Last("--spark-version");
+  for (const char* key : {"spark.kubernetes.driver.container.image", apis::kImageProperty}) {
+    if (version.empty()) version = VersionInTag(Lookup(conf, key));
+  }
+  return version.empty() ? kNewestSpark : version;
 }
 
 std::string AsName(std::string_view text) {
@@ -102,13 +104,13 @@ std::string AsName(std::string_view text) {
   return name.empty() ? "spark" : name;
 }
 
-Json Metadata(const Arguments& arguments, StringMap& conf, std::vector<std::string>& warnings) {
-  const std::string given = Take(conf, "spark.app.name");
+Json TakeMetadata(const Arguments& arguments, apis::SubmitRequest& request, std::vector<std::string>& warnings) {
+  const std::string given = request.TakeProperty("spark.app.name");
   const std::string name = given.empty() || IsDnsSubdomain(given) ? given : AsName(given);
   if (name != given) warnings.push_back("--name: is no valid name of an object, and becomes " + name);
-  const std::string ns = Take(conf, "spark.kubernetes.namespace");
-  const std::string main_class = arguments.Last("--class");
-  const std::string file = arguments.operands().front().substr(arguments.operands().front().rfind('/') + 1);
+  const std::string ns = request.TakeProperty("spark.kubernetes.namespace");
+  const std::string& main_class = request.main_class;
+  const std::string file = request.main_file.substr(request.main_file.rfind('/') + 1);
   const std::string stem =
       main_class.empty() ? file.substr(0, file.rfind('.')) : main_class.substr(main_class.rfind('.') + 1);
   return spark::Fields({{"name", name},
@@ -117,72 +119,15 @@ Json Metadata(const Arguments& arguments, StringMap& conf, std::vector<std::stri
 }
 
 // Null if the role has none.
-absl::StatusOr<Json> TakeTemplate(StringMap& conf, const std::string& role) {
+absl::StatusOr<Json> TakeTemplate(apis::SubmitRequest& request, const std::string& role) {
   const std::string key = "spark.kubernetes." + role + ".podTemplateFile";
-  if (!conf.contains(key)) return Json();
-  const absl::StatusOr<std::string> text = ReadFile(std::string(absl::StripPrefix(Take(conf, key), "file:")));
+  if (!request.conf.contains(key)) return Json();
+  const absl::StatusOr<std::string> text = ReadFile(std::string(absl::StripPrefix(request.TakeProperty(key), "file:")));
   if (!text.ok()) return Invalid(key, ": ", text.status().message());
   absl::StatusOr<Json> pod = ReadOneObject(*text);
   if (!pod.ok()) return Within(key, pod.status());
-  for (const char* of_a_pod : {"apiVersion", "kind", "status"}) pod->erase(of_a_pod);
+  for (const char* field : {"apiVersion", "kind", "status"}) pod->erase(field);
   return pod;
-}
-
-struct Call {
-  const Arguments& arguments;
-  std::string file;
-  std::string version;
-  StringMap conf;
-  std::map<std::string, Json> templates;  // By role.
-
-  bool is_python() const { return file.ends_with(".py"); }
-  bool is_r() const { return absl::EndsWithIgnoreCase(file, ".r"); }
-  Json Spec(const char* arguments_field) const {
-    Json spec =
-        spark::Fields({{"mainClass", arguments.Last("--class")}, {"proxyUser", arguments.Last("--proxy-user")}});
-    for (const std::string& word : std::span(arguments.operands()).subspan(1)) spec[arguments_field].push_back(word);
-    return spec;
-  }
-};
-
-Json ApacheSpec(Call call) {
-  Json spec = call.Spec("driverArgs");
-  spec["runtimeVersions"]["sparkVersion"] = call.version;
-  if (call.is_python()) {
-    const std::string libraries = Take(call.conf, "spark.submit.pyFiles");
-    spec["mainClass"] = "org.apache.spark.deploy.PythonRunner";
-    spec["pyFiles"] = absl::StrCat(call.file, libraries.empty() ? "" : ",", libraries);
-  } else if (call.is_r()) {
-    spec["mainClass"] = "org.apache.spark.deploy.RRunner";
-    spec["sparkRFiles"] = call.file;
-  } else if (call.file != "spark-internal") {
-    spec["jars"] = call.file;
-    if (call.conf.contains("spark.jars")) absl::StrAppend(&call.conf["spark.jars"], ",", call.file);
-  }
-  for (const auto& [role, pod] : call.templates) spec[role + "Spec"]["podTemplateSpec"] = pod;
-  spec["sparkConf"] = call.conf;
-  // spark-submit leaves the driver too, and with it the log.
-  spec["applicationTolerations"]["resourceRetainPolicy"] = "Always";
-  return spec;
-}
-
-Json KubeflowSpec(Call call) {
-  Json spec = call.Spec("arguments");
-  spec.update(spark::Fields({{"type", call.is_python() ? "Python"
-                                      : call.is_r()    ? "R"
-                                                       : "Scala"},
-                             {"sparkVersion", call.version},
-                             {"mainApplicationFile", call.file},
-                             {"image", Take(call.conf, kImage)}}));
-  for (const std::string role : {"driver", "executor"}) {
-    spec[role] = Json::object();
-    spec[role].update(spark::Fields(
-        {{"image", Take(call.conf, "spark.kubernetes." + role + ".container.image")},
-         {"serviceAccount", Take(call.conf, "spark.kubernetes.authenticate." + role + ".serviceAccountName")}}));
-  }
-  for (const auto& [role, pod] : call.templates) spec[role]["template"] = pod;
-  if (!call.conf.empty()) spec["sparkConf"] = call.conf;
-  return spec;
 }
 
 }  // namespace
@@ -200,27 +145,23 @@ std::vector<Flag> SparkSubmitFlags() {
   return flags;
 }
 
-absl::StatusOr<Translation> TranslateSparkSubmit(const Arguments& arguments, const Api& api) {
-  Translation out = {.manifest =
-                         spark::Fields({{"apiVersion", api.resource().api_version}, {"kind", api.resource().kind}})};
-  Call call = {
-      .arguments = arguments, .file = arguments.operands().front(), .version = arguments.Last("--spark-version")};
-  if (call.file.empty()) return Invalid("the jar or script is empty");
-  ASSIGN_OR_RETURN(call.conf, Properties(arguments, out.warnings));
-  RETURN_IF_ERROR(SettleMaster(call.conf, out.warnings));
-  for (const char* key : {"spark.kubernetes.driver.container.image", kImage}) {
-    if (call.version.empty()) call.version = VersionInTag(Lookup(call.conf, key));
+absl::StatusOr<Translation> TranslateSparkSubmit(const Arguments& arguments, const apis::ApplicationRole& role) {
+  const apis::ApiNames& names = role.dialect->names();
+  Translation out = {.manifest = spark::Fields({{"apiVersion", names.api_version}, {"kind", names.kind}})};
+  apis::SubmitRequest request = {.main_file = arguments.operands().front(),
+                                 .arguments = {arguments.operands().begin() + 1, arguments.operands().end()},
+                                 .main_class = arguments.Last("--class"),
+                                 .proxy_user = arguments.Last("--proxy-user")};
+  if (request.main_file.empty()) return Invalid("the jar or script is empty");
+  ASSIGN_OR_RETURN(request.conf, Properties(arguments, out.warnings));
+  RETURN_IF_ERROR(CheckMaster(request, out.warnings));
+  request.spark_version = SparkVersion(arguments, request.conf);
+  for (const std::string pod_role : {"driver", "executor"}) {
+    ASSIGN_OR_RETURN(Json pod, TakeTemplate(request, pod_role));
+    if (!pod.is_null()) request.pod_templates[pod_role] = std::move(pod);
   }
-  if (call.version.empty()) call.version = kNewestSpark;
-  for (const std::string role : {"driver", "executor"}) {
-    ASSIGN_OR_RETURN(Json pod, TakeTemplate(call.conf, role));
-    if (!pod.is_null()) call.templates[role] = std::move(pod);
-  }
-  const bool is_kubeflows = &api == &KubeflowApi();
-  if (!is_kubeflows && !call.is_python() && !call.is_r() && !arguments.Has("--class"))
-    return Invalid("--class is required for a jar");
-  out.manifest["metadata"] = Metadata(arguments, call.conf, out.warnings);
-  out.manifest["spec"] = is_kubeflows ? KubeflowSpec(std::move(call)) : ApacheSpec(std::move(call));
+  out.manifest["metadata"] = TakeMetadata(arguments, request, out.warnings);
+  ASSIGN_OR_RETURN(out.manifest["spec"], role.spec_from_flags(std::move(request)));
   if (arguments.Has("--priority")) {
     int32_t priority = 0;
     if (!absl::SimpleAtoi(arguments.Last("--priority"), &priority))

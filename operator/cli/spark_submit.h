@@ -1,12 +1,13 @@
 // From spark-submit's flags to a manifest.
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 
+#include <nlohmann/json.hpp>
+
+#include "operator/apis/api_group.h"
 #include "operator/cli/arguments.h"
-#include "operator/report/run.h"
 
 namespace spark_operator::cli {
 
@@ -19,7 +20,7 @@ struct Translation {
 };
 // The operands are the jar or script and its arguments. It reads the properties file and the pod templates that are
 // named, as spark-submit would.
-absl::StatusOr<Translation> TranslateSparkSubmit(const Arguments& arguments, const Api& api);
+absl::StatusOr<Translation> TranslateSparkSubmit(const Arguments& arguments, const apis::ApplicationRole& role);
 
 // The version of Spark in an image's tag, or the empty string.
 std::string VersionInTag(std::string_view image);

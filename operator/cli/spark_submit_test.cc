@@ -4,14 +4,18 @@
 
 #include <gmock/gmock.h>
 
+#include "operator/apis/registry/registry.h"
+
 namespace spark_operator::cli {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-absl::StatusOr<Translation> Translate(const std::vector<std::string>& words, const Api& api = Apis().front()) {
-  return TranslateSparkSubmit(Arguments::Parse(SparkSubmitFlags(), words, Operands::kLast).value(), api);
+absl::StatusOr<Translation> Translate(const std::vector<std::string>& words, std::string_view api = "apache") {
+  const apis::ApiGroup& group = *std::ranges::find(apis::DefaultApiGroups(), api, &apis::ApiGroup::name);
+  return TranslateSparkSubmit(Arguments::Parse(SparkSubmitFlags(), words, Operands::kLast).value(),
+                              *group.applications());
 }
 
 TEST(SparkSubmit, FindsTheVersionInATag) {
@@ -51,8 +55,7 @@ TEST(SparkSubmit, FlagsBeatConfAndThatBeatsTheFile) {
 
 TEST(SparkSubmit, UsesKubeflowsFieldsWhereItsPropertiesAreRefused) {
   const Json manifest =
-      Translate({"--name", "My ETL!", "--image", "i", "--service-account", "s", "local:///a.py"}, KubeflowApi())
-          ->manifest;
+      Translate({"--name", "My ETL!", "--image", "i", "--service-account", "s", "local:///a.py"}, "kubeflow")->manifest;
   EXPECT_EQ(At(manifest, "metadata", "name"), "my-etl");
   EXPECT_EQ(Dump(At(manifest, "spec")),
             R"({"driver":{"serviceAccount":"s"},"executor":{},"image":"i","mainApplicationFile":"local:///a.py",)"

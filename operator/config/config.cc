@@ -9,10 +9,10 @@
 #include "operator/base/status.h"
 #include "operator/config/settings.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::config {
 namespace {
 
-absl::StatusOr<StringMap> Gather(const std::string& file, const std::vector<std::string>& assignments) {
+absl::StatusOr<StringMap> ReadValues(const std::string& file, const std::vector<std::string>& assignments) {
   StringMap values;
   if (!file.empty()) {
     const absl::StatusOr<std::string> text = ReadFile(file);
@@ -30,14 +30,15 @@ absl::StatusOr<StringMap> Gather(const std::string& file, const std::vector<std:
   return values;
 }
 
-const Setting* FindSetting(std::string_view whole_key) {
+const Setting* SettingWithKey(std::string_view whole_key) {
   const auto found = std::ranges::find(Settings(), whole_key, &Setting::WholeKey);
   return found == Settings().end() ? nullptr : &*found;
 }
 
-void SortOutStrangers(const StringMap& values, Config& config) {
+void ListIgnoredKeys(const StringMap& values, Config& config) {
   for (const auto& [key, value] : values) {
-    if (FindSetting(key) == nullptr) (IsNeedless(key) ? config.needless_keys : config.unknown_keys).push_back(key);
+    if (SettingWithKey(key) == nullptr)
+      (IsApacheOnlyKey(key) ? config.apache_only_keys : config.unknown_keys).push_back(key);
   }
 }
 
@@ -56,7 +57,7 @@ absl::StatusOr<Config> Parse(StringMap values) {
   Config config = {.given = std::move(values)};
   for (const Setting& setting : Settings()) {
     std::string text(absl::StripAsciiWhitespace(Lookup(config.given, setting.WholeKey())));
-    if (text.empty()) text = setting.usual;
+    if (text.empty()) text = setting.default_value;
     if (const absl::Status wanted = setting.parse(text, config); !wanted.ok()) {
       return Invalid(setting.WholeKey(), " is \"", text, "\", but must be ", wanted.message());
     }
@@ -77,39 +78,54 @@ bool Config::IsGiven(std::string_view key) const {
   return !absl::StripAsciiWhitespace(Lookup(given, absl::StrCat(kKeyPrefix, key))).empty();
 }
 
+spark::TemplateReader Config::TemplateReader() const {
+  if (template_folder.empty()) return {};
+  return std::bind_front(ReadFileInside, template_folder);
+}
+
 absl::StatusOr<Config> LoadConfig(const std::string& file, const std::vector<std::string>& assignments) {
-  ASSIGN_OR_RETURN(const StringMap values, Gather(file, assignments));
+  ASSIGN_OR_RETURN(const StringMap values, ReadValues(file, assignments));
   ASSIGN_OR_RETURN(Config config, Parse(values));
-  SortOutStrangers(values, config);
+  ListIgnoredKeys(values, config);
   return config;
 }
 
 absl::StatusOr<Config> WithOverrides(const Config& base, const StringMap& overrides) {
   StringMap values = base.given;
-  std::vector<std::string> fixed_keys;
+  std::vector<std::string> restart_only_keys;
   for (const auto& [key, value] : overrides) {
-    const Setting* setting = FindSetting(key);
+    const Setting* setting = SettingWithKey(key);
     if (setting == nullptr || absl::StripAsciiWhitespace(value).empty()) continue;
     if (setting->is_hot) {
       values[key] = value;
     } else {
-      fixed_keys.push_back(key);
+      restart_only_keys.push_back(key);
     }
   }
   ASSIGN_OR_RETURN(Config config, Parse(std::move(values)));
-  SortOutStrangers(overrides, config);
-  config.fixed_keys = std::move(fixed_keys);
+  ListIgnoredKeys(overrides, config);
+  config.restart_only_keys = std::move(restart_only_keys);
   return config;
+}
+
+void ConfigureLogging(const Config& config) {
+  ConfigureLog(config.log_level, config.logs_json ? LogFormat::kJson : LogFormat::kText);
+  for (const std::string& key : config.unknown_keys)
+    Log(LogLevel::kWarning, "ignoring an unknown setting", {{"key", key}});
+  for (const std::string& key : config.restart_only_keys)
+    Log(LogLevel::kWarning, "ignoring a setting that cannot change while the operator runs", {{"key", key}});
+  for (const std::string& key : config.apache_only_keys)
+    Log(LogLevel::kInfo, "ignoring a setting that only Apache's operator needs", {{"key", key}});
 }
 
 std::string ConfigReference() {
   std::string rows = "| Key | Default | Hot | Meaning |\n|---|---|---|---|\n";
   for (const Setting& setting : Settings()) {
-    const std::string usual = absl::StrReplaceAll(setting.usual, {{"|", "\\|"}});
-    absl::StrAppend(&rows, "| `", setting.key, "` | ", usual.empty() ? "" : absl::StrCat("`", usual, "`"), " | ",
+    const std::string value = absl::StrReplaceAll(setting.default_value, {{"|", "\\|"}});
+    absl::StrAppend(&rows, "| `", setting.key, "` | ", value.empty() ? "" : absl::StrCat("`", value, "`"), " | ",
                     setting.is_hot ? "yes" : "", " | ", setting.meaning, " |\n");
   }
   return rows;
 }
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::config

@@ -7,23 +7,22 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "operator/apis/kubeflow/options.h"
+#include "operator/apis/registry/registry.h"
 #include "operator/base/json.h"
 #include "operator/base/label_selector.h"
 #include "operator/telemetry/kubeflow_metrics.h"
 #include "operator/telemetry/log.h"
 #include "steps/application/admission.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::config {
 
 inline constexpr std::string_view kKeyPrefix = "spark.kubernetes.operator.";
 
 struct Config {
   std::string name;
-  bool serves_apache = false;
-  bool serves_kubeflow = false;
-  std::string own_namespace;         // Empty for the pod's or the context's.
-  std::set<std::string> namespaces;  // One empty name means all.
+  std::set<std::string, std::less<>> api_groups;  // The names of those to serve.
+  std::string own_namespace;                      // Empty for the pod's or the context's.
+  std::set<std::string> namespaces;               // One empty name means all.
   LabelSelector namespace_selector;
   LabelSelector selector;
   int parallelism = 0;
@@ -68,21 +67,27 @@ struct Config {
 
   StringMap given;  // By whole key, as written.
   std::vector<std::string> unknown_keys;
-  std::vector<std::string> needless_keys;  // Apache's operator has them, and ours has no use for them.
-  std::vector<std::string> fixed_keys;     // Overrides of what takes a restart to change.
+  std::vector<std::string> apache_only_keys;   // Settings of Apache's operator that do nothing here.
+  std::vector<std::string> restart_only_keys;  // Overrides of settings that only a restart changes.
 
   // `key` is without the prefix.
   bool IsGiven(std::string_view key) const;
+  apis::GroupSettings GroupSettings() const { return {name, kubeflow}; }
+  // Reads only inside `template_folder`. Null if there is none.
+  spark::TemplateReader TemplateReader() const;
 };
 
 // `assignments` are KEY=VALUE, and win over the file, if one is named. An empty value means the default.
 // Errors name the key and what it takes.
 absl::StatusOr<Config> LoadConfig(const std::string& file, const std::vector<std::string>& assignments);
 
-// Lays the hot keys of `overrides` over `base`. The result's lists of keys are about the overrides alone.
+// Applies the hot keys of `overrides` to `base`. The result lists only the ignored keys of `overrides`.
 absl::StatusOr<Config> WithOverrides(const Config& base, const StringMap& overrides);
+
+// Sets the log's level and format, and logs the keys that are ignored.
+void ConfigureLogging(const Config& config);
 
 // The table in docs/configuration.md.
 std::string ConfigReference();
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::config

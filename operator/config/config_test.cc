@@ -5,41 +5,14 @@
 #include <gmock/gmock.h>
 
 #include "operator/base/files.h"
-#include "operator/cli/arguments.h"
-#include "operator/report/terminal.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::config {
 namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 const std::string kPrefix = "spark.kubernetes.operator.";
-
-absl::StatusOr<Arguments> Parse(const std::vector<std::string>& words) {
-  constexpr Flag kFlags[] = {{"--conf", "", "K=V"}, {"--all", "-A", ""}};
-  return Arguments::Parse(kFlags, words);
-}
-
-TEST(Arguments, TakesEverySpelling) {
-  const Arguments arguments = Parse({"--conf", "a=1", "-A", "--conf=b=2"}).value();
-  EXPECT_THAT(arguments.All("--conf"), ElementsAre("a=1", "b=2"));
-  EXPECT_TRUE(arguments.Has("--all"));
-}
-
-TEST(Arguments, GivesBareWordsToTheFlagThatTakesMany) {
-  constexpr Flag kFlags[] = {{"--filename", "-f", "PATH", "", true}};
-  const std::vector<std::string> words = {"-f", "a", "b=c", "-", "-f", "-"};
-  EXPECT_THAT(Arguments::Parse(kFlags, words)->All("--filename"), ElementsAre("a", "b=c", "-", "-"));
-  EXPECT_EQ(Arguments::Parse(kFlags, words, Operands::kLast)->All("--filename").size(), 4);
-}
-
-TEST(Arguments, NamesTheWrongWord) {
-  EXPECT_EQ(Parse({"--cnof=secret"}).status().message(), "unknown flag --cnof");
-  EXPECT_EQ(Parse({"--conf"}).status().message(), "--conf needs a value: --conf K=V");
-  EXPECT_EQ(Parse({"--all=no"}).status().message(), "--all takes no value");
-  EXPECT_EQ(Parse({""}).status().message(), "unexpected argument \"\"");
-}
 
 TEST(Config, FlagsBeatTheFileAndEmptyMeansTheDefault) {
   const std::string file = testing::TempDir() + "/operator.properties";
@@ -52,6 +25,13 @@ TEST(Config, FlagsBeatTheFileAndEmptyMeansTheDefault) {
   EXPECT_EQ(config.probe_port, 2);
   EXPECT_EQ(config.name, "spark-kubernetes-operator");
   EXPECT_THAT(config.unknown_keys, ElementsAre("typo"));
+}
+
+TEST(Config, ServesOnlyRegisteredApiGroups) {
+  EXPECT_THAT(LoadConfig("", {})->api_groups, ElementsAre("apache"));
+  EXPECT_THAT(LoadConfig("", {kPrefix + "apis=Kubeflow, apache"})->api_groups, ElementsAre("apache", "kubeflow"));
+  for (const char* wrong : {"apis=apache,other", "apis=,"})
+    EXPECT_THAT(LoadConfig("", {kPrefix + wrong}).status().message(), HasSubstr("apache, kubeflow or apache,kubeflow"));
 }
 
 TEST(Config, AStarMeansAllNamespaces) {
@@ -99,8 +79,8 @@ TEST(Config, OverridesChangeOnlyHotKeys) {
   EXPECT_THAT(config.namespaces, ElementsAre("b"));
   EXPECT_EQ(config.log_level, LogLevel::kWarning);
   EXPECT_EQ(config.name, base.name);
-  EXPECT_THAT(config.fixed_keys, ElementsAre(kPrefix + "name"));
-  EXPECT_THAT(config.needless_keys, ElementsAre(kPrefix + "reconciler.intervalSeconds"));
+  EXPECT_THAT(config.restart_only_keys, ElementsAre(kPrefix + "name"));
+  EXPECT_THAT(config.apache_only_keys, ElementsAre(kPrefix + "reconciler.intervalSeconds"));
   EXPECT_THAT(config.unknown_keys, ElementsAre("typo"));
   EXPECT_THAT(WithOverrides(base, {{kPrefix + "log.level", "loud"}}).status().message(), HasSubstr("log.level is"));
 }
@@ -108,10 +88,6 @@ TEST(Config, OverridesChangeOnlyHotKeys) {
 TEST(Config, IsDocumented) {
   EXPECT_TRUE(ReadFile("docs/configuration.md").value().contains(ConfigReference()))
       << "paste in the output of `spark-operator settings`";
-}
-
-TEST(Terminal, ACellCannotForgeARow) {
-  EXPECT_EQ(Table({{"A", "B", ""}, {"x\ny\x1b", "z", ""}}), "A          B\nx\\ny\\033   z\n");
 }
 
 TEST(QueueSettings, GiveEachNamespaceItsOwnOrTheGeneralLimit) {
@@ -128,14 +104,5 @@ TEST(QueueSettings, GiveEachNamespaceItsOwnOrTheGeneralLimit) {
     EXPECT_THAT(LoadConfig("", {prefix + wrong}).status().message(), testing::HasSubstr(wrong.substr(0, 6))) << wrong;
 }
 
-TEST(Arguments, TakesOperandsAndJoinedValues) {
-  constexpr Flag kFlags[] = {{"--output", "-o", "FORMAT"}};
-  const std::vector<std::string> words = {"a", "-ojson", "--", "-o"};
-  const Arguments anywhere = Arguments::Parse(kFlags, words, Operands::kAnywhere).value();
-  EXPECT_THAT(anywhere.operands(), ElementsAre("a", "-o"));
-  EXPECT_EQ(anywhere.Last("--output"), "json");
-  EXPECT_EQ(Arguments::Parse(kFlags, words, Operands::kLast)->operands(), words);
-}
-
 }  // namespace
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::config

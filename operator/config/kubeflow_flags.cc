@@ -10,57 +10,57 @@
 #include "operator/base/status.h"
 #include "operator/config/settings.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::config {
 namespace {
 
 constexpr std::string_view kGates = "--feature-gates";
 constexpr std::string_view kTimeToLive = "--default-time-to-live-seconds";
 
-enum class Takes { kText, kSwitch, kList, kNamespaces, kRate, kDuration, kAddress, kEncoder };
+enum class ValueType { kText, kSwitch, kList, kNamespaces, kRate, kDuration, kAddress, kEncoder };
 
-struct Spelling {
+struct FlagAlias {
   std::string_view flag;
   std::string_view key;  // Empty if the flag means nothing here.
-  Takes takes = Takes::kText;
+  ValueType type = ValueType::kText;
   std::string_view help;
 };
 
-constexpr Spelling kSpellings[] = {
-    {"--enable-driver-pdb", "driverPodDisruptionBudget.enabled", Takes::kSwitch,
+constexpr FlagAlias kAliases[] = {
+    {"--enable-driver-pdb", "driverPodDisruptionBudget.enabled", ValueType::kSwitch,
      "Honour spec.driverPodDisruptionBudget"},
-    {"--namespaces", "watchedNamespaces", Takes::kNamespaces},
+    {"--namespaces", "watchedNamespaces", ValueType::kNamespaces},
     {"--namespace-selector", "watchedNamespaceSelector"},
     {"--controller-threads", "reconciler.parallelism"},
-    {"--kube-api-qps", "api.requestsPerSecond", Takes::kRate},
+    {"--kube-api-qps", "api.requestsPerSecond", ValueType::kRate},
     {"--kube-api-burst", "api.requestBurst"},
     {"--max-tracked-executor-per-app", "kubeflow.maxTrackedExecutors"},
     {kTimeToLive, "kubeflow.defaultTimeToLiveSeconds"},
-    {"--enable-ui-service", "kubeflow.uiService.enabled", Takes::kSwitch},
+    {"--enable-ui-service", "kubeflow.uiService.enabled", ValueType::kSwitch},
     {"--ingress-url-format", "kubeflow.ingress.urlFormat"},
     {"--ingress-class-name", "kubeflow.ingress.className"},
     {"--ingress-tls", "kubeflow.ingress.tls"},
     {"--ingress-annotations", "kubeflow.ingress.annotations"},
-    {"--enable-batch-scheduler", "kubeflow.batchScheduler.enabled", Takes::kSwitch},
+    {"--enable-batch-scheduler", "kubeflow.batchScheduler.enabled", ValueType::kSwitch},
     {"--default-batch-scheduler", "kubeflow.batchScheduler.default"},
-    {"--kube-scheduler-names", "kubeflow.batchScheduler.kubeSchedulerNames", Takes::kList},
-    {"--enable-resource-quota-enforcement", "kubeflow.quotaEnforcement.enabled", Takes::kSwitch},
+    {"--kube-scheduler-names", "kubeflow.batchScheduler.kubeSchedulerNames", ValueType::kList},
+    {"--enable-resource-quota-enforcement", "kubeflow.quotaEnforcement.enabled", ValueType::kSwitch},
     {"--scheduled-spark-application-timestamp-precision", "kubeflow.timestampPrecision"},
-    {"--leader-election", "leaderElection.enabled", Takes::kSwitch},
+    {"--leader-election", "leaderElection.enabled", ValueType::kSwitch},
     {"--leader-election-lock-name", "leaderElection.leaseName"},
     {"--leader-election-lock-namespace", "namespace"},
-    {"--leader-election-lease-duration", "leaderElection.leaseDurationSeconds", Takes::kDuration},
-    {"--leader-election-renew-deadline", "leaderElection.renewDeadlineSeconds", Takes::kDuration},
-    {"--leader-election-retry-period", "leaderElection.retryPeriodSeconds", Takes::kDuration},
-    {"--health-probe-bind-address", "health.probePort", Takes::kAddress},
-    {"--metrics-bind-address", "metrics.port", Takes::kAddress},
+    {"--leader-election-lease-duration", "leaderElection.leaseDurationSeconds", ValueType::kDuration},
+    {"--leader-election-renew-deadline", "leaderElection.renewDeadlineSeconds", ValueType::kDuration},
+    {"--leader-election-retry-period", "leaderElection.retryPeriodSeconds", ValueType::kDuration},
+    {"--health-probe-bind-address", "health.probePort", ValueType::kAddress},
+    {"--metrics-bind-address", "metrics.port", ValueType::kAddress},
     {"--metrics-endpoint", "metrics.path"},
     {"--metrics-prefix", "kubeflow.metrics.prefix"},
-    {"--metrics-labels", "kubeflow.metrics.labels", Takes::kList},
-    {"--metrics-job-submit-latency-buckets", "kubeflow.metrics.submitLatencyBuckets", Takes::kList},
-    {"--metrics-job-start-latency-buckets", "kubeflow.metrics.startLatencyBuckets", Takes::kList},
+    {"--metrics-labels", "kubeflow.metrics.labels", ValueType::kList},
+    {"--metrics-job-submit-latency-buckets", "kubeflow.metrics.submitLatencyBuckets", ValueType::kList},
+    {"--metrics-job-start-latency-buckets", "kubeflow.metrics.startLatencyBuckets", ValueType::kList},
     {"--zap-log-level", "log.level"},
-    {"--zap-encoder", "log.format", Takes::kEncoder},
-    {"--enable-metrics", "", Takes::kSwitch},
+    {"--zap-encoder", "log.format", ValueType::kEncoder},
+    {"--enable-metrics", "", ValueType::kSwitch},
     {"--cache-sync-timeout"},
     {"--driver-pod-creation-grace-period"},
     {"--pprof-bind-address"},
@@ -69,27 +69,37 @@ constexpr Spelling kSpellings[] = {
     {"--workqueue-ratelimiter-max-delay"},
 };
 
+std::string LastValue(const FlagValues& flags, std::string_view name) {
+  const auto found = flags.find(name);
+  return found == flags.end() || found->second.empty() ? "" : found->second.back();
+}
+
+std::string JoinedValues(const FlagValues& flags, std::string_view name) {
+  const auto found = flags.find(name);
+  return found == flags.end() ? "" : absl::StrJoin(found->second, ",");
+}
+
 // The setting's value. Empty leaves the setting as it is.
-absl::StatusOr<std::string> Convert(const Spelling& spelling, const Arguments& arguments) {
-  std::string text = arguments.Last(spelling.flag);
-  std::string all = absl::StrJoin(arguments.All(spelling.flag), ",");
-  switch (spelling.takes) {
-    case Takes::kList:
+absl::StatusOr<std::string> Convert(const FlagAlias& alias, const FlagValues& flags) {
+  std::string text = LastValue(flags, alias.flag);
+  std::string all = JoinedValues(flags, alias.flag);
+  switch (alias.type) {
+    case ValueType::kList:
       return all;
-    case Takes::kNamespaces:
-      // Kubeflow's chart passes a pair of quotes for "all". Beside a selector, none are added.
+    case ValueType::kNamespaces:
+      // Kubeflow's chart passes a pair of quotes for "all". With a selector, that adds no namespaces.
       all = absl::StrReplaceAll(all, {{"\"", ""}});
-      return !ParseList(all).empty() ? all : arguments.Last("--namespace-selector").empty() ? "*" : "";
-    case Takes::kRate:
+      return !ParseList(all).empty() ? all : LastValue(flags, "--namespace-selector").empty() ? "*" : "";
+    case ValueType::kRate:
       if (double rate = 0; absl::SimpleAtod(text, &rate)) return absl::StrCat(std::ceil(std::max(rate, 0.0)));
-      return Invalid(spelling.flag, " is \"", text, "\", but must be a number");
-    case Takes::kDuration:
+      return Invalid(alias.flag, " is \"", text, "\", but must be a number");
+    case ValueType::kDuration:
       if (absl::Duration duration; absl::ParseDuration(text, &duration))
         return absl::StrCat(absl::ToInt64Seconds(absl::Ceil(duration, absl::Seconds(1))));
-      return Invalid(spelling.flag, " is \"", text, "\", but must be a duration, as in 15s");
-    case Takes::kAddress:
+      return Invalid(alias.flag, " is \"", text, "\", but must be a duration, as in 15s");
+    case ValueType::kAddress:
       return text == "0" ? "" : text.substr(text.rfind(':') + 1);
-    case Takes::kEncoder:
+    case ValueType::kEncoder:
       return text == "console" ? "text" : text;
     default:
       return text;
@@ -97,9 +107,9 @@ absl::StatusOr<std::string> Convert(const Spelling& spelling, const Arguments& a
 }
 
 // Returns whether DefaultTimeToLive is on.
-absl::StatusOr<bool> ReadGates(const Arguments& arguments, FlagSettings& out) {
+absl::StatusOr<bool> ReadGates(const FlagValues& flags, FlagSettings& out) {
   bool has_time_to_live = false;
-  for (const std::string& gate : ParseList(absl::StrJoin(arguments.All(kGates), ","))) {
+  for (const std::string& gate : ParseList(JoinedValues(flags, kGates))) {
     const std::pair<std::string, std::string> parts = absl::StrSplit(gate, '=');
     bool is_on = false;
     if (!ParseSwitch(parts.second, is_on).ok())
@@ -115,40 +125,33 @@ absl::StatusOr<bool> ReadGates(const Arguments& arguments, FlagSettings& out) {
 
 }  // namespace
 
-std::vector<Flag> KubeflowFlags() {
-  std::vector<Flag> flags = {{.name = kGates, .value = "VALUE", .may_be_empty = true}};
-  for (const Spelling& each : kSpellings) {
-    const bool is_switch = each.takes == Takes::kSwitch;
-    flags.push_back({.name = each.flag,
-                     .value = is_switch ? "" : "VALUE",
-                     .help = each.help,
-                     .is_boolean = is_switch,
-                     .may_be_empty = true});
-  }
+std::vector<SettingFlag> SettingFlags() {
+  std::vector<SettingFlag> flags = {{kGates}};
+  for (const FlagAlias& alias : kAliases) flags.push_back({alias.flag, alias.type == ValueType::kSwitch, alias.help});
   return flags;
 }
 
-absl::StatusOr<FlagSettings> SettingsFromFlags(const Arguments& arguments) {
+absl::StatusOr<FlagSettings> SettingsFromFlags(const FlagValues& flags) {
   FlagSettings out;
-  ASSIGN_OR_RETURN(const bool has_time_to_live, ReadGates(arguments, out));
-  for (const Spelling& each : kSpellings) {
-    if (!arguments.Has(each.flag)) continue;
-    // Without its gate that flag does nothing there, so it must not begin to delete applications here.
+  ASSIGN_OR_RETURN(const bool has_time_to_live, ReadGates(flags, out));
+  for (const FlagAlias& each : kAliases) {
+    if (!flags.contains(each.flag)) continue;
+    // Kubeflow's operator ignores this flag without its gate, so it must not start deleting applications here.
     if (each.flag == kTimeToLive && !has_time_to_live) {
       out.ignored.push_back(absl::StrCat(kTimeToLive, ", without ", kGates, "=DefaultTimeToLive=true"));
     } else if (each.key.empty()) {
-      if (each.flag != "--enable-metrics" || arguments.Last(each.flag) != "true") out.ignored.emplace_back(each.flag);
+      if (each.flag != "--enable-metrics" || LastValue(flags, each.flag) != "true") out.ignored.emplace_back(each.flag);
     } else {
-      ASSIGN_OR_RETURN(const std::string value, Convert(each, arguments));
+      ASSIGN_OR_RETURN(const std::string value, Convert(each, flags));
       if (value.empty()) continue;
       Config scratch;
       const absl::Status wanted = std::ranges::find(Settings(), each.key, &Setting::key)->parse(value, scratch);
       if (!wanted.ok())
-        return Invalid(each.flag, " is \"", arguments.Last(each.flag), "\", but must be ", wanted.message());
+        return Invalid(each.flag, " is \"", LastValue(flags, each.flag), "\", but must be ", wanted.message());
       out.assignments.push_back(absl::StrCat(kKeyPrefix, each.key, "=", value));
     }
   }
   return out;
 }
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::config

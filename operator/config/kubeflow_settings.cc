@@ -13,7 +13,7 @@
 #include "operator/schema/check.h"
 #include "operator/schema/kubernetes_types.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::config {
 namespace {
 
 using apis::kubeflow::Options;
@@ -146,4 +146,4 @@ std::vector<Setting> KubeflowSettings() {
   };
 }
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::config

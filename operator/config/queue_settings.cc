@@ -8,7 +8,7 @@
 #include "operator/config/settings.h"
 #include "operator/spark/resources.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::config {
 namespace {
 
 using Limit = std::optional<int64_t>;
@@ -25,7 +25,7 @@ Limit Millicores(std::string_view text) {
   return cores >= 0 && has_unit_of_cpu ? Limit(spark::WholeUnits(cores * 1000)) : std::nullopt;
 }
 
-// A namespace's entry starts as a copy of the general one, which has what the settings before this one said.
+// Parses one limit. A namespace that is named for the first time inherits the general limits that were parsed so far.
 Setting::Parser PerNamespace(Limit QueueLimits::* field, Limit (*parse)(std::string_view), std::string_view what) {
   return [=](const std::string& text, Config& config) -> absl::Status {
     std::map<std::string, Limit> given;
@@ -58,4 +58,4 @@ std::vector<Setting> QueueSettings() {
   };
 }
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::config

@@ -3,9 +3,8 @@
 #include "operator/base/files.h"
 #include "operator/base/properties.h"
 #include "operator/base/status.h"
-#include "operator/cli/setup.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::config {
 namespace {
 
 struct ConfigMapView : kube::Object {
@@ -30,7 +29,7 @@ absl::StatusOr<StringMap> ReadOverrides(const std::string& path) {
 
 }  // namespace
 
-LiveConfig::LiveConfig(const Executor& executor, kube::Client* client, Config base, Listener apply)
+Reloader::Reloader(const Executor& executor, kube::Client* client, Config base, Listener apply)
     : executor_(executor),
       base_(std::move(base)),
       apply_(std::move(apply)),
@@ -39,15 +38,15 @@ LiveConfig::LiveConfig(const Executor& executor, kube::Client* client, Config ba
   maps_.cache().SetListener([this](const kube::Object*, const kube::Object*) { OnConfigMap(); });
 }
 
-void LiveConfig::Start() {
+void Reloader::Start() {
   if (!base_.reloads) return apply_(base_);
   if (base_.reloads_file) return Spawn(executor_, PollFile());
   watch_.Watch({base_.own_namespace});
 }
 
-absl::Status LiveConfig::Problem() const { return problem_.ok() ? watch_.Problem(base_.own_namespace) : problem_; }
+absl::Status Reloader::Problem() const { return problem_.ok() ? watch_.Problem(base_.own_namespace) : problem_; }
 
-Task<void> LiveConfig::PollFile() {
+Task<void> Reloader::PollFile() {
   for (;;) {
     const auto overrides = std::make_shared<absl::StatusOr<StringMap>>();
     std::function<void()> read = [overrides, path = base_.reload_path] { *overrides = ReadOverrides(path); };
@@ -57,12 +56,12 @@ Task<void> LiveConfig::PollFile() {
   }
 }
 
-// Later, because a list changes the cache one object at a time.
-void LiveConfig::OnConfigMap() {
+// The maps are read on a later turn of the loop, because a list changes the cache one object at a time.
+void Reloader::OnConfigMap() {
   if (watch_.Listed(base_.own_namespace).ok()) Spawn(executor_, ReadConfigMaps());
 }
 
-Task<void> LiveConfig::ReadConfigMaps() {
+Task<void> Reloader::ReadConfigMaps() {
   std::vector<kube::ObjectPtr> maps = maps_.cache().List("");
   std::ranges::sort(maps, {}, [](const kube::ObjectPtr& map) { return map->meta.name; });
   StringMap overrides;
@@ -73,7 +72,7 @@ Task<void> LiveConfig::ReadConfigMaps() {
   co_return;
 }
 
-void LiveConfig::Load(const absl::StatusOr<StringMap>& overrides) {
+void Reloader::Load(const absl::StatusOr<StringMap>& overrides) {
   if (last_seen_ && *last_seen_ == overrides) return;
   const bool is_first = !last_seen_.has_value();
   last_seen_.emplace(overrides);
@@ -89,4 +88,4 @@ void LiveConfig::Load(const absl::StatusOr<StringMap>& overrides) {
   apply_(*config);
 }
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::config

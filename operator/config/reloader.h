@@ -7,16 +7,16 @@
 #include "operator/config/config.h"
 #include "operator/kube/watch_set.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::config {
 
-class LiveConfig {
+class Reloader {
  public:
   using Listener = std::function<void(const Config&)>;
   // `base` must name the operator's namespace.
-  LiveConfig(const Executor& executor, kube::Client* client, Config base, Listener apply);
+  Reloader(const Executor& executor, kube::Client* client, Config base, Listener apply);
 
-  // `apply` is first called when the overrides are known, so that nothing is served that they leave out.
-  // Overrides with a mistake change nothing, and at the start leave the base in force.
+  // `apply` is not called until the overrides have been read, so that no namespace that they exclude is ever served.
+  // Invalid overrides are ignored: the last good settings stay in force, which at the start are `base`.
   void Start();
 
   // Why the latest overrides are not in force, or OK.
@@ -38,4 +38,4 @@ class LiveConfig {
   absl::Status problem_;
 };
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::config

@@ -5,13 +5,14 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/telemetry/redaction.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::config {
 namespace {
 
 using Parser = Setting::Parser;
@@ -46,11 +47,11 @@ bool IsUrlPath(std::string_view path) { return IsAbsolute(path) && path.find_fir
 bool IsPattern(std::string_view pattern) { return CheckSecretPattern(pattern).ok(); }
 
 absl::Status ParseApis(const std::string& text, Config& config) {
-  const std::vector<std::string> items = ParseList(absl::AsciiStrToLower(text));
-  std::set<std::string> names(items.begin(), items.end());
-  config.serves_apache = names.erase("apache") > 0;
-  config.serves_kubeflow = names.erase("kubeflow") > 0;
-  return names.empty() && !items.empty() ? absl::OkStatus() : Invalid("apache, kubeflow or apache,kubeflow");
+  config.api_groups.insert_range(ParseList(absl::AsciiStrToLower(text)));
+  const std::vector<std::string_view> known = apis::ApiGroupNames();
+  const auto is_known = [&](std::string_view name) { return std::ranges::contains(known, name); };
+  if (!config.api_groups.empty() && std::ranges::all_of(config.api_groups, is_known)) return absl::OkStatus();
+  return Invalid(absl::StrJoin(known, ", "), " or ", absl::StrJoin(known, ","));
 }
 
 absl::Status ParseNamespaces(const std::string& text, Config& config) {
@@ -73,7 +74,7 @@ absl::Status ParseLogLevel(const std::string& text, Config& config) {
 
 std::vector<Setting> CommonSettings() {
   return {
-      {"name", "spark-kubernetes-operator",
+      {"name", apis::kDefaultOperatorName,
        Word(&Config::name, IsLabelValue, "a label value: up to 63 letters, digits, '-', '_' or '.'"),
        "The `spark.operator/name` label of the pods that this operator creates and watches"},
       {"namespace", "", Word(&Config::own_namespace, IsDnsLabel, "the name of a namespace"),
@@ -167,8 +168,8 @@ const std::vector<Setting>& Settings() {
   return settings;
 }
 
-bool IsNeedless(std::string_view whole_key) {
-  constexpr std::string_view kBeginnings[] = {
+bool IsApacheOnlyKey(std::string_view whole_key) {
+  constexpr std::string_view kPrefixes[] = {
       "reconciler.intervalSeconds",
       "reconciler.foregroundRequestTimeoutSeconds",
       "reconciler.missingDriver",
@@ -190,7 +191,7 @@ bool IsNeedless(std::string_view whole_key) {
       "periodicGC.intervalSeconds",
   };
   return absl::ConsumePrefix(&whole_key, kKeyPrefix) &&
-         std::ranges::any_of(kBeginnings, [&](std::string_view start) { return whole_key.starts_with(start); });
+         std::ranges::any_of(kPrefixes, [&](std::string_view start) { return whole_key.starts_with(start); });
 }
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::config

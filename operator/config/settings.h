@@ -9,14 +9,14 @@
 #include "operator/base/properties.h"
 #include "operator/config/config.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::config {
 
 struct Setting {
-  // Fails with what the value should have been.
+  // An error's message says what the value must be, as in "a whole number".
   using Parser = std::function<absl::Status(const std::string& text, Config& config)>;
 
   std::string_view key;  // After the prefix, unless it begins with "spark.".
-  std::string_view usual;
+  std::string_view default_value;
   Parser parse;
   std::string_view meaning;
   bool is_hot = false;  // It can change while the operator runs.
@@ -25,15 +25,15 @@ struct Setting {
 };
 
 const std::vector<Setting>& Settings();
+// The parts of Settings() under "queue." and "kubeflow.".
 std::vector<Setting> QueueSettings();
-// Those among them that only sparkoperator.k8s.io has a use for.
 std::vector<Setting> KubeflowSettings();
 
 absl::Status ParseNumber(const std::string& text, int lowest, int highest, int& number);
 absl::Status ParseSwitch(const std::string& text, bool& value, std::string_view on = "true",
                          std::string_view off = "false");
 
-// A key of Apache's operator that tunes something which ours does not have.
-bool IsNeedless(std::string_view whole_key);
+// Whether the key is a setting of Apache's operator for something that this one does not have.
+bool IsApacheOnlyKey(std::string_view whole_key);
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::config

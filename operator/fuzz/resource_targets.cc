@@ -2,6 +2,7 @@
 
 #include "absl/log/check.h"
 #include "absl/strings/str_split.h"
+#include "operator/apis/registry/registry.h"
 #include "operator/base/manifest_file.h"
 #include "operator/base/yaml.h"
 #include "operator/fuzz/targets.h"
@@ -13,10 +14,12 @@ namespace {
 
 absl::StatusOr<std::string> NoTemplate(const std::string& /*path*/) { return absl::NotFoundError("no such file"); }
 
-std::array<const apis::Dialect*, 2> Dialects() {
-  static const apis::Apache apache("operator");
-  static const apis::kubeflow::Kubeflow kubeflow({});
-  return {&apache, &kubeflow};
+std::vector<const apis::Dialect*> Dialects() {
+  std::vector<const apis::Dialect*> dialects;
+  for (const apis::ApiGroup& group : apis::DefaultApiGroups()) {
+    if (const apis::ApplicationRole* role = group.applications()) dialects.push_back(role->dialect.get());
+  }
+  return dialects;
 }
 
 // From lines such as driver/env/0/name "x". Mutating JSON itself would mostly break its syntax.
@@ -38,7 +41,7 @@ Json Assemble(std::string_view input) {
 
 // As `validate` and `render` do.
 void TryManifest(std::string_view input) {
-  static const cli::ManifestChecker checker("operator", "default", NoTemplate);
+  static const manifest::Checker checker(apis::DefaultApiGroups(), "default", NoTemplate);
   for (const ParsedDocument& parsed : ReadDocuments(std::string(input))) {
     const auto* document = std::get_if<Document>(&parsed);
     if (document == nullptr) continue;

@@ -1,15 +1,14 @@
-// What the API server and the operator would make of one document. No I/O but that of the template reader.
+// Checks and renders one document as the API server and the operator would. Only the template reader does I/O.
 #pragma once
 
 #include <map>
 #include <string>
 #include <vector>
 
-#include "operator/apis/apache/application/apache.h"
-#include "operator/apis/kubeflow/application/kubeflow.h"
+#include "operator/apis/api_group.h"
 #include "operator/base/document.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::manifest {
 
 struct Diagnostic {
   bool is_error = false;
@@ -17,35 +16,30 @@ struct Diagnostic {
   std::string text;  // "FIELD: problem", where there is a field.
 };
 
-struct Verdict {
+struct CheckResult {
   std::vector<Diagnostic> diagnostics;
   std::vector<Json> objects;  // What the resources would get, in the order of creation.
-  int resources = 0;          // Of Spark's kinds, right or wrong.
+  int resources = 0;          // How many are of the groups' kinds, valid or not.
 };
 
-class ManifestChecker {
+class Checker {
  public:
   // `ns` is for resources that name none.
-  ManifestChecker(const std::string& operator_name, std::string ns, spark::TemplateReader read_template,
-                  apis::kubeflow::Options kubeflow = {});
+  Checker(std::vector<apis::ApiGroup> groups, std::string ns, spark::TemplateReader read_template);
 
-  // Documents of other APIs are passed over, and a List is looked into.
-  Verdict Check(const Document& document) const;
+  // Skips documents of other API groups, and checks each item of a List.
+  CheckResult Check(const Document& document) const;
 
  private:
-  void CheckObject(const Json& object, const Place& place, Verdict& verdict) const;
-  void CheckResource(Json resource, const Json& schema, const Place& place, Verdict& verdict) const;
-  absl::StatusOr<std::vector<Json>> Build(const Json& resource, std::vector<std::string>& warnings) const;
-  absl::StatusOr<std::vector<Json>> BuildFirstRun(const apis::AttemptIdentity& who, const Json& spec,
-                                                  std::vector<std::string>& warnings) const;
+  void CheckObject(const Json& object, const Place& place, CheckResult& result) const;
+  void CheckResource(Json resource, const apis::Kind& kind, const Json& schema, const Place& place,
+                     CheckResult& result) const;
+  absl::StatusOr<apis::Rendered> Render(const Json& resource, const apis::Kind& kind) const;
 
-  const apis::Apache apache_;
-  const apis::kubeflow::Kubeflow kubeflow_;
+  const std::vector<apis::ApiGroup> groups_;
   const std::string ns_;
   const spark::TemplateReader read_template_;
-  // By kind.
-  const std::map<std::string, Json> apache_schemas_;
-  const std::map<std::string, Json> kubeflow_schemas_;
+  std::map<std::string_view, std::map<std::string, Json>> schemas_;  // By group name, and then by kind.
 };
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::manifest

@@ -3,9 +3,10 @@
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_cat.h"
+#include "operator/apis/registry/registry.h"
 #include "operator/base/manifest_file.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::manifest {
 namespace {
 
 using ::testing::ElementsAre;
@@ -21,8 +22,8 @@ spec:
     spark.kubernetes.container.image: i
 )";
 
-Verdict Check(const std::string& text) {
-  static const ManifestChecker kChecker("op", "team", {});
+CheckResult Check(const std::string& text) {
+  static const Checker kChecker(apis::DefaultApiGroups(), "team", {});
   return kChecker.Check(std::get<Document>(ReadDocuments(text)[0]));
 }
 
@@ -61,9 +62,20 @@ TEST(ManifestCheck, GivesLineAndFieldOfEachMistake) {
 }
 
 TEST(ManifestCheck, ASentinelGetsNoObjectsAndNeedsNoImage) {
-  const Verdict verdict = Check(R"({apiVersion: spark.apache.org/v1, kind: SparkApplication,
+  const CheckResult result = Check(R"({apiVersion: spark.apache.org/v1, kind: SparkApplication,
       metadata: {name: s, labels: {spark.operator/sentinel: 'true'}}, spec: {runtimeVersions: {sparkVersion: dummy}}})");
-  EXPECT_EQ(verdict.diagnostics.size() + verdict.objects.size(), 0);
+  EXPECT_EQ(result.diagnostics.size() + result.objects.size(), 0);
+}
+
+TEST(ManifestCheck, TheApiVersionChoosesBetweenKindsOfOneName) {
+  const std::string rest = R"(, kind: SparkApplication, metadata: {name: pi}, spec: {type: Python, sparkVersion: 4.1.2,
+      image: i, mainApplicationFile: 'local:///pi.py', driver: {}, executor: {}}})";
+  const CheckResult result = Check("{apiVersion: sparkoperator.k8s.io/v1beta2" + rest);
+  ASSERT_FALSE(result.objects.empty());
+  EXPECT_EQ(At(result.objects.back(), "metadata", "name"), "pi-driver");
+  EXPECT_THAT(Check("{apiVersion: spark.apache.org/v1" + rest).objects, ElementsAre());
+  EXPECT_THAT(Report("{apiVersion: sparkoperator.k8s.io/v1, kind: SparkCluster}"),
+              ElementsAre("1 error apiVersion: must be spark.apache.org/v1 or spark.apache.org/v1beta1"));
 }
 
 TEST(ManifestCheck, TellsOurKindsFromOthers) {
@@ -77,4 +89,4 @@ TEST(ManifestCheck, TellsOurKindsFromOthers) {
 }
 
 }  // namespace
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::manifest

@@ -7,7 +7,7 @@
 #include "operator/base/files.h"
 #include "operator/base/status.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::manifest {
 
 namespace fs = std::filesystem;
 
@@ -16,10 +16,11 @@ absl::StatusOr<std::vector<std::string>> FilesAt(const std::string& path) {
   if (path == "-" || !fs::is_directory(path, error)) return std::vector{path};
   std::vector<std::string> files;
   for (fs::recursive_directory_iterator entry(path, error); !error && entry != fs::end(entry); entry.increment(error)) {
-    const std::string ending = absl::AsciiStrToLower(entry->path().extension().string());
+    const std::string extension = absl::AsciiStrToLower(entry->path().extension().string());
     if (std::error_code dangling; entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if ((ending == ".yaml" || ending == ".yml" || ending == ".json") && entry->is_regular_file(dangling)) {
+    } else if ((extension == ".yaml" || extension == ".yml" || extension == ".json") &&
+               entry->is_regular_file(dangling)) {
       files.push_back(entry->path());
     }
   }
@@ -28,9 +29,9 @@ absl::StatusOr<std::vector<std::string>> FilesAt(const std::string& path) {
   return files;
 }
 
-absl::StatusOr<NamedBytes> ReadManifest(const std::string& path) {
+absl::StatusOr<ManifestFile> ReadManifest(const std::string& path) {
   ASSIGN_OR_RETURN(std::string bytes, path == "-" ? ReadStandardInput() : ReadFile(path));
-  return NamedBytes{path == "-" ? "<stdin>" : path, std::move(bytes)};
+  return ManifestFile{path == "-" ? "<stdin>" : path, std::move(bytes)};
 }
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::manifest

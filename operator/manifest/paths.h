@@ -1,4 +1,4 @@
-// What the paths after -f stand for.
+// Finds and reads the manifests that -f names.
 #pragma once
 
 #include <string>
@@ -6,16 +6,16 @@
 
 #include "absl/status/statusor.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::manifest {
 
-// A file stands for itself. A folder stands for the manifests at any depth in it, hidden ones aside, by name.
+// For a folder, the manifests at any depth in it that are not hidden, sorted by path. For a file, that file.
 absl::StatusOr<std::vector<std::string>> FilesAt(const std::string& path);
 
-struct NamedBytes {
+struct ManifestFile {
   std::string name;  // For messages.
   std::string bytes;
 };
 // A dash is standard input.
-absl::StatusOr<NamedBytes> ReadManifest(const std::string& path);
+absl::StatusOr<ManifestFile> ReadManifest(const std::string& path);
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::manifest

@@ -7,14 +7,14 @@
 #include <vector>
 
 #include "operator/apis/dialect.h"
+#include "operator/apis/finalizer.h"
 #include "operator/kube/object.h"
 #include "operator/spark/resources.h"
 #include "steps/application/admission.h"
 
 namespace spark_operator::controllers {
 
-// Holds a driver pod until its ending is in status.
-inline constexpr const char* kOutcomeFinalizer = "spark.operator/outcome";
+using apis::kOutcomeFinalizer;
 
 // On every object: the attempt, and the generation of the spec, that it was built for.
 inline constexpr const char* kAttemptAnnotation = "spark.operator/attempt";

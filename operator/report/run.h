@@ -1,58 +1,72 @@
-// An application of either API, as people want to read it. No I/O.
+// A run of an application as people see it, in any API group. The command line prints this model.
+// Everything here is a pure function of objects that the caller has read.
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "operator/apis/dialect.h"
-#include "operator/kube/object.h"
+#include "operator/apis/api_group.h"
+#include "operator/kube/events.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::report {
 
-struct Api {
-  std::string_view name;  // As --api takes it.
-  const apis::Dialect* dialect;
-
-  kube::Resource resource() const;
-};
-// Apache's, which is the default, comes first.
-std::span<const Api> Apis();
-const Api& KubeflowApi();
-
-struct Moment {
-  std::optional<absl::Time> at;
-  int64_t attempt = 0;  // From 1.
-  std::string state;
-  steps::Cause cause;
-  int64_t key = 0;  // Tells two alike apart.
+enum class Outcome {
+  kUnfinished,  // Also between two attempts.
+  kSucceeded,
+  kFailed,
+  kDeleted,  // Before its attempt ended.
 };
 
-struct Job {
-  Job(const Api& api, Json object);
-
-  // As kubectl names it: sparkapplication.GROUP/NAME.
-  std::string FullName() const;
-  // The API's own word.
-  std::string State() const;
-  // Nothing more will happen to it.
-  bool HasEnded() const;
-  bool HasSucceeded() const;
-  // Succeeded, the kind of failure, or empty while there is none.
-  std::string Outcome() const;
-  // Why it waits, why it failed, or else why the last attempt did. Empty if all is well.
-  steps::Cause Diagnosis() const;
-  // Oldest first. Kubeflow's status has only each attempt's launch and its last state.
-  std::vector<Moment> Timeline() const;
-
-  const Api* api;
-  Json object;
-  kube::ObjectMeta meta;
-  steps::Status status;
+struct Pod {
+  std::string name;
+  std::string uid;
+  std::string executor_id;  // Empty for a driver.
+  std::string phase;        // As Kubernetes names it, or "Terminating".
+  std::string node;
+  std::string log_container;            // Spark's container once it has started, and empty until then.
+  std::optional<steps::Cause> problem;  // Why an executor failed or cannot start.
 };
 
-// "Reason: Sentence", or as much of that as there is.
-std::string InWords(const steps::Cause& cause);
+struct Run {
+  std::string ns;
+  std::string name;
+  std::string uid;
+  std::string group;  // As --api takes it.
+  std::string api_version;
+  absl::Time created;
 
-}  // namespace spark_operator::cli
+  bool has_status = false;  // An operator has seen it.
+  std::string state;        // In the API's own word, or "New".
+  Outcome outcome = Outcome::kUnfinished;
+  std::optional<steps::State> ending;  // How the last attempt ended, once the run has finished.
+  // Why it waits, why it failed, or else why the previous attempt did. Empty if all is well.
+  steps::Cause diagnosis;
+  std::optional<steps::Waiting> waiting;
+  int64_t attempts = 1;
+  std::vector<apis::Transition> timeline;  // Oldest first.
+  apis::UiLinks ui;
+
+  int64_t failed_executors = 0;  // In the current attempt.
+  steps::Cause last_executor_failure;
+  // By pod name, the last known states of the executors that the status lists and `executors` does not.
+  StringMap gone_executors;
+
+  // AddPods and AddEvents fill these in. The pods are those of the latest attempt that has any.
+  std::optional<Pod> driver;
+  std::vector<Pod> executors;       // By id.
+  std::vector<kube::Event> events;  // Oldest first.
+
+  bool has_finished() const { return outcome != Outcome::kUnfinished; }
+};
+
+// `group` must have applications, and `application` be one of them.
+Run DescribeRun(const apis::ApiGroup& group, const Json& application);
+
+// `pods` are those with the application's label. Pods of another application of the same name are left out.
+void AddPods(Run& run, std::vector<Json> pods);
+
+// Of the driver pod's Events, only warnings are kept.
+void AddEvents(Run& run, std::vector<kube::Event> about_application, std::vector<kube::Event> about_driver);
+
+}  // namespace spark_operator::report

@@ -6,7 +6,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::report {
 
 std::string OnOneLine(std::string_view text) {
   constexpr size_t kLongest = 1200;
@@ -43,4 +43,4 @@ std::string Age(absl::Duration age) {
   return absl::StrCat(std::max<int64_t>(absl::ToInt64Seconds(age), 0), "s");
 }
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::report

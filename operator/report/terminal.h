@@ -1,4 +1,4 @@
-// Text for people. What a manifest or a cluster wrote must not forge a line, or steer a terminal.
+// Formatting for a terminal. Text from manifests and clusters is escaped, so it cannot forge a line or move the cursor.
 #pragma once
 
 #include <string>
@@ -7,8 +7,9 @@
 
 #include "absl/time/time.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::report {
 
+// Escapes control characters, and cuts long text short.
 std::string OnOneLine(std::string_view text);
 
 using Row = std::vector<std::string>;
@@ -18,4 +19,4 @@ std::string Table(const std::vector<Row>& rows, std::string_view indent = "");
 // In its largest unit that gives at least 2, as in 90s or 3h.
 std::string Age(absl::Duration age);
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::report

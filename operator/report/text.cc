@@ -1,86 +1,83 @@
 #include "operator/report/text.h"
 
-#include <algorithm>
-#include <tuple>
-
 #include "absl/strings/str_cat.h"
-#include "observers/diagnosis.h"
-#include "observers/driver_start.h"
-#include "operator/apis/conditions.h"
-#include "operator/pods/pod_reader.h"
 #include "operator/report/terminal.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::report {
 namespace {
 
-absl::Time Created(const Json& object) {
-  return Timestamp(At(object, "metadata", "creationTimestamp")).value_or(absl::UnixEpoch());
+// Succeeded, the kind of failure, Deleted, or empty while there is no outcome.
+std::string OutcomeText(const Run& run) {
+  if (run.outcome == Outcome::kDeleted) return "Deleted";
+  return run.ending ? std::string(steps::NameOf(*run.ending)) : "";
 }
 
-const std::string& Label(const Json& pod, std::string_view key) { return Text(At(pod, "metadata", "labels", key)); }
+std::string CountOrBlank(int64_t count) { return count > 0 ? absl::StrCat(count) : ""; }
 
-std::string PhaseOf(const Json& pod) {
-  return At(pod, "metadata").contains("deletionTimestamp") ? "Terminating" : Text(At(pod, "status", "phase"));
+std::string DriverText(const Pod& pod) {
+  return absl::StrCat(pod.name, " (", pod.phase, pod.node.empty() ? "" : " on ", pod.node, ")");
 }
 
+// The first row is the heading.
 std::string Section(std::string_view title, const std::vector<Row>& rows) {
   return absl::StrCat("\n", title, ":", rows.size() > 1 ? "\n" + Table(rows, "  ") : " none\n");
 }
 
-std::vector<Row> Facts(const Job& job, const Json& driver) {
-  const steps::ExecutorFailures& failures = job.status.executor_failures;
-  const std::string& node = Text(At(driver, "spec", "nodeName"));
+std::vector<Row> SummaryRows(const Run& run) {
   std::vector<Row> rows = {
-      {"Name:", job.meta.name},
-      {"Namespace:", job.meta.ns},
-      {"API:", Text(At(job.object, "apiVersion"))},
-      {"State:", job.State()},
-      {"Outcome:", job.Outcome()},
-      {"Attempts:", absl::StrCat(job.status.attempt.id + 1)},
-      {"Diagnosis:", job.status.history.empty() ? "No operator has looked at it yet." : InWords(job.Diagnosis())},
-      {"Driver:", driver.is_null() ? ""
-                                   : absl::StrCat(Text(At(driver, "metadata", "name")), " (", PhaseOf(driver),
-                                                  node.empty() ? "" : " on ", node, ")")},
-      {"Failed executors:", failures.count > 0 ? absl::StrCat(failures.count) : ""},
-      {"Last of them:", InWords(failures.last)}};
+      {"Name:", run.name},
+      {"Namespace:", run.ns},
+      {"API:", run.api_version},
+      {"State:", run.state},
+      {"Outcome:", OutcomeText(run)},
+      {"Attempts:", absl::StrCat(run.attempts)},
+      {"Diagnosis:", run.has_status ? CauseText(run.diagnosis) : "No operator has looked at it yet."},
+      {"Driver:", run.driver ? DriverText(*run.driver) : ""},
+      {"Failed executors:", CountOrBlank(run.failed_executors)},
+      {"Last of them:", CauseText(run.last_executor_failure)}};
   std::erase_if(rows, [](const Row& row) { return row.back().empty(); });
   return rows;
 }
 
-std::vector<Row> TimelineRows(const Job& job) {
+std::vector<Row> TimelineRows(const Run& run) {
   std::vector<Row> rows = {{"TIME", "ATTEMPT", "STATE", "DETAIL"}};
-  for (const Moment& moment : job.Timeline()) {
-    rows.push_back({moment.at ? FormatTimestamp(*moment.at) : "", absl::StrCat(moment.attempt), moment.state,
-                    InWords(moment.cause)});
+  for (const apis::Transition& each : run.timeline) {
+    rows.push_back(
+        {each.at ? FormatTimestamp(*each.at) : "", absl::StrCat(each.attempt), each.state, CauseText(each.cause)});
   }
   return rows;
 }
 
-std::vector<Row> ExecutorRows(const Job& job, const std::vector<Json>& executors) {
+std::vector<Row> ExecutorRows(const Run& run) {
   std::vector<Row> rows = {{"ID", "POD", "STATE", "NODE", "DETAIL"}};
-  StringMap gone = TextMap(At(job.object, "status", "executorState"));
-  for (const Json& object : executors) {
-    const observers::Pod pod = controllers::ReadPod(kube::ReadMeta(object), object, nullptr);
-    const auto trouble = observers::ExecutorFailure(pod).or_else([&] { return observers::Obstacle(pod, "The pod"); });
-    rows.push_back(
-        {Label(object, "spark-exec-id"), pod.name, PhaseOf(object), pod.node, trouble ? InWords(*trouble) : ""});
-    gone.erase(pod.name);
+  for (const Pod& pod : run.executors)
+    rows.push_back({pod.executor_id, pod.name, pod.phase, pod.node, pod.problem ? CauseText(*pod.problem) : ""});
+  for (const auto& [name, state] : run.gone_executors) rows.push_back({"", name, state, "", "The pod is gone."});
+  return rows;
+}
+
+std::vector<Row> EventRows(const Run& run, absl::Time now) {
+  std::vector<Row> rows = {{"AGE", "TYPE", "REASON", "MESSAGE"}};
+  for (const kube::Event& event : run.events) {
+    rows.push_back({absl::StrCat(Age(now - event.at), event.count > 1 ? absl::StrCat(" (x", event.count, ")") : ""),
+                    event.type, event.reason, event.message});
   }
-  for (const auto& [name, state] : gone) rows.push_back({"", name, state, "", "The pod is gone."});
   return rows;
 }
 
 }  // namespace
 
-std::string ListReport(std::span<const Job> jobs, const ListStyle& style, absl::Time now) {
+std::string CauseText(const steps::Cause& cause) {
+  return absl::StrCat(cause.reason, cause.reason.empty() || cause.message.empty() ? "" : ": ", cause.message);
+}
+
+std::string ListText(std::span<const Run> runs, const ListStyle& style, absl::Time now) {
   std::vector<Row> rows = {
       {"NAMESPACE", "NAME", "API", "STATE", "OUTCOME", "REASON", "POSITION", "ATTEMPTS", "AGE", "MESSAGE"}};
-  for (const Job& job : jobs) {
-    const steps::Cause diagnosis = job.Diagnosis();
-    const int64_t position = job.status.waiting ? job.status.waiting->position : 0;
-    rows.push_back({job.meta.ns, job.meta.name, std::string(job.api->name), job.State(), job.Outcome(),
-                    diagnosis.reason, position > 0 ? absl::StrCat(position) : "",
-                    absl::StrCat(job.status.attempt.id + 1), Age(now - Created(job.object)), diagnosis.message});
+  for (const Run& run : runs) {
+    rows.push_back({run.ns, run.name, run.group, run.state, OutcomeText(run), run.diagnosis.reason,
+                    CountOrBlank(run.waiting ? run.waiting->position : 0), absl::StrCat(run.attempts),
+                    Age(now - run.created), run.diagnosis.message});
   }
   for (Row& row : rows) {
     if (!style.wide) row.pop_back();
@@ -89,33 +86,9 @@ std::string ListReport(std::span<const Job> jobs, const ListStyle& style, absl::
   return Table(rows);
 }
 
-JobPods SortPods(const Job& job, std::vector<Json> pods) {
-  JobPods sorted;
-  // Ids are numbers, so a longer one is a later one.
-  std::ranges::sort(pods, {}, [](const Json& pod) {
-    const std::string_view id = Label(pod, "spark-exec-id");
-    return std::tuple(id.size(), id, Created(pod));
-  });
-  for (const Json& pod : pods) {
-    if (Label(pod, "spark-role") != "executor" && kube::IsOwnedBy(pod, job.meta.uid)) sorted.driver = pod;
-  }
-  for (Json& pod : pods) {
-    const bool is_its =
-        kube::IsOwnedBy(pod, sorted.driver.is_null() ? job.meta.uid : Text(At(sorted.driver, "metadata", "uid")));
-    if (Label(pod, "spark-role") == "executor" && is_its) sorted.executors.push_back(std::move(pod));
-  }
-  return sorted;
+std::string StatusText(const Run& run, absl::Time now) {
+  return absl::StrCat(Table(SummaryRows(run)), Section("Timeline", TimelineRows(run)),
+                      Section("Executors", ExecutorRows(run)), Section("Events", EventRows(run, now)));
 }
 
-std::string StatusReport(const Job& job, const JobPods& pods, std::span<const kube::Event> events, absl::Time now) {
-  std::vector<Row> event_rows = {{"AGE", "TYPE", "REASON", "MESSAGE"}};
-  for (const kube::Event& event : events) {
-    event_rows.push_back(
-        {absl::StrCat(Age(now - event.at), event.count > 1 ? absl::StrCat(" (x", event.count, ")") : ""), event.type,
-         event.reason, event.message});
-  }
-  return absl::StrCat(Table(Facts(job, pods.driver)), Section("Timeline", TimelineRows(job)),
-                      Section("Executors", ExecutorRows(job, pods.executors)), Section("Events", event_rows));
-}
-
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::report

@@ -5,34 +5,18 @@
 #include <algorithm>
 #include <array>
 
-#include "operator/apis/apache/cluster/cluster.h"
-#include "operator/apis/kubeflow/application/notices.h"
-#include "operator/apis/kubeflow/application/states.h"
+#include "operator/apis/registry/registry.h"
 #include "operator/base/environment.h"
 #include "operator/base/status.h"
-#include "operator/cli/setup.h"
-#include "operator/controllers/application/kubeflow_metrics.h"
-#include "operator/controllers/cluster/cluster_controller.h"
-#include "operator/controllers/connect/connect_controller.h"
-#include "operator/controllers/schedule/schedule_controller.h"
 #include "operator/runtime/version.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::runtime {
 namespace {
 
-steps::Settings SettingsOf(const Config& config) {
-  return {.trim_history = config.trim_history,
-          .sidecar_grace = absl::Seconds(config.sidecar_grace_seconds),
-          .driver_budgets = config.driver_budgets,
-          .listed_executors = static_cast<size_t>(config.listed_executors)};
-}
-
-controllers::ControllerOptions OptionsOf(const Config& config) {
-  return {.operator_name = config.name,
-          .selector = config.selector,
-          .parallelism = config.parallelism,
-          .settings = SettingsOf(config),
-          .read_template = TemplateReaderFor(config)};
+std::vector<apis::ApiGroup> ServedGroups(const config::Config& config) {
+  std::vector<apis::ApiGroup> groups = apis::ApiGroups(config.GroupSettings());
+  std::erase_if(groups, [&](const apis::ApiGroup& group) { return !config.api_groups.contains(group.name); });
+  return groups;
 }
 
 std::string PodName() {
@@ -42,7 +26,7 @@ std::string PodName() {
   return host.data();
 }
 
-kube::ElectionOptions ElectionOf(const Config& config) {
+kube::ElectionOptions ElectionOf(const config::Config& config) {
   return {.for_life = config.leads_for_life,
           .ns = config.own_namespace,
           .lease_name = config.lease_name,
@@ -54,71 +38,26 @@ kube::ElectionOptions ElectionOf(const Config& config) {
 
 }  // namespace
 
-Runtime::Runtime(const Executor& executor, const Clients& clients, const Config& config)
+Runtime::Runtime(const Executor& executor, const Clients& clients, const config::Config& config)
     : executor_(executor),
-      apache_(config.name),
-      kubeflow_(config.kubeflow),
+      groups_(ServedGroups(config)),
       events_(executor, clients.events, config.name, config.max_requests_in_flight),
       admission_(executor),
       scope_(executor, clients.work,
              [this](const kube::Namespaces& namespaces) {
-               for (const Served& each : served_) each.controller->Watch(namespaces);
+               for (const KindController& each : served_) each.controller->Watch(namespaces);
              }),
       config_(executor, clients.work, config, std::bind_front(&Runtime::Apply, this)),
       grace_(absl::Seconds(config.termination_timeout_seconds)),
       end_(executor) {
   if (config.elects_leader) elector_.emplace(executor, clients.lease, ElectionOf(config));
-  if (config.serves_apache) ServeApache(clients.work, config);
-  if (config.serves_kubeflow) ServeKubeflow(clients.work, config);
-}
-
-controllers::ApplicationController& Runtime::ServeApplications(const apis::Dialect* dialect, kube::Client* client,
-                                                               const Config& config, Served served) {
-  controllers::ControllerOptions options = OptionsOf(config);
-  options.admission = &admission_;
-  auto controller = std::make_unique<controllers::ApplicationController>(executor_, dialect, client, options);
-  controller->loop().OnReady([this] { OnReady(); });
-  applications_.push_back(controller.get());
-  served.controller = std::move(controller);
-  served_.push_back(std::move(served));
-  return *applications_.back();
-}
-
-void Runtime::ServeApache(kube::Client* client, const Config& config) {
-  using enum steps::State;
-  const auto names = [](const std::vector<steps::State>& states) {
-    std::vector<std::string_view> all(states.size());
-    std::ranges::transform(states, all.begin(), steps::NameOf);
-    return all;
-  };
-  ServeApplications(&apache_, client, config, {.gauge = "applications", .states = names(steps::CommonStates())})
-      .recorder()
-      .AddListener(events_.ListenerFor(controllers::ResourceOf(apache_.names()), steps::ApplicationNotices));
-  auto clusters = std::make_unique<controllers::ClusterController>(executor_, client, OptionsOf(config));
-  clusters->recorder().AddListener(
-      events_.ListenerFor(controllers::ResourceOf(apis::ClusterNames()), steps::ClusterNotices));
-  served_.push_back(
-      {std::move(clusters), "clusters", "", names({kSubmitted, kRunningHealthy, kSchedulingFailure, kFailed})});
-}
-
-void Runtime::ServeKubeflow(kube::Client* client, const Config& config) {
-  metrics::kubeflow::Enable(config.kubeflow_metrics);
-  Served applications = {.gauge = "kubeflow_applications", .queue = "spark-application-controller"};
-  for (const apis::kubeflow::StateName& state : apis::kubeflow::kStates) applications.states.push_back(state.name);
-  kubeflow_applications_ = &ServeApplications(&kubeflow_, client, config, std::move(applications));
-  controllers::StatusRecorder& recorder = kubeflow_applications_->recorder();
-  recorder.AddListener(
-      events_.ListenerFor(controllers::ResourceOf(kubeflow_.names()), apis::kubeflow::ApplicationNotices));
-  recorder.AddListener(controllers::CountKubeflowChanges(&kubeflow_applications_->applications()));
-  served_.push_back(
-      {std::make_unique<controllers::ScheduleController>(executor_, &kubeflow_, client, &events_, OptionsOf(config)),
-       "schedules",
-       "scheduled-spark-application-controller",
-       {"Scheduled", "FailedValidation"}});
-  served_.push_back({std::make_unique<controllers::ConnectController>(executor_, client, &events_, OptionsOf(config)),
-                     "connect_servers",
-                     "spark-connect-controller",
-                     {"Ready", "NotReady"}});
+  const SharedParts shared = {executor, clients.work, &events_, &admission_};
+  for (const apis::ApiGroup& group : groups_) {
+    for (const apis::Kind& kind : group.kinds) served_.push_back(MakeController(group, kind, config, shared));
+  }
+  for (const KindController& each : served_) {
+    if (each.applications != nullptr) each.applications->loop().OnReady([this] { OnReady(); });
+  }
 }
 
 Task<void> Runtime::Run() {
@@ -127,11 +66,12 @@ Task<void> Runtime::Run() {
   if (!ended_) co_await end_.Wait();
 }
 
-void Runtime::Apply(const Config& config) {
+void Runtime::Apply(const config::Config& config) {
   admission_.SetLimits(config.queue_limits);
-  for (controllers::ApplicationController* each : applications_) each->SetSettings(SettingsOf(config));
-  for (const Served& each : served_)
+  for (const KindController& each : served_) {
+    if (each.applications != nullptr) each.applications->SetSettings(StepSettingsOf(config));
     each.controller->loop().SetSentinelDelay(absl::Seconds(config.sentinel_delay_seconds));
+  }
   scope_.Set(config.namespaces, config.namespace_selector);
 }
 
@@ -147,18 +87,19 @@ void Runtime::StartLeading() {
   leading_ = true;
   running_controllers_ = served_.size();
   Spawn(executor_, admission_.Run());
-  for (const Served& each : served_) Spawn(executor_, RunController(each.controller->Lead()));
+  for (const KindController& each : served_) Spawn(executor_, RunController(each.controller->Lead()));
 }
 
 Task<void> Runtime::RunController(Task<void> controller) {
   co_await std::move(controller);
-  if (--running_controllers_ == 0) co_await WindDown();
+  if (--running_controllers_ == 0) co_await Shutdown();
 }
 
-Task<void> Runtime::WindDown() {
+Task<void> Runtime::Shutdown() {
   co_await events_.Drain(absl::Seconds(2));
   // A write that is still under way could land after the next leader's list, so then the Lease must expire.
-  const bool is_idle = std::ranges::all_of(served_, [](const Served& each) { return each.controller->loop().idle(); });
+  const bool is_idle =
+      std::ranges::all_of(served_, [](const KindController& each) { return each.controller->loop().idle(); });
   if (elector_ && is_idle) co_await elector_->Resign();
   End(absl::OkStatus());
 }
@@ -166,7 +107,7 @@ Task<void> Runtime::WindDown() {
 void Runtime::Stop() {
   Log(LogLevel::kInfo, "stopping");
   if (std::exchange(stopping_, true) || !leading_) return End(absl::OkStatus());
-  for (const Served& each : served_) each.controller->loop().Stop(grace_);
+  for (const KindController& each : served_) each.controller->loop().Stop(grace_);
 }
 
 void Runtime::End(absl::Status result) {
@@ -178,7 +119,10 @@ void Runtime::End(absl::Status result) {
 absl::Status Runtime::Readiness() {
   if (stopping_) return absl::UnavailableError("stopping");
   absl::Status readiness;
-  for (controllers::ApplicationController* each : applications_) readiness.Update(each->loop().Readiness());
+  // Only applications count, since they must run on clusters that lack the other kinds' CRDs.
+  for (const KindController& each : served_) {
+    if (each.applications != nullptr) readiness.Update(each.applications->loop().Readiness());
+  }
   if (readiness.message() != "starting") return readiness;
   RETURN_IF_ERROR(config_.Problem());
   RETURN_IF_ERROR(scope_.Problem());
@@ -186,7 +130,7 @@ absl::Status Runtime::Readiness() {
 }
 
 absl::Status Runtime::Liveness() {
-  for (const Served& each : served_) RETURN_IF_ERROR(each.controller->Liveness());
+  for (const KindController& each : served_) RETURN_IF_ERROR(each.controller->Liveness());
   RETURN_IF_ERROR(scope_.Liveness());
   return config_.Liveness();
 }
@@ -196,15 +140,14 @@ metrics::Readings Runtime::Readings() {
                                 .leader = leading_ && MayWrite(),
                                 .healthy = Liveness().ok(),
                                 .config_is_current = config_.Problem().ok() && scope_.Problem().ok()};
-  for (const Served& each : served_) {
+  for (const KindController& each : served_) {
     metrics::ControllerReadings& controller = readings.controllers.emplace_back(each.controller->loop().Readings());
-    controller.gauge = each.gauge;
-    controller.queue = each.queue;
-    for (const std::string_view state : each.states) controller.by_state.emplace(state, 0);
+    controller.gauge = each.kind->metrics.gauge;
+    controller.queue = each.kind->metrics.work_queue;
+    for (const std::string_view state : each.kind->metrics.states) controller.by_state.emplace(state, 0);
+    if (each.before_scrape) each.before_scrape();
   }
-  if (kubeflow_applications_ != nullptr)
-    controllers::MeasureKubeflowRunning(kubeflow_applications_->applications(), kubeflow_applications_->pods());
   return readings;
 }
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::runtime

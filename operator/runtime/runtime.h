@@ -5,31 +5,31 @@
 #include <optional>
 #include <vector>
 
-#include "operator/apis/apache/application/apache.h"
-#include "operator/apis/kubeflow/application/kubeflow.h"
 #include "operator/config/reloader.h"
-#include "operator/controllers/application/application_controller.h"
-#include "operator/controllers/framework/event_recorder.h"
 #include "operator/controllers/framework/namespace_scope.h"
 #include "operator/kube/election/elector.h"
+#include "operator/runtime/kind_controller.h"
 
-namespace spark_operator::cli {
+namespace spark_operator::runtime {
 
 class Runtime {
  public:
-  // Each has connections of its own, so that slow Events hold up no reconcile, and no reconcile a renewal.
+  // Each has its own connections, so that slow Events cannot delay a reconcile, nor a reconcile the Lease's renewal.
   struct Clients {
     kube::Client* work;
     kube::Client* events;
     kube::Client* lease;
   };
-  Runtime(const Executor& executor, const Clients& clients, const Config& config);
+  Runtime(const Executor& executor, const Clients& clients, const config::Config& config);
 
   // Ends after Stop, or at once when the lead is lost. `result` then says so.
   Task<void> Run();
   const absl::Status& result() const { return result_; }
-  // A second call ends the wait for running reconciles. Being cut off at any point is safe.
+  // Waits for running reconciles. A second call stops waiting, which is safe at any point.
   void Stop();
+
+  // Those that it serves.
+  const std::vector<apis::ApiGroup>& groups() const { return groups_; }
 
   bool MayWrite() const { return !elector_ || elector_->MayWrite(); }
   absl::Status Readiness();
@@ -37,35 +37,20 @@ class Runtime {
   metrics::Readings Readings();
 
  private:
-  struct Served {
-    std::unique_ptr<controllers::Controller> controller;
-    std::string_view gauge;
-    std::string_view queue;
-    std::vector<std::string_view> states;  // One that empties must read zero, and not keep its last value in a graph.
-  };
-
-  controllers::ApplicationController& ServeApplications(const apis::Dialect* dialect, kube::Client* client,
-                                                        const Config& config, Served served);
-  void ServeApache(kube::Client* client, const Config& config);
-  void ServeKubeflow(kube::Client* client, const Config& config);
-  void Apply(const Config& config);
+  void Apply(const config::Config& config);
   void OnReady();
   void StartLeading();
   Task<void> RunController(Task<void> controller);
-  Task<void> WindDown();
+  Task<void> Shutdown();
   void End(absl::Status result);
 
   const Executor executor_;
-  const apis::Apache apache_;
-  const apis::kubeflow::Kubeflow kubeflow_;
+  const std::vector<apis::ApiGroup> groups_;
   controllers::EventRecorder events_;
   controllers::Admission admission_;
-  std::vector<Served> served_;
-  // Only these have a say in readiness: applications run on clusters that lack the other kinds.
-  std::vector<controllers::ApplicationController*> applications_;
-  controllers::ApplicationController* kubeflow_applications_ = nullptr;
+  std::vector<KindController> served_;
   controllers::NamespaceScope scope_;
-  LiveConfig config_;
+  config::Reloader config_;
   std::optional<kube::Elector> elector_;
   absl::Duration grace_;
   size_t running_controllers_ = 0;
@@ -76,4 +61,4 @@ class Runtime {
   Waiters end_;
 };
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::runtime

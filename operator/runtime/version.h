@@ -3,10 +3,10 @@
 
 #include <string_view>
 
-namespace spark_operator::cli {
+namespace spark_operator::runtime {
 
 inline constexpr std::string_view kVersion =
 #include "operator/runtime/version.inc"
     ;
 
-}  // namespace spark_operator::cli
+}  // namespace spark_operator::runtime

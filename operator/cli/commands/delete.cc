@@ -1,45 +1,55 @@
-// delete: it returns once the drivers have stopped.
+// delete: deletes applications, and returns once their drivers have stopped.
 
 #include "operator/base/status.h"
-#include "operator/cli/commands.h"
+#include "operator/cli/commands/commands.h"
 #include "operator/cli/find.h"
+#include "operator/cli/flags.h"
 #include "operator/cli/follow.h"
-#include "operator/cli/setup.h"
+#include "operator/cli/output.h"
 #include "operator/kube/api_error.h"
 
 namespace spark_operator::cli {
 namespace {
 
-bool Never(const Job& /*job*/) { return false; }
+bool NeverDone(const Application& /*application*/) { return false; }
 
 Task<absl::Status> DeleteAll(Session* session) {
-  // A wrong name stops it before anything is deleted.
-  std::vector<Job> jobs;
+  // All are looked up first, so that a wrong name deletes nothing.
+  std::vector<Application> applications;
   for (const std::string& name : session->arguments.operands()) {
-    CO_ASSIGN_OR_RETURN(Job job, co_await FindJob(session, name));
-    jobs.push_back(std::move(job));
+    CO_ASSIGN_OR_RETURN(Application application, co_await FindApplication(session, name));
+    applications.push_back(std::move(application));
   }
-  std::vector<Job> held;
-  for (const Job& job : jobs) {
-    const std::string path = job.api->resource().Path(job.meta.ns, job.meta.name);
-    const absl::StatusOr<Json> reply = co_await session->client->Delete(path, job.meta.uid);
+  std::vector<Application> terminating;
+  for (const Application& application : applications) {
+    const absl::StatusOr<Json> reply = co_await session->client->Delete(application.Path(), application.run.uid);
     if (!kube::IsMissing(reply.status())) CO_RETURN_IF_ERROR(reply.status());
-    if (reply.ok() && !kube::ReadMeta(*reply).finalizers.empty()) held.emplace_back(*job.api, *reply);
-    CO_RETURN_IF_ERROR(Print(job.FullName() + (session->arguments.Has("--output") ? "\n" : " deleted\n")));
+    if (reply.ok() && !kube::ReadMeta(*reply).finalizers.empty()) terminating.emplace_back(*application.group, *reply);
+    CO_RETURN_IF_ERROR(Print(application.FullName() + (session->arguments.Has("--output") ? "\n" : " deleted\n")));
   }
-  for (const Job& job : held) {
-    if (session->arguments.IsOn("--wait", true)) CO_RETURN_IF_ERROR((co_await Follow(session, job, Never)).status());
-  }
+  if (!session->arguments.IsOn("--wait", true)) co_return absl::OkStatus();
+  for (const Application& application : terminating)
+    CO_RETURN_IF_ERROR((co_await Follow(session, application, NeverDone)).status());
   co_return absl::OkStatus();
 }
-
-}  // namespace
 
 absl::Status Delete(const Arguments& arguments) {
   if (arguments.operands().empty()) return Invalid("give at least one NAME");
   RETURN_IF_ERROR(CheckFormat(arguments, {"name"}));
   RETURN_IF_ERROR(arguments.CheckSwitches({"--wait"}));
   return InSession(arguments, DeleteAll);
+}
+
+}  // namespace
+
+Command DeleteCommand() {
+  return {.name = "delete",
+          .summary = "Delete applications, and wait until their drivers have stopped",
+          .run = Delete,
+          .flags = WithClusterFlags(
+              {BooleanFlag("--wait", "With =false, return at once"), kApiFlag, {"--output", "-o", "FORMAT", "name"}}),
+          .operands = Operands::kAnywhere,
+          .operands_help = "NAME..."};
 }
 
 }  // namespace spark_operator::cli

@@ -1,102 +1,25 @@
-// run: connecting the operator to the cluster, its ports and its signals.
+// run: runs the operator.
 
 #include "operator/base/status.h"
-#include "operator/cli/commands.h"
-#include "operator/cli/setup.h"
-#include "operator/http/server.h"
-#include "operator/runtime/runtime.h"
-#include "operator/runtime/version.h"
-#include "operator/telemetry/redaction.h"
+#include "operator/cli/commands/commands.h"
+#include "operator/cli/flags.h"
+#include "operator/runtime/serve.h"
 
 namespace spark_operator::cli {
 namespace {
 
-ProbeReply Reply(const absl::Status& state, const char* good, int bad_code) {
-  return state.ok() ? ProbeReply{200, good} : ProbeReply{bad_code, std::string(state.message())};
-}
-
-// The kubelet keeps no reply's text, so the cause of a restart goes into the log.
-ProbeReply Health(Runtime& runtime) {
-  const absl::Status liveness = runtime.Liveness();
-  if (!liveness.ok()) Log(LogLevel::kError, "unhealthy", {{"cause", liveness.message()}});
-  return Reply(liveness, "healthy", 500);
-}
-
-struct Ports {
-  std::string probes;
-  std::string metrics;
-};
-
-absl::StatusOr<Ports> Serve(const Executor& executor, const Config& config, Runtime* runtime) {
-  ProbeRoutes probes = {{"/readyz", [runtime] { return Reply(runtime->Readiness(), "started", 400); }},
-                        {"/healthz", [runtime] { return Health(*runtime); }}};
-  const auto scrape = [runtime] {
-    return ProbeReply{200, metrics::Render(runtime->Readings()), metrics::kContentType};
-  };
-  const bool share_a_port = config.metrics_port == config.probe_port && config.probe_port != 0;
-  ProbeRoutes scrapes = {{config.metrics_path, scrape}};
-  if (config.serves_kubeflow) scrapes.emplace("/metrics", scrape);  // Where its operator has them.
-  if (share_a_port) probes.insert(scrapes.begin(), scrapes.end());
-  const absl::StatusOr<uint16_t> probe_port = ServeProbes(executor, config.probe_port, std::move(probes));
-  if (!probe_port.ok()) return Within(absl::StrCat(kKeyPrefix, "health.probePort"), probe_port.status());
-  const absl::StatusOr<uint16_t> metrics_port =
-      share_a_port ? probe_port : ServeProbes(executor, config.metrics_port, std::move(scrapes));
-  if (metrics_port.ok()) return Ports{absl::StrCat(*probe_port), absl::StrCat(*metrics_port)};
-  absl::Status taken = Within(absl::StrCat(kKeyPrefix, "metrics.port"), metrics_port.status());
-  // Two operators on one host need not both choose a port for metrics that nobody asked for.
-  if (config.IsGiven("metrics.port")) return taken;
-  Log(LogLevel::kWarning, "serving no metrics", {{"error", taken.message()}});
-  return Ports{absl::StrCat(*probe_port), "none"};
-}
-
-absl::Status Operate(const Arguments& arguments, Config config, bool* has_started) {
-  EventLoop loop;
-  std::optional<Runtime> runtime;
-  const auto may_write = [&runtime] { return runtime->MayWrite(); };
-  const kube::PoolOptions pool = {.max_in_flight = config.max_requests_in_flight, .may_write = may_write};
-  ASSIGN_OR_RETURN(const Cluster cluster, FindCluster(arguments, loop.executor(), pool));
-  ASSIGN_OR_RETURN(const auto event_transport, kube::PooledTransport::Create(loop.executor(), cluster.config, pool));
-  // Half the deadline leaves time for a second try, on a new connection.
-  const absl::Duration lease_timeout = absl::Seconds(config.renew_deadline_seconds) / 2;
-  ASSIGN_OR_RETURN(const auto lease_transport,
-                   kube::PooledTransport::Create(loop.executor(), cluster.config,
-                                                 {.max_in_flight = 1, .connect_timeout = lease_timeout}));
-  const kube::ClientOptions options = {.timeout = absl::Seconds(config.request_timeout_seconds),
-                                       .requests_per_second = static_cast<double>(config.requests_per_second),
-                                       .burst = config.request_burst,
-                                       .max_watch_silence = absl::Seconds(config.watch_silence_seconds)};
-  kube::Client client(cluster.transport.get(), options);
-  kube::Client event_client(event_transport.get(), options);
-  kube::Client lease_client(lease_transport.get(), {.timeout = lease_timeout});
-
-  if (config.own_namespace.empty()) config.own_namespace = cluster.config.default_namespace;
-  runtime.emplace(loop.executor(), Runtime::Clients{&client, &event_client, &lease_client}, config);
-  ASSIGN_OR_RETURN(const Ports ports, Serve(loop.executor(), config, &*runtime));
-  loop.OnTermination([&runtime] { runtime->Stop(); });
-  Log(LogLevel::kInfo, "starting",
-      {{"version", kVersion},
-       {"server", cluster.config.server.Authority()},
-       {"probePort", ports.probes},
-       {"metricsPort", ports.metrics}});
-  *has_started = true;
-  loop.Run(runtime->Run(), [&cluster] { return cluster.transport->Slack(); });
-  return runtime->result();
+absl::Status RunOperator(const Arguments& arguments) {
+  ASSIGN_OR_RETURN(const config::Config settings, LoadSettings(arguments));
+  return runtime::Serve(settings, {arguments.Last("--kubeconfig"), arguments.Last("--context")});
 }
 
 }  // namespace
 
-absl::Status RunOperator(const Arguments& arguments) {
-  ASSIGN_OR_RETURN(const Config config, LoadSettings(arguments));
-  if (config.logs_settings) {
-    for (const auto& [key, value] : config.given)
-      Log(LogLevel::kInfo, "setting", {{"key", key}, {"value", RedactSetting(key, value)}});
-  }
-  bool has_started = false;
-  absl::Status result = Operate(arguments, config, &has_started);
-  if (result.ok() || !has_started) return result;
-  // From the start on, standard error holds log lines only.
-  Log(LogLevel::kError, "exiting", {{"error", result.message()}});
-  return {result.code(), ""};
+Command RunCommand() {
+  return {.name = "run",
+          .summary = "Run the operator",
+          .run = RunOperator,
+          .flags = WithSettingFlags({kKubeconfigFlag, kContextFlag})};
 }
 
 }  // namespace spark_operator::cli

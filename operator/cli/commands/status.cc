@@ -1,62 +1,58 @@
-// list and status.
+// status: prints the report on one application.
 
 #include "operator/base/status.h"
 
-#include <algorithm>
-
 #include "absl/time/clock.h"
-#include "operator/cli/commands.h"
+#include "operator/cli/commands/commands.h"
 #include "operator/cli/find.h"
-#include "operator/cli/session.h"
-#include "operator/cli/setup.h"
+#include "operator/cli/flags.h"
+#include "operator/cli/output.h"
+#include "operator/report/text.h"
 
 namespace spark_operator::cli {
 namespace {
 
-Task<absl::Status> ShowList(Session* session) {
-  const std::string format = session->arguments.Last("--output");
-  CO_ASSIGN_OR_RETURN(const std::vector<Job> jobs, co_await FindJobs(session, session->arguments.Last("--selector")));
-  if (!format.empty() && format != "wide") co_return PrintJobs(jobs, format, true);
-  if (!jobs.empty()) co_return Print(ListReport(jobs, {session->ns.empty(), format == "wide"}, absl::Now()));
-  Remark(session->ns.empty() ? "No applications." : "No applications in namespace " + session->ns + ".");
-  co_return absl::OkStatus();
+// A user who may not read pods or Events still gets the rest of the report.
+void WarnIfFailed(const absl::Status& result) {
+  if (!result.ok()) PrintNote(absl::StrCat("warning: ", result.message()));
 }
 
-// The rest is worth showing to someone who may not read pods or Events.
-template <typename T>
-T OrNone(absl::StatusOr<T> result) {
-  if (result.ok()) return *std::move(result);
-  Remark(absl::StrCat("warning: ", result.status().message()));
-  return T();
+Task<std::vector<kube::Event>> FindEvents(Session* session, std::string ns, std::string uid) {
+  absl::StatusOr<std::vector<kube::Event>> events =
+      co_await kube::EventsAbout(session->client, std::move(ns), std::move(uid));
+  WarnIfFailed(events.status());
+  co_return std::move(events).value_or(std::vector<kube::Event>());
 }
 
-Task<absl::Status> ShowOne(Session* session) {
-  CO_ASSIGN_OR_RETURN(const Job job, co_await FindJob(session, session->arguments.operands().front()));
-  if (session->arguments.Has("--output")) co_return PrintJobs({&job, 1}, session->arguments.Last("--output"), false);
-  const JobPods pods = OrNone(co_await FindPods(session, &job));
-  std::vector<kube::Event> events = OrNone(co_await kube::EventsAbout(session->client, job.meta.ns, job.meta.uid));
-  if (!pods.driver.is_null()) {
-    const std::string uid = kube::ReadMeta(pods.driver).uid;
-    for (kube::Event& event : OrNone(co_await kube::EventsAbout(session->client, job.meta.ns, uid))) {
-      event.message = "The driver pod: " + event.message;
-      if (event.type == "Warning") events.push_back(std::move(event));
-    }
-  }
-  std::ranges::stable_sort(events, {}, &kube::Event::at);
-  co_return Print(StatusReport(job, pods, events, absl::Now()));
+Task<absl::Status> ShowStatus(Session* session) {
+  const Arguments& arguments = session->arguments;
+  CO_ASSIGN_OR_RETURN(Application application, co_await FindApplication(session, arguments.operands().front()));
+  if (arguments.Has("--output"))
+    co_return PrintApplications({&application, 1}, arguments.Last("--output"), /*as_list=*/false);
+  WarnIfFailed(co_await FindPods(session, &application));
+  report::Run& run = application.run;
+  std::vector<kube::Event> about_application = co_await FindEvents(session, run.ns, run.uid);
+  std::vector<kube::Event> about_driver;
+  if (run.driver) about_driver = co_await FindEvents(session, run.ns, run.driver->uid);
+  report::AddEvents(run, std::move(about_application), std::move(about_driver));
+  co_return Print(report::StatusText(run, absl::Now()));
+}
+
+absl::Status Status(const Arguments& arguments) {
+  RETURN_IF_ERROR(CheckOneName(arguments));
+  RETURN_IF_ERROR(CheckFormat(arguments, {"yaml", "json", "name"}));
+  return InSession(arguments, ShowStatus);
 }
 
 }  // namespace
 
-absl::Status List(const Arguments& arguments) {
-  RETURN_IF_ERROR(CheckFormat(arguments, {"wide", "yaml", "json", "name"}));
-  return InSession(arguments, ShowList);
-}
-
-absl::Status ShowStatus(const Arguments& arguments) {
-  RETURN_IF_ERROR(CheckOneName(arguments));
-  RETURN_IF_ERROR(CheckFormat(arguments, {"yaml", "json", "name"}));
-  return InSession(arguments, ShowOne);
+Command StatusCommand() {
+  return {.name = "status",
+          .summary = "Show an application's diagnosis, timeline, executors and Events",
+          .run = Status,
+          .flags = WithClusterFlags({kApiFlag, kOutputFlag}),
+          .operands = Operands::kAnywhere,
+          .operands_help = "NAME"};
 }
 
 }  // namespace spark_operator::cli

@@ -1,13 +1,12 @@
-// trigger: a schedule's run, out of turn. It stands for no tick, so the timetable stays as it is.
+// trigger: starts a run of a schedule now, and leaves its timetable as it is.
 
-#include "operator/apis/kubeflow/names.h"
-#include "operator/apis/kubeflow/schedule/schedule.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
-#include "operator/cli/commands.h"
+#include "operator/cli/commands/commands.h"
 #include "operator/cli/find.h"
+#include "operator/cli/flags.h"
 #include "operator/cli/follow.h"
-#include "operator/cli/setup.h"
+#include "operator/cli/output.h"
 #include "operator/kube/api_error.h"
 #include "operator/pods/annotations.h"
 #include "operator/report/terminal.h"
@@ -15,67 +14,70 @@
 namespace spark_operator::cli {
 namespace {
 
-namespace kubeflow = apis::kubeflow;
-
-kube::Resource Schedules() { return controllers::ResourceOf(kubeflow::ScheduleNames()); }
-
-Json ExtraRun(const Json& schedule) {
+Task<absl::Status> ApplyConcurrencyPolicy(Session* session, const apis::ScheduleRole* role, Json schedule) {
+  using enum steps::Schedule::Overlap;
+  const steps::Schedule::Overlap policy = role->overlap_policy(At(schedule, "spec"));
+  if (policy == kAllow) co_return absl::OkStatus();
   const kube::ObjectMeta meta = kube::ReadMeta(schedule);
-  const apis::AttemptIdentity who = {
-      .ns = meta.ns, .name = meta.name, .labels = TextMap(At(schedule, "metadata", "labels"))};
-  Json run = kubeflow::BuildRun(who, kubeflow::DecodeScheduleSpec(At(schedule, "spec")), absl::UnixEpoch(), {});
-  Json& metadata = run["metadata"];
-  metadata.erase("name");
-  metadata["generateName"] = AsServiceName(meta.name.substr(0, 40), "-now") + "-";
-  metadata["annotations"] = {{kubeflow::kTriggeredAnnotation, "true"}};
-  Json owner = kube::OwnerReference(Schedules(), meta);
-  owner.erase("blockOwnerDeletion");  // It would take a right that users seldom have.
-  metadata["ownerReferences"].push_back(std::move(owner));
-  return run;
-}
-
-Task<absl::Status> ApplyConcurrencyPolicy(Session* session, Json schedule) {
-  const std::string policy = Text(At(schedule, "spec", "concurrencyPolicy"));
-  if (policy != "Forbid" && policy != "Replace") co_return absl::OkStatus();
-  const kube::ObjectMeta meta = kube::ReadMeta(schedule);
-  CO_ASSIGN_OR_RETURN(const std::vector<Job> runs,
-                      co_await FindJobs(session, absl::StrCat(kubeflow::kScheduleLabel, "=", AsLabelValue(meta.name))));
-  for (const Job& run : runs) {
-    if (!kube::IsOwnedBy(run.object, meta.uid) || run.HasEnded()) continue;
-    if (policy == "Forbid")
-      co_return absl::FailedPreconditionError(run.meta.name + " has not finished, and concurrencyPolicy is Forbid");
-    const std::string path = run.api->resource().Path(meta.ns, run.meta.name);
-    const absl::Status deleted = (co_await session->client->Delete(path, run.meta.uid)).status();
+  CO_ASSIGN_OR_RETURN(const std::vector<Application> applications,
+                      co_await FindApplications(session, absl::StrCat(role->run_label, "=", AsLabelValue(meta.name))));
+  for (const Application& application : applications) {
+    const report::Run& run = application.run;
+    if (!kube::IsOwnedBy(application.object, meta.uid) || run.has_finished()) continue;
+    if (policy == kForbid)
+      co_return absl::FailedPreconditionError(run.name + " has not finished, and concurrencyPolicy is Forbid");
+    const absl::Status deleted = (co_await session->client->Delete(application.Path(), run.uid)).status();
     if (!kube::IsMissing(deleted)) CO_RETURN_IF_ERROR(deleted);
-    Remark(run.meta.name + " is deleted, since concurrencyPolicy is Replace");
+    PrintNote(run.name + " is deleted, since concurrencyPolicy is Replace");
   }
   co_return absl::OkStatus();
 }
 
 Task<absl::Status> StartRun(Session* session) {
-  session->apis = {&KubeflowApi(), 1};
-  const absl::StatusOr<Json> schedule =
-      co_await session->client->Get(Schedules().Path(session->ns, session->arguments.operands().front()));
-  if (kube::IsNotServed(schedule.status())) co_return kube::NotServed(Schedules());
-  CO_RETURN_IF_ERROR(schedule.status());
-  CO_RETURN_IF_ERROR(co_await ApplyConcurrencyPolicy(session, *schedule));
-  CO_ASSIGN_OR_RETURN(Json created, co_await session->client->Create(KubeflowApi().resource().Path(session->ns),
-                                                                     ExtraRun(*schedule), nullptr));
-  std::vector<Job> runs;
-  runs.emplace_back(KubeflowApi(), std::move(created));
-  if (!session->arguments.Has("--output")) CO_RETURN_IF_ERROR(Print(runs.front().FullName() + " created\n"));
-  co_return co_await ReportCreated(session, std::move(runs));
-}
+  std::erase_if(session->groups,
+                [](const apis::ApiGroup* each) { return each->KindWith<apis::ScheduleRole>() == nullptr; });
+  session->groups.resize(1);  // The first group with schedules is the one that the command means.
+  const apis::ApiGroup& group = *session->groups.front();
+  const apis::Kind& kind = *group.KindWith<apis::ScheduleRole>();
+  const auto& role = std::get<apis::ScheduleRole>(kind.role);
+  const kube::Resource schedules = controllers::ResourceOf(*kind.names);
 
-}  // namespace
+  const absl::StatusOr<Json> schedule =
+      co_await session->client->Get(schedules.Path(session->ns, session->arguments.operands().front()));
+  if (kube::IsNotServed(schedule.status())) co_return kube::NotServed(schedules);
+  CO_RETURN_IF_ERROR(schedule.status());
+  CO_RETURN_IF_ERROR(co_await ApplyConcurrencyPolicy(session, &role, *schedule));
+
+  Json run = role.triggered_run(*schedule);
+  Json owner = kube::OwnerReference(schedules, kube::ReadMeta(*schedule));
+  owner.erase("blockOwnerDeletion");  // Setting it takes a right that users seldom have.
+  run["metadata"]["ownerReferences"].push_back(std::move(owner));
+  CO_ASSIGN_OR_RETURN(Json created,
+                      co_await session->client->Create(ApplicationResource(group).Path(session->ns), run, nullptr));
+  std::vector<Application> started;
+  started.emplace_back(group, std::move(created));
+  if (!session->arguments.Has("--output")) CO_RETURN_IF_ERROR(Print(started.front().FullName() + " created\n"));
+  co_return co_await ReportCreated(session, std::move(started));
+}
 
 absl::Status Trigger(const Arguments& arguments) {
   RETURN_IF_ERROR(CheckOneName(arguments));
   RETURN_IF_ERROR(CheckFormat(arguments, {"yaml", "json", "name"}));
   RETURN_IF_ERROR(arguments.CheckSwitches({"--wait"}));
   if (const std::string& name = arguments.operands().front(); !IsDnsSubdomain(name))
-    return Invalid("\"", OnOneLine(name), "\" is not the name of a schedule");
+    return Invalid("\"", report::OnOneLine(name), "\" is not the name of a schedule");
   return InSession(arguments, StartRun);
+}
+
+}  // namespace
+
+Command TriggerCommand() {
+  return {.name = "trigger",
+          .summary = "Start a run of a ScheduledSparkApplication now",
+          .run = Trigger,
+          .flags = WithClusterFlags({kWaitFlag, kOutputFlag}),
+          .operands = Operands::kAnywhere,
+          .operands_help = "NAME"};
 }
 
 }  // namespace spark_operator::cli

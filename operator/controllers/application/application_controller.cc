@@ -7,8 +7,8 @@
 #include "operator/controllers/application/executors.h"
 #include "operator/controllers/application/queue_entry.h"
 #include "operator/controllers/framework/status_listeners.h"
-#include "operator/controllers/release_finalizers.h"
 #include "operator/kube/api_error.h"
+#include "operator/release/finalizers.h"
 #include "operator/telemetry/log.h"
 
 namespace spark_operator::controllers {
@@ -53,9 +53,9 @@ ControlLoop::Parts ApplicationController::Parts() {
 }
 
 Task<absl::Status> ApplicationController::Leave(std::string ns) {
-  ReleaseScope scope = {ns, context_.options.selector.text(), context_.pods.In(ns).label_selector};
+  release::Scope scope = {ns, context_.options.selector.text(), context_.pods.In(ns).label_selector};
   const absl::StatusOr<int> count =
-      co_await ReleaseFinalizers(context_.client, context_.dialect->names(), std::move(scope));
+      co_await release::RemoveFinalizers(context_.client, context_.options.finalizers, std::move(scope));
   if (count.ok()) Log(LogLevel::kInfo, "left a namespace", {{"namespace", ns}, {"released", absl::StrCat(*count)}});
   if (kube::HttpCode(count.status()) != 403) co_return count.status();
   Log(LogLevel::kWarning, "left a namespace with no rights to free it; run spark-operator release there",

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
+#include "operator/apis/finalizer.h"
 #include "operator/base/label_selector.h"
 #include "operator/spark/driver.h"
 #include "steps/application/snapshot.h"
@@ -23,6 +25,7 @@ struct ControllerOptions {
   steps::Settings settings;
   spark::TemplateReader read_template;
   Admission* admission = nullptr;
+  std::vector<apis::Finalizer> finalizers;  // To remove from a namespace that is no longer watched.
 };
 
 }  // namespace spark_operator::controllers

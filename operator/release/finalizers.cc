@@ -1,0 +1,94 @@
+#include "operator/release/finalizers.h"
+
+#include <nlohmann/json.hpp>
+
+#include "operator/base/status.h"
+#include "operator/kube/api_error.h"
+
+namespace spark_operator::release {
+namespace {
+
+using apis::Finalizer;
+
+struct Removal {
+  absl::StatusOr<int> count = 0;
+  bool is_group_forbidden = false;  // `count` has the error.
+};
+
+kube::Collection HoldersOf(const Finalizer& finalizer, const Scope& scope) {
+  if (const auto* pods = std::get_if<Finalizer::OnPods>(&finalizer.holders))
+    return {kube::kPods, scope.ns, scope.pod_selector.empty() ? std::string(pods->label) : scope.pod_selector};
+  const apis::ApiNames& kind = *std::get<Finalizer::OnResources>(finalizer.holders).kind;
+  return {{kind.api_version, kind.kind, kind.plural}, scope.ns, scope.resource_selector};
+}
+
+Task<absl::Status> RemoveFromObject(kube::Client* client, kube::Resource resource, kube::ObjectMeta meta,
+                                    std::string finalizer) {
+  constexpr int kMaxTries = 10;
+  const std::string path = resource.Path(meta.ns, meta.name);
+  absl::StatusOr<Json> result;
+  for (int tries = 0; tries < kMaxTries && meta.HasFinalizer(finalizer); ++tries) {
+    result = co_await client->Patch(path, meta.version, kube::FinalizerPatch(meta, finalizer, false));
+    if (kube::IsConflict(result.status())) result = co_await client->Get(path);
+    if (!result.ok())
+      co_return kube::IsMissing(result.status()) ? absl::OkStatus() : Within(meta.key(), result.status());
+    meta = kube::ReadMeta(*result);
+  }
+  co_return meta.HasFinalizer(finalizer) ? absl::AbortedError(meta.key() + " keeps changing") : absl::OkStatus();
+}
+
+Task<Removal> RemoveFromHolders(kube::Client* client, Finalizer finalizer, Scope scope) {
+  const kube::Collection holders = HoldersOf(finalizer, scope);
+  const std::string name(finalizer.name);
+  std::vector<kube::ObjectMeta> held;
+  const std::function<void(const Json&)> keep = [&](const Json& item) {
+    if (kube::ObjectMeta meta = kube::ReadMeta(item); meta.HasFinalizer(name)) held.push_back(std::move(meta));
+  };
+  absl::Status error = co_await client->ListAll(holders, keep);
+  if (kube::HttpCode(error) == 404) co_return Removal();  // The CRD is gone already.
+  if (kube::HttpCode(error) == 403 && finalizer.if_forbidden == Finalizer::IfForbidden::kSkipGroup)
+    co_return Removal{.count = error, .is_group_forbidden = true};
+  if (error.ok()) {
+    // One object that fails does not keep the others held.
+    for (const kube::ObjectMeta& meta : held)
+      error.Update(co_await RemoveFromObject(client, holders.resource, meta, name));
+  }
+  if (kube::HttpCode(error) == 403 && finalizer.if_forbidden == Finalizer::IfForbidden::kIgnore) co_return Removal();
+  if (!error.ok()) co_return Removal{.count = error};
+  co_return Removal{.count = static_cast<int>(held.size())};
+}
+
+Task<Removal> RemoveOfGroup(kube::Client* client, std::vector<Finalizer> finalizers, Scope scope) {
+  int total = 0;
+  for (const Finalizer& finalizer : finalizers) {
+    Removal removal = co_await RemoveFromHolders(client, finalizer, scope);
+    if (!removal.count.ok()) co_return removal;
+    total += *removal.count;
+  }
+  co_return Removal{.count = total};
+}
+
+}  // namespace
+
+Task<absl::StatusOr<int>> RemoveFinalizers(kube::Client* client, std::vector<Finalizer> finalizers, Scope scope) {
+  co_return (co_await RemoveOfGroup(client, std::move(finalizers), std::move(scope))).count;
+}
+
+Task<absl::StatusOr<int>> RemoveFinalizersOfGroups(kube::Client* client, std::vector<std::vector<Finalizer>> groups,
+                                                   Scope scope) {
+  int total = 0;
+  bool has_allowed_group = false;
+  absl::Status first_refusal;
+  absl::Status first_error;
+  for (const std::vector<Finalizer>& finalizers : groups) {
+    if (finalizers.empty()) continue;
+    const Removal removal = co_await RemoveOfGroup(client, finalizers, scope);
+    (removal.is_group_forbidden ? first_refusal : first_error).Update(removal.count.status());
+    has_allowed_group = has_allowed_group || !removal.is_group_forbidden;
+    total += removal.count.value_or(0);
+  }
+  CO_RETURN_IF_ERROR(has_allowed_group ? first_error : first_refusal);
+  co_return total;
+}
+
+}  // namespace spark_operator::release

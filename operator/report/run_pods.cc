@@ -1,0 +1,57 @@
+// The part of a run that comes from its pods.
+
+#include <algorithm>
+#include <tuple>
+
+#include <nlohmann/json.hpp>
+
+#include "observers/diagnosis.h"
+#include "observers/driver_start.h"
+#include "operator/pods/pod_reader.h"
+#include "operator/report/run.h"
+
+namespace spark_operator::report {
+namespace {
+
+const std::string& ExecutorId(const Json& pod) { return Text(At(pod, "metadata", "labels", "spark-exec-id")); }
+
+bool IsExecutor(const Json& pod) { return Text(At(pod, "metadata", "labels", "spark-role")) == "executor"; }
+
+Pod DescribePod(const Json& object) {
+  const kube::ObjectMeta meta = kube::ReadMeta(object);
+  const observers::Pod seen = controllers::ReadPod(meta, object, nullptr);
+  const observers::Container* spark = seen.spark();
+  const bool has_started = seen.phase != observers::Pod::Phase::kPending && spark != nullptr && !spark->waiting;
+  Pod pod = {.name = meta.name,
+             .uid = meta.uid,
+             .phase = meta.deletion_time ? "Terminating" : Text(At(object, "status", "phase")),
+             .node = seen.node,
+             .log_container = has_started ? spark->name : ""};
+  if (IsExecutor(object)) {
+    pod.executor_id = ExecutorId(object);
+    pod.problem = observers::ExecutorFailure(seen).or_else([&] { return observers::Obstacle(seen, "The pod"); });
+  }
+  return pod;
+}
+
+}  // namespace
+
+void AddPods(Run& run, std::vector<Json> pods) {
+  // Executor ids are numbers, so a longer one is a later one. Drivers have none, and sort by age.
+  std::ranges::sort(pods, {}, [](const Json& pod) {
+    const std::string_view id = ExecutorId(pod);
+    return std::tuple(id.size(), id, Timestamp(At(pod, "metadata", "creationTimestamp")));
+  });
+  for (const Json& pod : pods) {
+    if (!IsExecutor(pod) && kube::IsOwnedBy(pod, run.uid)) run.driver = DescribePod(pod);
+  }
+  // In some APIs executors are owned by the application too, and so outlive their driver.
+  const std::string& owner = run.driver ? run.driver->uid : run.uid;
+  for (const Json& pod : pods) {
+    if (!IsExecutor(pod) || !kube::IsOwnedBy(pod, owner)) continue;
+    run.executors.push_back(DescribePod(pod));
+    run.gone_executors.erase(run.executors.back().name);
+  }
+}
+
+}  // namespace spark_operator::report
