@@ -15,51 +15,53 @@
 
 #include "operator/base/status.h"
 
-namespace spark_operator {
+namespace spark_operator::http {
 namespace {
 
 namespace asio = boost::asio;
 namespace beast = boost::beast;
-namespace http = beast::http;
 using asio::ip::tcp;
-using Request = http::request<http::empty_body>;
+using Request = beast::http::request<beast::http::empty_body>;
 
-constexpr size_t kMaxConnections = 64;
-constexpr uint32_t kMaxRequestBytes = 8 << 10;
-constexpr std::chrono::seconds kRequestTimeout(10);
+struct Server {
+  Routes routes;
+  Limits limits;
+};
 
-ProbeReply Route(const ProbeRoutes& routes, const Request& request) {
+Response Route(const Routes& routes, const Request& request) {
   const std::string_view target = request.target();
   const auto route = routes.find(target.substr(0, target.find('?')));
   if (route == routes.end()) return {404, "not found"};
-  if (request.method() != http::verb::get && request.method() != http::verb::head) return {405, "use GET or HEAD"};
+  if (request.method() != beast::http::verb::get && request.method() != beast::http::verb::head)
+    return {405, "use GET or HEAD"};
   return route->second();
 }
 
-std::string Render(const ProbeRoutes& routes, const Request& request) {
-  ProbeReply reply = Route(routes, request);
-  http::response<http::string_body> response(static_cast<http::status>(reply.code), request.version());
-  response.set(http::field::content_type, reply.content_type);
+std::string Render(const Routes& routes, const Request& request) {
+  Response reply = Route(routes, request);
+  beast::http::response<beast::http::string_body> response(static_cast<beast::http::status>(reply.code),
+                                                           request.version());
+  response.set(beast::http::field::content_type, reply.content_type);
   response.keep_alive(false);
-  response.content_length(reply.text.size());
+  response.content_length(reply.body.size());
   std::ostringstream wire;
-  wire << response.base() << (request.method() == http::verb::head ? "" : reply.text);
+  wire << response.base() << (request.method() == beast::http::verb::head ? "" : reply.body);
   return std::move(wire).str();
 }
 
-Task<void> Answer(std::shared_ptr<beast::tcp_stream> stream, std::shared_ptr<const ProbeRoutes> routes) {
+Task<void> Answer(std::shared_ptr<beast::tcp_stream> stream, std::shared_ptr<const Server> server) {
   beast::error_code error;
-  beast::flat_buffer buffer(kMaxRequestBytes);
-  http::request_parser<http::empty_body> parser;
-  parser.header_limit(kMaxRequestBytes);
-  stream->expires_after(kRequestTimeout);
-  co_await http::async_read_header(*stream, buffer, parser, asio::redirect_error(asio::use_awaitable, error));
+  beast::flat_buffer buffer(server->limits.max_header_bytes);
+  beast::http::request_parser<beast::http::empty_body> parser;
+  parser.header_limit(server->limits.max_header_bytes);
+  stream->expires_after(absl::ToChronoNanoseconds(server->limits.timeout));
+  co_await beast::http::async_read_header(*stream, buffer, parser, asio::redirect_error(asio::use_awaitable, error));
   if (error) co_return;
-  const std::string wire = Render(*routes, parser.get());
+  const std::string wire = Render(server->routes, parser.get());
   co_await asio::async_write(*stream, asio::buffer(wire), asio::redirect_error(asio::use_awaitable, error));
 }
 
-Task<void> Accept(tcp::acceptor acceptor, std::shared_ptr<const ProbeRoutes> routes) {
+Task<void> Accept(tcp::acceptor acceptor, std::shared_ptr<const Server> server) {
   std::deque<std::weak_ptr<beast::tcp_stream>> open;
   for (;;) {
     beast::error_code error;
@@ -68,15 +70,14 @@ Task<void> Accept(tcp::acceptor acceptor, std::shared_ptr<const ProbeRoutes> rou
       co_await Sleep(absl::Milliseconds(100));  // Out of file descriptors, most likely.
       continue;
     }
-    // The oldest connection makes room, so that idle clients cannot lock the kubelet out.
     std::erase_if(open, [](const auto& stream) { return stream.expired(); });
-    if (open.size() >= kMaxConnections) {
+    if (open.size() >= server->limits.max_connections) {
       open.front().lock()->close();
       open.pop_front();
     }
     auto stream = std::make_shared<beast::tcp_stream>(std::move(socket));
     open.push_back(stream);
-    Spawn(acceptor.get_executor(), Answer(std::move(stream), routes));
+    Spawn(acceptor.get_executor(), Answer(std::move(stream), server));
   }
 }
 
@@ -96,13 +97,13 @@ absl::StatusOr<tcp::acceptor> Listen(const Executor& executor, const tcp::endpoi
 
 }  // namespace
 
-absl::StatusOr<uint16_t> ServeProbes(const Executor& executor, uint16_t port, ProbeRoutes routes) {
+absl::StatusOr<uint16_t> Serve(const Executor& executor, uint16_t port, Routes routes, const Limits& limits) {
   absl::StatusOr<tcp::acceptor> acceptor = Listen(executor, {tcp::v6(), port});
   if (!acceptor.ok()) acceptor = Listen(executor, {tcp::v4(), port});
   if (!acceptor.ok()) return acceptor.status();
   const uint16_t bound = acceptor->local_endpoint().port();
-  Spawn(executor, Accept(*std::move(acceptor), std::make_shared<const ProbeRoutes>(std::move(routes))));
+  Spawn(executor, Accept(*std::move(acceptor), std::make_shared<const Server>(std::move(routes), limits)));
   return bound;
 }
 
-}  // namespace spark_operator
+}  // namespace spark_operator::http

@@ -9,12 +9,12 @@
 namespace spark_operator::runtime {
 namespace {
 
-ProbeReply Reply(const absl::Status& state, const char* good, int bad_code) {
-  return state.ok() ? ProbeReply{200, good} : ProbeReply{bad_code, std::string(state.message())};
+http::Response Reply(const absl::Status& state, const char* good, int bad_code) {
+  return state.ok() ? http::Response{200, good} : http::Response{bad_code, std::string(state.message())};
 }
 
 // The kubelet discards a probe's body, so the cause of a restart is logged.
-ProbeReply Health(Runtime& runtime) {
+http::Response Health(Runtime& runtime) {
   const absl::Status liveness = runtime.Liveness();
   if (!liveness.ok()) Log(LogLevel::kError, "unhealthy", {{"cause", liveness.message()}});
   return Reply(liveness, "healthy", 500);
@@ -26,21 +26,21 @@ struct Ports {
 };
 
 absl::StatusOr<Ports> OpenPorts(const Executor& executor, const config::Config& config, Runtime* runtime) {
-  ProbeRoutes probes = {{"/readyz", [runtime] { return Reply(runtime->Readiness(), "started", 400); }},
-                        {"/healthz", [runtime] { return Health(*runtime); }}};
+  http::Routes probes = {{"/readyz", [runtime] { return Reply(runtime->Readiness(), "started", 400); }},
+                         {"/healthz", [runtime] { return Health(*runtime); }}};
   const auto scrape = [runtime] {
-    return ProbeReply{200, metrics::Render(runtime->Readings()), metrics::kContentType};
+    return http::Response{200, metrics::Render(runtime->Readings()), metrics::kContentType};
   };
   const bool share_a_port = config.metrics_port == config.probe_port && config.probe_port != 0;
-  ProbeRoutes scrapes = {{config.metrics_path, scrape}};
+  http::Routes scrapes = {{config.metrics_path, scrape}};
   for (const apis::ApiGroup& group : runtime->groups()) {
     if (!group.metrics_path.empty()) scrapes.emplace(group.metrics_path, scrape);
   }
   if (share_a_port) probes.insert(scrapes.begin(), scrapes.end());
-  const absl::StatusOr<uint16_t> probe_port = ServeProbes(executor, config.probe_port, std::move(probes));
+  const absl::StatusOr<uint16_t> probe_port = http::Serve(executor, config.probe_port, std::move(probes));
   if (!probe_port.ok()) return Within(absl::StrCat(config::kKeyPrefix, "health.probePort"), probe_port.status());
   const absl::StatusOr<uint16_t> metrics_port =
-      share_a_port ? probe_port : ServeProbes(executor, config.metrics_port, std::move(scrapes));
+      share_a_port ? probe_port : http::Serve(executor, config.metrics_port, std::move(scrapes));
   if (metrics_port.ok()) return Ports{absl::StrCat(*probe_port), absl::StrCat(*metrics_port)};
   absl::Status taken = Within(absl::StrCat(config::kKeyPrefix, "metrics.port"), metrics_port.status());
   // The default port may be taken by another operator on this host. That is an error only if the port was asked for.
@@ -79,7 +79,7 @@ absl::Status Operate(const ClusterChoice& choice, config::Config config, bool* h
        {"probePort", ports.probes},
        {"metricsPort", ports.metrics}});
   *has_started = true;
-  loop.Run(runtime->Run(), [&cluster] { return cluster.transport->Slack(); });
+  loop.Run(runtime->Run());
   return runtime->result();
 }
 
