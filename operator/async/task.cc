@@ -13,7 +13,6 @@
 #include <boost/asio/use_awaitable.hpp>
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/time/clock.h"
 
 namespace spark_operator {
 namespace {
@@ -91,6 +90,8 @@ void Waiters::NotifyAll() { timer_->cancel(); }
 
 class EventLoop::Context : public asio::io_context {
  public:
+  // With the hint that one thread runs it, Asio queues handlers without locking or waking others.
+  Context() : io_context(/*concurrency_hint=*/1) {}
   using asio::io_context::shutdown;
 };
 
@@ -99,17 +100,13 @@ EventLoop::~EventLoop() = default;
 
 Executor EventLoop::executor() { return context_->get_executor(); }
 
-void EventLoop::Run(Task<void> main, const std::function<absl::Duration()>& slack) {
+void EventLoop::Run(Task<void> main) {
   const absl::Cleanup destroy_coroutines = [this] { context_->shutdown(); };
   asio::co_spawn(executor(), std::move(main), [this](const std::exception_ptr& error) {
     context_->stop();
     Rethrow(error);
   });
-  while (context_->run_one() > 0) {
-    if (slack() == absl::ZeroDuration()) continue;
-    context_->poll();
-    absl::SleepFor(slack());
-  }
+  context_->run();
 }
 
 void EventLoop::OnTermination(std::function<void()> handler) {

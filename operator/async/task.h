@@ -50,9 +50,8 @@ class EventLoop {
   Executor executor();
 
   // Runs until `main` ends, then destroys all other coroutines while the objects they use still exist.
-  // A loop runs once. Whenever it has nothing to do it first rests as long as `slack` says, so that work piles up and
-  // is then done in one go, with warm caches.
-  void Run(Task<void> main, const std::function<absl::Duration()>& slack = absl::ZeroDuration);
+  // A loop runs once.
+  void Run(Task<void> main);
 
   // Calls `handler` on the loop at each SIGTERM or SIGINT.
   void OnTermination(std::function<void()> handler);

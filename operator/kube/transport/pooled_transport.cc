@@ -1,18 +1,10 @@
 #include "operator/kube/transport/pooled_transport.h"
 
-#include <algorithm>
-
 #include "absl/cleanup/cleanup.h"
 #include "absl/time/clock.h"
 #include "operator/base/status.h"
 
 namespace spark_operator::kube {
-namespace {
-
-constexpr int kBacklog = 8;
-constexpr absl::Duration kMostSlack = absl::Milliseconds(100);
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<Transport>> PooledTransport::Create(const Executor& executor,
                                                                    const ClusterConfig& config,
@@ -37,15 +29,10 @@ Task<absl::StatusOr<Response>> PooledTransport::Send(Request request) {
     co_await turn_.Wait();
   }
   // The place passes straight to the longest waiter, so that nobody jumps the queue.
-  const absl::Cleanup hand_over = [this, began = absl::Now()] {
-    latency_ += (std::clamp(absl::Now() - began, absl::ZeroDuration(), absl::Seconds(1)) - latency_) / 8;
+  const absl::Cleanup hand_over = [this] {
     if (!turn_.NotifyOne()) --in_flight_;
   };
   co_return co_await SendAuthenticated(&request);
-}
-
-absl::Duration PooledTransport::Slack() const {
-  return in_flight_ < kBacklog ? absl::ZeroDuration() : std::min(latency_ / 2, kMostSlack);
 }
 
 Task<absl::StatusOr<Response>> PooledTransport::SendAuthenticated(const Request* request) {

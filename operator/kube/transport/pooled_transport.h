@@ -27,7 +27,6 @@ class PooledTransport : public Transport {
                                                            const PoolOptions& options);
 
   Task<absl::StatusOr<Response>> Send(Request request) override;
-  absl::Duration Slack() const override;
 
  private:
   struct Idle {
@@ -52,7 +51,6 @@ class PooledTransport : public Transport {
   std::deque<Idle> idle_;  // Oldest first.
   std::set<Connection*> streams_;
   int in_flight_ = 0;
-  absl::Duration latency_;  // A moving average.
   Waiters turn_;
 };
 

@@ -51,9 +51,6 @@ class Transport {
   // kUnavailable if nothing was sent; kAborted if the connection broke, or kDeadlineExceeded if the
   // time ran out, after which a write may or may not have landed.
   virtual Task<absl::StatusOr<Response>> Send(Request request) = 0;
-
-  // How late replies may be read at no cost, since the server has a backlog of our requests anyway.
-  virtual absl::Duration Slack() const { return absl::ZeroDuration(); }
 };
 
 }  // namespace spark_operator::kube
