@@ -1,203 +1,173 @@
 #include "operator/base/json_parser.h"
 
 #include <algorithm>
-#include <cmath>
+#include <iterator>
 
-#include <boost/json/basic_parser_impl.hpp>
-#include <boost/system/system_error.hpp>
 #include <nlohmann/json.hpp>
-
-// clang-format off
-// What the parser needs of <boost/json/src.hpp>, which takes a minute to compile.
-#include <boost/json/detail/charconv/impl/from_chars.ipp>
-#include <boost/json/detail/impl/default_resource.ipp>
-#include <boost/json/detail/impl/except.ipp>
-#include <boost/json/detail/impl/shared_resource.ipp>
-#include <boost/json/detail/impl/stack.ipp>
-#include <boost/json/impl/error.ipp>
-// clang-format on
 
 namespace spark_operator {
 namespace {
 
-using Error = boost::system::error_code;
-using Piece = boost::json::string_view;
-
-// Builds nlohmann's tree from the events of Boost's parser, which scans several times faster than nlohmann's own.
-class Builder {
+// The parser's place in the text. The SAX handler shares it, to move the parser past a value that nobody reads.
+class TextCursor {
  public:
-  static constexpr size_t max_object_size = SIZE_MAX;
-  static constexpr size_t max_array_size = SIZE_MAX;
-  static constexpr size_t max_key_size = SIZE_MAX;
-  static constexpr size_t max_string_size = SIZE_MAX;
+  // A single-pass iterator, as over a stream: its copies share the cursor's position.
+  struct Iterator {
+    using iterator_category = std::input_iterator_tag;
+    using value_type = char;
+    using difference_type = std::ptrdiff_t;
+    using pointer = const char*;
+    using reference = char;
 
-  // `verdicts` outlives a try, so that a second one has nothing inspected twice.
-  Builder(const JsonFilter* filter, std::vector<JsonFilter::Action>* verdicts)
-      : filter_(*filter), verdicts_(*verdicts), skipped_fields_(filter->skipped_fields) {
-    open_.reserve(8);
-  }
+    char operator*() const { return **position; }
+    Iterator& operator++() {
+      ++*position;
+      return *this;
+    }
+    bool operator==(const Iterator& other) const { return *position == *other.position; }
 
-  bool on_object_begin(Error&) { return Open(Json::value_t::object); }
-  bool on_array_begin(Error&) { return Open(Json::value_t::array); }
-  bool on_object_end(size_t, Error& error) { return Close(error); }
-  bool on_array_end(size_t, Error& error) { return Close(error); }
-  bool on_key_part(Piece piece, size_t, Error&) { return Hold(piece); }
-  bool on_string_part(Piece piece, size_t, Error&) { return Hold(piece); }
-  bool on_key(Piece last, size_t, Error&) {
-    if (skipped_depth_ == 0) Key(Joined(last));
-    return true;
-  }
-  bool on_string(Piece last, size_t, Error&) { return skipped_depth_ > 0 || Scalar(Joined(last)); }
-  bool on_int64(int64_t number, Piece, Error&) {
-    return number < 0 ? Scalar(number) : Scalar(static_cast<uint64_t>(number));
-  }
-  bool on_uint64(uint64_t number, Piece, Error&) { return Scalar(number); }
-  bool on_double(double number, Piece, Error& error) {
-    return std::isfinite(number) ? Scalar(number) : Fail(boost::json::error::exponent_overflow, error);
-  }
-  bool on_bool(bool truth, Error&) { return Scalar(truth); }
-  bool on_null(Error&) { return Scalar(nullptr); }
-  static bool on_number_part(Piece, Error&) { return true; }
-  static bool on_comment_part(Piece, Error&) { return true; }
-  static bool on_comment(Piece, Error&) { return true; }
-  static bool on_document_begin(Error&) { return true; }
-  static bool on_document_end(Error&) { return true; }
-
-  Json whole;
-  bool stopped = false;
-
- private:
-  struct Frame {
-    Json* value;
-    const JsonFields* skipped_fields;
-    std::string_view key;  // A list's items have the list's.
+    const char** position;
   };
 
-  static bool Fail(boost::json::error why, Error& error) {
-    error = why;
+  explicit TextCursor(std::string_view text) : next_(text.begin()), end_(text.end()) {}
+
+  Iterator begin() { return {&next_}; }
+  Iterator end() { return {&end_}; }
+
+  // Call it just after an opening bracket. The parser then finds the object or list empty, or the text at its end.
+  void SkipToClosingBracket() {
+    const char* at = next_;
+    for (size_t depth = 1; at != end_; ++at) {
+      if (*at == '"') {
+        at = ClosingQuote(at);
+        if (at == end_) break;
+      } else if (*at == '{' || *at == '[') {
+        ++depth;
+      } else if ((*at == '}' || *at == ']') && --depth == 0) {
+        break;
+      }
+    }
+    next_ = at;
+  }
+
+ private:
+  const char* ClosingQuote(const char* opening) const {
+    const char* at = opening + 1;
+    while (at != end_ && *at != '"') at += *at == '\\' && at + 1 != end_ ? 2 : 1;
+    return at;
+  }
+
+  const char* next_;
+  const char* end_;
+};
+
+// The SAX handler that builds the filtered tree. A method that returns false ends the parse.
+class TreeBuilder {
+ public:
+  TreeBuilder(const JsonFilter* filter, TextCursor* cursor)
+      : filter_(*filter), cursor_(*cursor), next_{&root_, filter->skipped_fields} {
+    open_.reserve(16);
+  }
+
+  bool null() { return Scalar(nullptr); }
+  bool boolean(bool value) { return Scalar(value); }
+  bool number_integer(int64_t value) { return Scalar(value); }
+  bool number_unsigned(uint64_t value) { return Scalar(value); }
+  bool number_float(double value, const std::string& /*text*/) { return Scalar(value); }
+  // Copied, since a move would make the parser grow a new buffer for each string.
+  bool string(const std::string& value) { return Scalar(value); }
+  bool start_object(size_t /*size*/) { return Open(Json::value_t::object); }
+  bool start_array(size_t /*size*/) { return Open(Json::value_t::array); }
+  bool end_object() { return Close(); }
+  bool end_array() { return Close(); }
+  static bool binary(const Json::binary_t& /*value*/) { return false; }
+  static bool parse_error(size_t /*position*/, const std::string& /*token*/, const Json::exception& /*error*/) {
     return false;
   }
 
-  bool Hold(Piece piece) {
-    if (skipped_depth_ == 0) held_.append(piece.data(), piece.size());
+  bool key(const std::string& name) {
+    const Slot& parent = open_.back();
+    const JsonFields* skipped = FieldsWithin(parent.skipped_fields, name);
+    if (skipped != nullptr && skipped->empty()) {
+      next_ = {};
+      return true;
+    }
+    auto& fields = parent.value->get_ref<Json::object_t&>();
+    const auto field = fields.try_emplace(fields.end(), name);  // Most keys come in order.
+    next_ = {&field->second, skipped, field->first};
     return true;
   }
 
-  std::string Joined(Piece last) {
-    if (held_.empty()) return {last.data(), last.size()};
-    Hold(last);
-    return std::exchange(held_, {});
+  bool stopped() const { return stopped_; }
+  Json TakeRoot() { return std::move(root_); }
+
+ private:
+  // Where a value goes.
+  struct Slot {
+    Json* value = nullptr;  // Null if the value is skipped.
+    const JsonFields* skipped_fields = nullptr;
+    std::string_view key;  // A list's items have the list's.
+  };
+
+  static const JsonFields* FieldsWithin(const JsonFields* fields, std::string_view key) {
+    if (fields == nullptr) return nullptr;
+    const auto field = std::ranges::find(*fields, key, &JsonField::key);
+    return field == fields->end() ? nullptr : &field->within;
   }
 
-  void Key(std::string key) {
-    const Frame& parent = open_.back();
-    skipped_fields_ = nullptr;
-    if (parent.skipped_fields != nullptr) {
-      if (const auto field = std::ranges::find(*parent.skipped_fields, key, &JsonField::key);
-          field != parent.skipped_fields->end())
-        skipped_fields_ = &field->within;
-    }
-    if (skipped_fields_ != nullptr && skipped_fields_->empty()) {
-      slot_ = nullptr;
-      return;
-    }
-    auto& fields = parent.value->get_ref<Json::object_t&>();
-    const auto field = fields.try_emplace(fields.end(), std::move(key));  // Most keys come in order.
-    key_ = field->first;
-    slot_ = &field->second;
-  }
-
-  // Where the next value goes, or null if it is left out.
-  Json* Slot() {
-    if (skipped_depth_ > 0) return nullptr;
-    if (open_.empty() || !open_.back().value->is_array()) return slot_;
-    skipped_fields_ = open_.back().skipped_fields;
-    key_ = open_.back().key;
-    return &open_.back().value->get_ref<Json::array_t&>().emplace_back();
+  Slot NextSlot() {
+    if (open_.empty() || !open_.back().value->is_array()) return next_;
+    const Slot& list = open_.back();
+    return {&list.value->get_ref<Json::array_t&>().emplace_back(), list.skipped_fields, list.key};
   }
 
   template <typename T>
-  bool Scalar(T&& value) {
-    if (Json* slot = Slot()) *slot = std::forward<T>(value);
+  bool Scalar(const T& value) {
+    if (Json* slot = NextSlot().value) *slot = value;
     return true;
   }
 
   bool Open(Json::value_t type) {
-    Json* slot = Slot();
-    if (slot == nullptr) {
-      ++skipped_depth_;
-      return true;
+    Slot slot = NextSlot();
+    if (slot.value != nullptr && open_.size() == kMaxJsonDepth) *std::exchange(slot.value, nullptr) = nullptr;
+    if (slot.value == nullptr) {
+      cursor_.SkipToClosingBracket();
+    } else {
+      *slot.value = type;
     }
-    *slot = type;
-    open_.push_back({slot, skipped_fields_, key_});
+    open_.push_back(slot);
     return true;
   }
 
-  bool Close(Error& error) {
-    if (skipped_depth_ > 0) {
-      --skipped_depth_;
-      return true;
-    }
-    const Frame closed = open_.back();
+  bool Close() {
+    const Slot closed = open_.back();
     open_.pop_back();
-    if (!filter_.inspect || open_.size() != filter_.depth || closed.key != filter_.key || !closed.value->is_object())
-      return true;
-    if (inspected_ == verdicts_.size()) verdicts_.push_back(filter_.inspect(*closed.value, whole));
-    const JsonFilter::Action then = verdicts_[inspected_++];
-    if (then == JsonFilter::Action::kDrop) *closed.value = nullptr;
-    stopped = then == JsonFilter::Action::kStop;
-    return !stopped || Fail(boost::json::error::input_error, error);
+    const bool is_inspected = filter_.inspect && open_.size() == filter_.depth && closed.key == filter_.key &&
+                              closed.value != nullptr && closed.value->is_object();
+    if (!is_inspected) return true;
+    const JsonFilter::Action action = filter_.inspect(*closed.value, root_);
+    if (action == JsonFilter::Action::kDrop) *closed.value = nullptr;
+    stopped_ = action == JsonFilter::Action::kStop;
+    return !stopped_;
   }
 
   const JsonFilter& filter_;
-  std::vector<JsonFilter::Action>& verdicts_;
-  size_t inspected_ = 0;
-  std::vector<Frame> open_;
-  // These three describe the value that comes next.
-  Json* slot_ = &whole;
-  const JsonFields* skipped_fields_;
-  std::string_view key_;
-  std::string held_;
-  size_t skipped_depth_ = 0;
+  TextCursor& cursor_;
+  Json root_;
+  std::vector<Slot> open_;  // The objects and lists that have begun and not ended, outermost first.
+  Slot next_;               // For the value of the last key.
+  bool stopped_ = false;
 };
-
-// Boost's parser recurses, so it must not meet what is too deep.
-std::string WithoutDeepValues(std::string_view text) {
-  std::string shallow;
-  size_t depth = 0;
-  bool in_string = false;
-  bool escaped = false;
-  for (const char c : text) {
-    if (!in_string && (c == '{' || c == '[') && ++depth == kMaxJsonDepth + 1) shallow += "null";
-    if (depth <= kMaxJsonDepth) shallow += c;
-    if (!in_string && (c == '}' || c == ']') && depth > 0) --depth;
-    if (c == '"' && !escaped) in_string = !in_string;
-    escaped = in_string && c == '\\' && !escaped;
-  }
-  return depth == 0 ? shallow : "";
-}
-
-absl::StatusOr<Json> ParseShallow(std::string_view text, const JsonFilter& filter,
-                                  std::vector<JsonFilter::Action>* verdicts) {
-  boost::json::parse_options options;
-  options.max_depth = kMaxJsonDepth;
-  options.numbers = boost::json::number_precision::precise;
-  boost::json::basic_parser<Builder> parser(options, &filter, verdicts);
-  Error error;
-  const size_t used = parser.write_some(/*more=*/false, text.data(), text.size(), error);
-  if (parser.handler().stopped || (!error && used == text.size())) return std::move(parser.handler().whole);
-  // No quotation of the input, which may hold a secret.
-  return error == boost::json::error::too_deep ? absl::OutOfRangeError("") : absl::DataLossError("malformed JSON");
-}
 
 }  // namespace
 
 absl::StatusOr<Json> ParseJson(std::string_view text, const JsonFilter& filter) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  std::vector<JsonFilter::Action> verdicts;
-  absl::StatusOr<Json> parsed = ParseShallow(text, filter, &verdicts);
-  if (!absl::IsOutOfRange(parsed.status())) return parsed;
-  return ParseShallow(WithoutDeepValues(text), filter, &verdicts);
+  TextCursor cursor(text);
+  TreeBuilder builder(&filter, &cursor);
+  // nlohmann takes a NUL for the end of the text, and would ignore what follows.
+  const bool is_valid = Json::sax_parse(cursor.begin(), cursor.end(), &builder) && !text.contains('\0');
+  if (!is_valid && !builder.stopped()) return absl::DataLossError("malformed JSON");
+  return builder.TakeRoot();
 }
 
 absl::StatusOr<Json> ParseJson(std::string_view text) { return ParseJson(text, {}); }

@@ -1,4 +1,4 @@
-// Parsing only as much of a JSON text as its reader needs. Building the tree costs far more than scanning the text.
+// Parses only the parts of a JSON text that its reader needs, through nlohmann's SAX interface.
 #pragma once
 
 #include <functional>
@@ -9,7 +9,7 @@
 
 namespace spark_operator {
 
-// Names a field, or with `within` some of its fields. A list stands for each of its items.
+// Names a whole field or, with `within`, some of its fields. On a list, `within` applies to each item.
 struct JsonField {
   std::string_view key;
   std::vector<JsonField> within;
@@ -19,10 +19,11 @@ using JsonFields = std::vector<JsonField>;
 struct JsonFilter {
   enum class Action { kKeep, kDrop, kStop };
 
+  // These are left out of the result. Inside them, only brackets and quotes have to balance.
   const JsonFields* skipped_fields = nullptr;
-  // Sees each finished object that is `depth` levels down and is, or is an item of, the field `key`. `whole` is what
-  // has been built so far, which after kStop is the result.
-  std::function<Action(const Json& object, const Json& whole)> inspect;
+  // Called for each complete object that is `depth` levels down and is the field `key`, or an item of it.
+  // `root` is what has been parsed so far. kDrop replaces the object with null, and kStop returns `root` as it is.
+  std::function<Action(const Json& object, const Json& root)> inspect;
   size_t depth = 0;
   std::string_view key;
 };
@@ -30,6 +31,7 @@ struct JsonFilter {
 // Anything deeper reads as null, since copying and printing a tree recurse. The API server accepts 10,000 levels.
 inline constexpr size_t kMaxJsonDepth = 200;
 
+// Fails with kDataLoss. The message never quotes the text, which may hold a secret.
 absl::StatusOr<Json> ParseJson(std::string_view text, const JsonFilter& filter);
 
 }  // namespace spark_operator

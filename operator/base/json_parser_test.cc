@@ -31,6 +31,31 @@ TEST(JsonFilter, StopsWhereItsReaderHasEnough) {
   EXPECT_FALSE(ParseJson(R"({"m":{},"z":)", filter).ok());
 }
 
+TEST(JsonFilter, BracketsAndQuotesInASkippedStringDoNotEndTheField) {
+  const JsonFields skipped = {{"a"}};
+  const std::string text = R"({"a":[{"]}":"\"}]"},"\\",[[]]],"b":1})";
+  EXPECT_EQ(Dump(ParseJson(text, {.skipped_fields = &skipped}).value()), R"({"b":1})");
+  for (size_t length = 0; length < text.size(); ++length)
+    EXPECT_FALSE(ParseJson(text.substr(0, length), {.skipped_fields = &skipped}).ok()) << length;
+  EXPECT_FALSE(ParseJson(R"({"a":[1},"b":1})", {.skipped_fields = &skipped}).ok());
+}
+
+TEST(ParseJson, RefusesWhatIsNotJsonWithoutQuotingIt) {
+  for (const std::string& text : std::vector<std::string>{"", "secret", "{} {}", "[1,]", "01", "1e999", "\"\xff\"",
+                                                          R"("\ud800")", "/**/1", std::string("1\0x", 3)}) {
+    EXPECT_EQ(ParseJson(text).status(), absl::DataLossError("malformed JSON")) << text;
+  }
+}
+
+TEST(ParseJson, KeepsWholeNumbersExactAndTheLaterOfTwoEqualKeys) {
+  const std::string numbers = "[-9223372036854775808,18446744073709551615,0.1,1e+100]";
+  EXPECT_EQ(Dump(ParseJson(numbers).value()), numbers);
+  EXPECT_EQ(Dump(ParseJson("\xEF\xBB\xBF"
+                           R"({"a":{"x":1},"a":{"y":"\u0000"}})")
+                     .value()),
+            R"({"a":{"y":"\u0000"}})");
+}
+
 TEST(JsonFilter, ADeepItemIsCutAndDisturbsNoOther) {
   std::vector<std::string> seen;
   const auto take = [&](const Json& item, const Json&) {

@@ -24,12 +24,13 @@ std::pair<std::string_view, std::string_view> FirstLineAndRest(std::string_view 
   return absl::StrSplit(input, absl::MaxSplits('\n', 1));
 }
 
-// Against nlohmann's own parser, and with an excerpt against the whole.
+// Against nlohmann's own parser, and with skipped fields against the whole.
 void TryJson(std::string_view input) {
   const absl::StatusOr<Json> ours = ParseJson(input);
   const JsonFields omitted = {{"a"}, {"b", {{"c"}}}};
-  const absl::StatusOr<Json> excerpt = ParseJson(input, {.skipped_fields = &omitted});
-  CHECK_EQ(ours.ok(), excerpt.ok());
+  const absl::StatusOr<Json> filtered = ParseJson(input, {.skipped_fields = &omitted});
+  // A fault inside a skipped field may go unnoticed.
+  CHECK(filtered.ok() || !ours.ok());
   // That one takes a NUL for the end.
   if (input.contains('\0') ||
       static_cast<size_t>(std::ranges::count(input, '[') + std::ranges::count(input, '{')) > kMaxJsonDepth)
@@ -38,7 +39,7 @@ void TryJson(std::string_view input) {
   CHECK_EQ(ours.ok(), !theirs.is_discarded());
   if (!ours.ok()) return;
   CHECK(*ours == theirs) << Dump(*ours);
-  CHECK(!excerpt->contains("a") && !At(*excerpt, "b").contains("c") && At(*excerpt, "d") == At(theirs, "d"));
+  CHECK(!filtered->contains("a") && !At(*filtered, "b").contains("c") && At(*filtered, "d") == At(theirs, "d"));
 }
 
 // However a stream is cut, the same lines come out.
