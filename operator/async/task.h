@@ -23,7 +23,7 @@ Task<void> Sleep(absl::Duration duration);
 // Runs blocking work on another thread. The work must own all that it touches.
 Task<void> RunBlocking(std::function<void()> work);
 
-// A queue of waiting coroutines. A notification with no waiter is lost, so check the condition first.
+// A condition variable for coroutines. A notification with no waiter is lost, so check the condition first.
 class Waiters {
  public:
   explicit Waiters(const Executor& executor);

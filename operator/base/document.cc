@@ -6,9 +6,9 @@
 
 namespace spark_operator {
 
-int Place::LineOf(std::string_view text) const {
-  const Place* best = nullptr;
-  for (const Place& child : children) {
+int Location::LineOf(std::string_view text) const {
+  const Location* best = nullptr;
+  for (const Location& child : children) {
     if (!text.starts_with(child.key)) continue;
     const std::string_view rest = text.substr(child.key.size());
     // Keys may hold dots, so the longest wins.
@@ -24,41 +24,41 @@ int Place::LineOf(std::string_view text) const {
 void DocumentBuilder::Key(std::string key, int line, bool merges) {
   Count(built_, {.bytes = key.size()}, 0, line);
   Frame& map = open_.back();
-  map.piece.size.bytes += key.size();
+  map.node.size.bytes += key.size();
   map.key = {.key = std::move(key), .line = line};
   map.has_key = true;
   map.merges = merges;
 }
 
 void DocumentBuilder::Scalar(Json value, int line) {
-  const Size size = {1, Text(value).size()};
+  const DocumentSize size = {1, Text(value).size()};
   Count(built_, size, 0, line);
-  Attach({.value = std::move(value), .place = {.line = line}, .size = size});
+  Attach({.value = std::move(value), .location = {.line = line}, .size = size});
 }
 
 void DocumentBuilder::Open(Json empty, int line) {
   if (expects_key()) throw DocumentError(line, "a key must be plain text; quote a value that begins with { or [");
   Count(built_, {.values = 1}, 1, line);
-  open_.push_back({.piece = {.value = std::move(empty), .place = {.line = line}, .depth = 1}});
+  open_.push_back({.node = {.value = std::move(empty), .location = {.line = line}, .depth = 1}});
 }
 
-void DocumentBuilder::Close(Piece* copy) {
-  Piece piece = std::move(open_.back().piece);
+void DocumentBuilder::Close(Node* copy) {
+  Node node = std::move(open_.back().node);
   open_.pop_back();
   if (copy != nullptr) {
-    Count(anchored_, piece.size, 0, piece.place.line);
-    *copy = piece;
+    Count(anchored_, node.size, 0, node.location.line);
+    *copy = node;
   }
-  Attach(std::move(piece));
+  Attach(std::move(node));
 }
 
-void DocumentBuilder::Repeat(const Piece& piece, int line) {
+void DocumentBuilder::Repeat(const Node& node, int line) {
   if (expects_key()) throw DocumentError(line, "a key must be plain text");
-  Count(built_, piece.size, piece.depth, line);
-  Attach(piece);
+  Count(built_, node.size, node.depth, line);
+  Attach(node);
 }
 
-void DocumentBuilder::Count(Size& total, Size more, size_t depth, int line) {
+void DocumentBuilder::Count(DocumentSize& total, DocumentSize more, size_t depth, int line) {
   total += more;
   *file_ += more;
   if (open_.size() + depth > kMaxDepth) throw TooDeep(line);
@@ -74,42 +74,42 @@ DocumentError DocumentBuilder::TooLarge(int line) {
                              " MiB for a document, with aliases expanded, and ten times that for a file")};
 }
 
-void DocumentBuilder::Attach(Piece piece) {
+void DocumentBuilder::Attach(Node node) {
   if (open_.empty()) {
-    document_.value = std::move(piece.value);
-    document_.place = std::move(piece.place);
+    document_.value = std::move(node.value);
+    document_.location = std::move(node.location);
     return;
   }
   Frame& frame = open_.back();
-  Piece& parent = frame.piece;
-  parent.size += piece.size;
-  parent.depth = std::max(parent.depth, piece.depth + 1);
+  Node& parent = frame.node;
+  parent.size += node.size;
+  parent.depth = std::max(parent.depth, node.depth + 1);
   frame.has_key = false;
   if (parent.value.is_array()) {
-    piece.place.key = absl::StrCat(parent.value.size());
-    parent.value.push_back(std::move(piece.value));
+    node.location.key = absl::StrCat(parent.value.size());
+    parent.value.push_back(std::move(node.value));
   } else if (!frame.merges) {
     const std::string& key = frame.key.key;
     if (parent.value.contains(key) && frame.merged_keys.erase(key) == 0) document_.repeated_keys.push_back(frame.key);
-    piece.place.key = key;
-    piece.place.line = frame.key.line;
-    parent.value[key] = std::move(piece.value);
+    node.location.key = key;
+    node.location.line = frame.key.line;
+    parent.value[key] = std::move(node.value);
   } else {
     // Of several maps the first wins.
-    for (size_t i = Items(piece.value).size(); i-- > 0;) Merge(piece.value[i], piece.place.children[i], frame);
-    if (!piece.value.is_array()) Merge(piece.value, piece.place, frame);
+    for (size_t i = Items(node.value).size(); i-- > 0;) Merge(node.value[i], node.location.children[i], frame);
+    if (!node.value.is_array()) Merge(node.value, node.location, frame);
     return;
   }
-  parent.place.children.push_back(std::move(piece.place));
+  parent.location.children.push_back(std::move(node.location));
 }
 
 // As in kubectl, and against YAML's specification, a merge overrides the keys that stand before it.
-void DocumentBuilder::Merge(const Json& map, const Place& place, Frame& into) {
+void DocumentBuilder::Merge(const Json& map, const Location& location, Frame& into) {
   if (!map.is_object()) throw DocumentError(into.key.line, "<< takes a map, or a list of maps");
-  into.piece.value.update(map);
-  for (const Place& child : place.children) {
+  into.node.value.update(map);
+  for (const Location& child : location.children) {
     into.merged_keys.insert(child.key);
-    into.piece.place.children.push_back(child);
+    into.node.location.children.push_back(child);
   }
 }
 

@@ -11,7 +11,8 @@ namespace spark_operator {
 absl::StatusOr<std::string> ReadFile(const std::string& path);
 absl::StatusOr<std::string> ReadStandardInput();
 
-// Only a regular file inside `folder`, also once links are followed. Errors reveal nothing of what lies outside.
+// Reads only a regular file that lies inside `folder` after links are followed.
+// Errors reveal nothing of what lies outside.
 absl::StatusOr<std::string> ReadFileInside(const std::string& folder, const std::string& path);
 
 }  // namespace spark_operator

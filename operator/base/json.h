@@ -25,7 +25,7 @@ const Json& At(const Json& value, std::string_view key, std::string_view next, c
   return At(At(value, key), next, rest...);
 }
 
-// The same for keys between dots.
+// The value at a dotted path such as "spec.driver", or null.
 const Json& AtPath(const Json& value, std::string_view path);
 // The first item whose `field` is `text`, or null.
 const Json& FindItem(const Json& list, std::string_view field, std::string_view text);
@@ -38,7 +38,7 @@ const std::vector<Json>& Items(const Json& value);
 std::vector<std::string> TextList(const Json& value);
 StringMap TextMap(const Json& value);
 
-// In whole seconds, and in microseconds.
+// RFC 3339 in UTC, as Kubernetes' Time (whole seconds) and MicroTime.
 std::string FormatTimestamp(absl::Time time);
 std::string FormatPreciseTimestamp(absl::Time time);
 

@@ -80,7 +80,7 @@ class JsonReader : public nlohmann::json_sax<Json> {
 
   const std::string& text_;
   std::istringstream stream_;
-  Size file_;
+  DocumentSize file_;
   DocumentBuilder builder_{&file_};
   std::streamoff counted_ = 0;
   int line_ = 1;
@@ -97,7 +97,7 @@ std::vector<ParsedDocument> ReadJsonStream(const std::string& text) {
   return documents;
 }
 
-void AddYaml(std::string_view text, int first_line, Size& file, std::vector<ParsedDocument>& documents) {
+void AddYaml(std::string_view text, int first_line, DocumentSize& file, std::vector<ParsedDocument>& documents) {
   if (DocumentBuilder::IsFull(file)) return;
   try {
     if (text.size() > DocumentBuilder::kMaxBytes) throw DocumentBuilder::TooLarge(first_line);
@@ -114,7 +114,7 @@ std::vector<ParsedDocument> ReadYamlStream(std::string_view text) {
   const char* start = text.begin();
   int first_line = 1;
   int number = 0;
-  Size file;
+  DocumentSize file;
   for (const std::string_view line : absl::StrSplit(text, '\n')) {
     ++number;
     if (!line.starts_with("---")) continue;

@@ -15,7 +15,7 @@ using ParsedDocument = std::variant<Document, DocumentError>;
 // mark, UTF-16. Empty documents are left out, and a broken YAML document does not hide the others.
 std::vector<ParsedDocument> ReadDocuments(const std::string& bytes);
 
-// For a file that must hold just one. Errors give the line.
+// Reads a file that must hold exactly one object. Errors give the line.
 absl::StatusOr<Json> ReadOneObject(const std::string& bytes);
 
 }  // namespace spark_operator

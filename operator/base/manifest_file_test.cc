@@ -88,10 +88,10 @@ TEST(ManifestFile, KnowsTheLineOfEachField) {
        {"# a\nspec:\n  map:\n    a: 1\n    a.b: 2\n  list:\n  - x\n  - {k: 1,\n     k: 2}\n",
         "{\n\"spec\": {\n\"map\": {\n\"a\": 1,\n\"a.b\": 2},\n\"list\": [\n1,\n{\"k\": 1,\n\"k\": 2}]}}"}) {
     const Document document = std::get<Document>(ReadDocuments(text)[0]);
-    EXPECT_EQ(document.place.LineOf("spec.map[a.b]: wrong"), 5);
-    EXPECT_EQ(document.place.LineOf("spec.map[absent]: is required"), 3);
-    EXPECT_EQ(document.place.LineOf("spec.list[0]: wrong"), 7);
-    EXPECT_EQ(document.place.LineOf("spec.list[1].k: wrong"), 9);
+    EXPECT_EQ(document.location.LineOf("spec.map[a.b]: wrong"), 5);
+    EXPECT_EQ(document.location.LineOf("spec.map[absent]: is required"), 3);
+    EXPECT_EQ(document.location.LineOf("spec.list[0]: wrong"), 7);
+    EXPECT_EQ(document.location.LineOf("spec.list[1].k: wrong"), 9);
     ASSERT_EQ(document.repeated_keys.size(), 1);
     EXPECT_EQ(document.repeated_keys[0].line, 9);
   }

@@ -16,7 +16,7 @@ std::string WriteProperties(const StringMap& properties);
 // Reads UTF-8, with or without a byte order mark. Of two equal keys the later wins. Errors give the line.
 absl::StatusOr<StringMap> ReadProperties(std::string_view text);
 
-// Between commas, trimmed, without empty items.
+// Splits at commas, trims each item, and drops the empty ones.
 std::vector<std::string> ParseList(std::string_view text);
 
 }  // namespace spark_operator

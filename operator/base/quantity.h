@@ -6,7 +6,7 @@
 
 namespace spark_operator {
 
-// Nothing if the API server would not take it.
+// Returns nullopt if the API server would reject the text.
 std::optional<double> ParseQuantity(std::string_view text);
 
 }  // namespace spark_operator

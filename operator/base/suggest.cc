@@ -10,7 +10,7 @@ namespace spark_operator {
 namespace {
 
 // Insertions, removals, replacements and swaps of neighbours.
-size_t Slips(const std::string& a, const std::string& b) {
+size_t EditDistance(const std::string& a, const std::string& b) {
   std::vector<size_t> row(b.size() + 1);
   std::vector<size_t> above = row;
   std::vector<size_t> two_above = row;
@@ -30,14 +30,14 @@ size_t Slips(const std::string& a, const std::string& b) {
 
 }  // namespace
 
-std::string Nearest(std::string_view word, const std::vector<std::string>& candidates, size_t most_slips) {
+std::string Nearest(std::string_view word, const std::vector<std::string>& candidates, size_t max_distance) {
   const std::string lower = absl::AsciiStrToLower(word);
-  size_t fewest = std::clamp<size_t>(word.size() / 3, 1, most_slips) + 1;
+  size_t best = std::clamp<size_t>(word.size() / 3, 1, max_distance) + 1;
   std::string nearest;
   for (const std::string& candidate : candidates) {
-    if (std::max(word.size(), candidate.size()) - std::min(word.size(), candidate.size()) >= fewest) continue;
-    if (const size_t slips = Slips(lower, absl::AsciiStrToLower(candidate)); slips < fewest) {
-      fewest = slips;
+    if (std::max(word.size(), candidate.size()) - std::min(word.size(), candidate.size()) >= best) continue;
+    if (const size_t distance = EditDistance(lower, absl::AsciiStrToLower(candidate)); distance < best) {
+      best = distance;
       nearest = candidate;
     }
   }

@@ -7,8 +7,9 @@
 
 namespace spark_operator {
 
-// The nearest candidate within a few slips, fewer for a short word, case aside, or the empty string.
-std::string Nearest(std::string_view word, const std::vector<std::string>& candidates, size_t most_slips = 3);
+// The candidate with the smallest edit distance, ignoring case, or the empty string if none is close.
+// A short word allows less than `max_distance`.
+std::string Nearest(std::string_view word, const std::vector<std::string>& candidates, size_t max_distance = 3);
 
 // `; did you mean "NEAREST"?`, or the empty string.
 std::string DidYouMean(std::string_view word, const std::vector<std::string>& candidates);

@@ -32,7 +32,7 @@ void RefuseRunawayBrackets(std::string_view text, int line) {
   }
 }
 
-// The parser often stumbles one line after the cause.
+// Checks the line before too, since yaml-cpp often reports an error one line late.
 std::string_view InvisibleCause(std::string_view text, int line_index) {
   int index = 0;
   for (const std::string_view line : absl::StrSplit(text, '\n')) {
@@ -46,7 +46,7 @@ std::string_view InvisibleCause(std::string_view text, int line_index) {
 
 class Reader : public YAML::EventHandler {
  public:
-  Reader(int first_line, bool keeps_spelling, Size* file)
+  Reader(int first_line, bool keeps_spelling, DocumentSize* file)
       : first_line_(first_line), keeps_spelling_(keeps_spelling), builder_(file) {}
 
   Document Read(const std::string& text) && {
@@ -80,8 +80,8 @@ class Reader : public YAML::EventHandler {
   void OnAlias(const Mark& mark, anchor_t anchor) override {
     const auto found = anchors_.find(anchor);
     if (found == anchors_.end()) throw DocumentError(Line(mark), "too deeply nested: an alias holds itself");
-    const DocumentBuilder::Piece& piece = found->second;
-    piece.value.is_structured() ? builder_.Repeat(piece, Line(mark)) : Add(piece.value, Line(mark), YAML::NullAnchor);
+    const DocumentBuilder::Node& node = found->second;
+    node.value.is_structured() ? builder_.Repeat(node, Line(mark)) : Add(node.value, Line(mark), YAML::NullAnchor);
   }
 
   void OnSequenceStart(const Mark& mark, const std::string&, anchor_t anchor, YAML::EmitterStyle::value) override {
@@ -132,19 +132,19 @@ class Reader : public YAML::EventHandler {
   const bool keeps_spelling_;
   bool started_ = false;
   DocumentBuilder builder_;
-  std::map<anchor_t, DocumentBuilder::Piece> anchors_;
+  std::map<anchor_t, DocumentBuilder::Node> anchors_;
   std::vector<anchor_t> open_anchors_;
 };
 
 }  // namespace
 
-Document ReadYamlDocument(const std::string& text, int first_line, Size* file) {
+Document ReadYamlDocument(const std::string& text, int first_line, DocumentSize* file) {
   return Reader(first_line, false, file).Read(text);
 }
 
 absl::StatusOr<Json> ParseYaml(const std::string& text) {
   try {
-    Size file;
+    DocumentSize file;
     // YAML allows lines that end in a lone CR, which yaml-cpp does not know.
     return Reader(1, true, &file).Read(text.contains('\n') ? text : absl::StrReplaceAll(text, {{"\r", "\n"}})).value;
   } catch (const DocumentError& error) {

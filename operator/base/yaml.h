@@ -9,10 +9,10 @@
 namespace spark_operator {
 
 struct Document;
-struct Size;
+struct DocumentSize;
 
-// As kubectl reads it, within DocumentBuilder's limits. Throws DocumentError.
-Document ReadYamlDocument(const std::string& text, int first_line, Size* file);
+// Reads a document as kubectl does, within DocumentBuilder's limits. Throws DocumentError.
+Document ReadYamlDocument(const std::string& text, int first_line, DocumentSize* file);
 
 // For settings, where 007 or 1.10 is a name: keys and numbers that would lose their spelling stay text.
 // Fails with the line number.

@@ -17,13 +17,13 @@ namespace {
 
 using Action = JsonFilter::Action;
 
-constexpr const char* kCutShort = "(cut short)";
+constexpr const char* kPartialMarker = "(partial)";
 constexpr int kPageSize = 500;
 constexpr int kMaxRetriesWhenAsked = 10;
 constexpr int kMaxRetriesOfBrokenReads = 2;
 constexpr absl::Duration kMaxRetryAfter = absl::Seconds(60);
 // A dead peer does not end the stream, so the local deadline is a little later than the server's.
-constexpr absl::Duration kWatchSlack = absl::Seconds(10);
+constexpr absl::Duration kWatchGrace = absl::Seconds(10);
 constexpr size_t kMaxEventBytes = 16 << 20;
 constexpr size_t kMaxLoggedWarnings = 256;
 
@@ -50,31 +50,31 @@ std::string WarningText(const std::string& header) {
   return open < close && absl::CUnescape(header.substr(open + 1, close - open - 1), &text) ? text : header;
 }
 
-// The same omissions, for objects that lie under `key`.
-JsonFields Under(std::string_view key, const DecodeOptions& decode_options) {
+// The skipped fields, for objects that are nested under `key`, as in a list or a watch event.
+JsonFields SkippedUnder(std::string_view key, const DecodeOptions& decode_options) {
   if (decode_options.skipped_fields == nullptr || decode_options.skipped_fields->empty()) return {};
   return {{key, *decode_options.skipped_fields}};
 }
 
 absl::StatusOr<Json> ParseReply(std::string_view body, const DecodeOptions* decode_options) {
   if (decode_options == nullptr) return ParseJson(body);
-  bool is_cut_short = false;
-  const auto inspect = [&](const Json& metadata, const Json& whole) {
-    // A Status says all in its other fields.
-    const std::string& kind = Text(At(whole, "kind"));
-    is_cut_short = !kind.empty() && kind != "Status" && decode_options->stop_after_metadata &&
-                   decode_options->stop_after_metadata(metadata);
-    return is_cut_short ? Action::kStop : Action::kKeep;
+  bool is_partial = false;
+  const auto inspect = [&](const Json& metadata, const Json& root) {
+    // The metadata of a Status is empty, so it is parsed in full.
+    const std::string& kind = Text(At(root, "kind"));
+    is_partial = !kind.empty() && kind != "Status" && decode_options->stop_after_metadata &&
+                 decode_options->stop_after_metadata(metadata);
+    return is_partial ? Action::kStop : Action::kKeep;
   };
   ASSIGN_OR_RETURN(Json object, ParseJson(body, {decode_options->skipped_fields, std::cref(inspect), 1, "metadata"}));
-  if (is_cut_short) object[kCutShort] = true;
+  if (is_partial) object[kPartialMarker] = true;
   return object;
 }
 
 absl::StatusOr<PageEnd> ParsePage(std::string_view body, const DecodeOptions& decode_options,
                                   const std::function<void(const Json&)>& on_item) {
-  const JsonFields skipped_fields = Under("items", decode_options);
-  const auto take = [&](const Json& item, const Json& /*whole*/) {
+  const JsonFields skipped_fields = SkippedUnder("items", decode_options);
+  const auto take = [&](const Json& item, const Json& /*root*/) {
     on_item(item);
     return Action::kDrop;
   };
@@ -104,7 +104,7 @@ const DecodeOptions* MetadataOnly() {
   return &none;
 }
 
-bool IsPartialObject(const Json& reply) { return reply.contains(kCutShort); }
+bool IsPartialObject(const Json& reply) { return reply.contains(kPartialMarker); }
 
 Client::Client(Transport* transport, const ClientOptions& options)
     : transport_(transport), options_(options), rate_(options.requests_per_second, options.burst) {}
@@ -161,7 +161,7 @@ Task<absl::Status> Client::ListAll(Collection collection, std::function<void(con
 Task<absl::Status> Client::Watch(Collection collection, std::string version, absl::Duration timeout,
                                  EventHandler on_event, Interrupter* interrupter) {
   const DecodeOptions& decode_options = collection.decode_options;
-  const JsonFields skipped_fields = Under("object", decode_options);
+  const JsonFields skipped_fields = SkippedUnder("object", decode_options);
   const auto inspect = [&](const Json& metadata, const Json& event) {
     const std::string& type = Text(At(event, "type"));
     const bool is_change = type == "ADDED" || type == "MODIFIED";
@@ -175,7 +175,7 @@ Task<absl::Status> Client::Watch(Collection collection, std::string version, abs
                                                 {"allowWatchBookmarks", "true"},
                                                 {"resourceVersion", version},
                                                 {"timeoutSeconds", absl::StrCat(absl::ToInt64Seconds(timeout))}}),
-                  .timeout = timeout + kWatchSlack,
+                  .timeout = timeout + kWatchGrace,
                   .on_data = [&](std::string_view data) { return framer.Feed(data); },
                   .max_silence = options_.max_watch_silence,
                   .interrupter = interrupter};

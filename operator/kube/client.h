@@ -20,15 +20,15 @@ struct ClientOptions {
   absl::Duration max_watch_silence = absl::Seconds(90);
 };
 
-// How much of each object its reader needs. By default, all.
+// How much of each object to parse. By default, all of it.
 struct DecodeOptions {
   const JsonFields* skipped_fields = nullptr;
-  // If this is true of its metadata, the rest of a reply or of an event is not parsed, nor is that of a removal.
+  // If this returns true, parsing stops after `metadata`. If it is set at all, so does that of a DELETED event.
   std::function<bool(const Json& metadata)> stop_after_metadata;
 };
-// For a caller that looks at nothing but whether its request succeeded.
+// For a caller that only checks whether its request succeeded.
 const DecodeOptions* MetadataOnly();
-// Whether the metadata sufficed for this reply.
+// Whether parsing of this reply stopped after its metadata.
 bool IsPartialObject(const Json& reply);
 
 // The objects of one kind in one namespace, or in all if `ns` is empty.

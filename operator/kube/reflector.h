@@ -18,9 +18,9 @@ class Reflector {
 
   // Ends only after Stop. Errors are logged and retried.
   Task<void> Run();
-  // From now on it touches neither the cache nor `on_list`.
+  // After this, the reflector touches neither the cache nor `on_list`.
   void Stop() { interrupter_.Interrupt(); }
-  // For a kind to which the operator need have no rights.
+  // Makes a 403 stop the reflector and empty its part of the cache. For kinds whose RBAC rules are optional.
   void StopIfForbidden() { stop_if_forbidden_ = true; }
 
   bool synced() const { return synced_; }

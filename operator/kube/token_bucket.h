@@ -13,12 +13,12 @@ class TokenBucket {
   TokenBucket(double per_second, int burst)
       : interval_(per_second > 0 ? absl::Seconds(1 / per_second) : absl::ZeroDuration()), burst_(burst) {}
 
-  // Takes a token, and returns how long to wait before using it. Rather than wait longer than `patience`, it takes
-  // none.
-  absl::Duration Reserve(absl::Time now, absl::Duration patience = absl::InfiniteDuration()) {
+  // Takes a token, and returns how long to wait before using it. If the wait would exceed `max_wait`, returns
+  // that and takes no token.
+  absl::Duration Reserve(absl::Time now, absl::Duration max_wait = absl::InfiniteDuration()) {
     const absl::Duration wait = WaitForNext(now);
-    if (wait <= patience) full_at_ = std::max(full_at_, now) + interval_;
-    return std::min(wait, patience);
+    if (wait <= max_wait) full_at_ = std::max(full_at_, now) + interval_;
+    return std::min(wait, max_wait);
   }
 
   // Takes a token only if one is there.

@@ -11,15 +11,15 @@ namespace spark_operator::kube {
 
 class Watcher {
  public:
-  // Left by the last page. An empty token means a new list, whose earlier pages are void.
+  // Ends with the last page. An empty token starts a new list, and discards any earlier pages.
   struct Listing {
     std::string continue_token;
     bool paged = true;
   };
-  // Left only when the server cannot continue from `version`.
+  // Ends only when the server cannot continue from `version`.
   struct Watching {
     std::string version;
-    bool heard_anything = false;
+    bool got_event = false;
     // Silence can mean that nothing happened. A brief watch tells: a live server ends it on time.
     bool probing = false;
   };
@@ -29,21 +29,21 @@ class Watcher {
 
   const State& state() const { return state_; }
 
-  // Probe after probe has stayed dead, although the server answered the lists in between.
+  // True once three probing watches have timed out, although the server answered the lists in between.
   bool stuck() const { return confirmed_stalls_ >= 3; }
 
   void PageArrived(const std::string& continue_token, const std::string& version);
   void EventApplied(const std::string& version);
 
-  // These return the pause before the next request. `chance` is a random number in [0, 1).
-  absl::Duration ListFailed(const absl::Status& error, double chance);
-  absl::Duration WatchEnded(const absl::Status& result, absl::Duration lasted, double chance);
+  // These return the pause before the next request. `jitter` is a random number in [0, 1).
+  absl::Duration ListFailed(const absl::Status& error, double jitter);
+  absl::Duration WatchEnded(const absl::Status& result, absl::Duration lasted, double jitter);
 
   // Random, so that watches which began together do not end together.
-  static absl::Duration WatchTimeout(double chance) { return absl::Seconds(300) * (1 + chance); }
+  static absl::Duration WatchTimeout(double jitter) { return absl::Seconds(300) * (1 + jitter); }
 
  private:
-  absl::Duration BackOff(double chance);
+  absl::Duration BackOff(double jitter);
   void ForgetStalls();
 
   absl::Duration first_delay_;

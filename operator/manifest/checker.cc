@@ -44,7 +44,7 @@ std::vector<std::string_view> VersionsOf(const std::vector<apis::ApiGroup>& grou
   return versions;
 }
 
-void AddDiagnostics(bool is_error, std::vector<std::string> texts, const Place& place, CheckResult& result) {
+void AddDiagnostics(bool is_error, std::vector<std::string> texts, const Location& location, CheckResult& result) {
   constexpr size_t kMost = 100;
   // The schema check and the builder may report the same problem.
   std::set<std::string> seen;
@@ -53,7 +53,7 @@ void AddDiagnostics(bool is_error, std::vector<std::string> texts, const Place& 
     texts[kMost] = absl::StrCat(texts.size() - kMost, " more are left out");
     texts.resize(kMost + 1);
   }
-  for (const std::string& text : texts) result.diagnostics.push_back({is_error, place.LineOf(text), text});
+  for (const std::string& text : texts) result.diagnostics.push_back({is_error, location.LineOf(text), text});
 }
 
 }  // namespace
@@ -65,9 +65,9 @@ Checker::Checker(std::vector<apis::ApiGroup> groups, std::string ns, spark::Temp
 
 CheckResult Checker::Check(const Document& document) const {
   CheckResult result;
-  CheckObject(document.value, document.place, result);
+  CheckObject(document.value, document.location, result);
   if (result.resources > 0) {
-    for (const Place& key : document.repeated_keys) {
+    for (const Location& key : document.repeated_keys) {
       result.diagnostics.push_back({false, key.line, key.key + ": is given twice, and the earlier has no effect"});
     }
   }
@@ -75,14 +75,14 @@ CheckResult Checker::Check(const Document& document) const {
   return result;
 }
 
-void Checker::CheckObject(const Json& object, const Place& place, CheckResult& result) const {
-  const auto fail = [&](const std::string& text) { result.diagnostics.push_back({true, place.LineOf(text), text}); };
+void Checker::CheckObject(const Json& object, const Location& location, CheckResult& result) const {
+  const auto fail = [&](const std::string& text) { result.diagnostics.push_back({true, location.LineOf(text), text}); };
   const std::string& version = Text(At(object, "apiVersion"));
   const std::string& kind = Text(At(object, "kind"));
   if (!object.is_object()) return fail("must be an object with apiVersion and kind");
   if (kind.empty() || version.empty()) return fail(kind.empty() ? "kind: is required" : "apiVersion: is required");
   if (kind.ends_with("List") && At(object, "items").is_array()) {
-    const Place& items = *std::ranges::find_last(place.children, "items", &Place::key).begin();
+    const Location& items = *std::ranges::find_last(location.children, "items", &Location::key).begin();
     for (size_t i = 0; i < items.children.size(); ++i) CheckObject(At(object, "items")[i], items.children[i], result);
     return;
   }
@@ -100,10 +100,10 @@ void Checker::CheckObject(const Json& object, const Place& place, CheckResult& r
   if (!std::ranges::contains(versions, version)) return fail("apiVersion: must be " + absl::StrJoin(versions, " or "));
   const apis::Kind& registered =
       *std::ranges::find(group->kinds, kind, [](const apis::Kind& each) { return each.names->kind; });
-  CheckResource(object, registered, schemas_.at(group->name).at(kind), place, result);
+  CheckResource(object, registered, schemas_.at(group->name).at(kind), location, result);
 }
 
-void Checker::CheckResource(Json resource, const apis::Kind& kind, const Json& schema, const Place& place,
+void Checker::CheckResource(Json resource, const apis::Kind& kind, const Json& schema, const Location& location,
                             CheckResult& result) const {
   DropNulls(resource);
   std::vector<std::string> errors;
@@ -120,8 +120,8 @@ void Checker::CheckResource(Json resource, const apis::Kind& kind, const Json& s
       errors.emplace_back(rendered.status().message());
     }
   }
-  AddDiagnostics(/*is_error=*/true, std::move(errors), place, result);
-  AddDiagnostics(/*is_error=*/false, std::move(warnings), place, result);
+  AddDiagnostics(/*is_error=*/true, std::move(errors), location, result);
+  AddDiagnostics(/*is_error=*/false, std::move(warnings), location, result);
 }
 
 absl::StatusOr<apis::Rendered> Checker::Render(const Json& resource, const apis::Kind& kind) const {

@@ -31,8 +31,8 @@ class Checker {
   CheckResult Check(const Document& document) const;
 
  private:
-  void CheckObject(const Json& object, const Place& place, CheckResult& result) const;
-  void CheckResource(Json resource, const apis::Kind& kind, const Json& schema, const Place& place,
+  void CheckObject(const Json& object, const Location& location, CheckResult& result) const;
+  void CheckResource(Json resource, const apis::Kind& kind, const Json& schema, const Location& location,
                      CheckResult& result) const;
   absl::StatusOr<apis::Rendered> Render(const Json& resource, const apis::Kind& kind) const;
 

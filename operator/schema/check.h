@@ -22,10 +22,10 @@ struct Finding {
 // Null counts as absent. An object without properties is open, and the format "quantity" is Kubernetes' own.
 std::vector<Finding> Check(const Json& value, const Json& schema, const std::string& field);
 
-// As the API server does under a schema that is not open.
+// Prunes the fields that the schema does not name, as the API server does.
 void DropUnknown(Json& value, const Json& schema);
 
-// The first finding other than an unknown field, which the API server names by itself.
+// Fails with the first finding. Unknown fields are ignored, since the API server warns of those itself.
 absl::Status RequireShape(const Json& value, const Json& schema, const std::string& field);
 
 }  // namespace spark_operator::schema

@@ -9,7 +9,7 @@
 
 namespace spark_operator::metrics {
 
-// The workqueue_* series are some of `own` under other names.
+// The workqueue_* series are copies of some of our `own` metrics, under the names that Kubeflow has.
 std::vector<prometheus::MetricFamily> KubeflowFamilies(const std::vector<prometheus::MetricFamily>& own,
                                                        const std::vector<ControllerReadings>& controllers);
 

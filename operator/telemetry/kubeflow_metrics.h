@@ -10,7 +10,7 @@
 
 namespace spark_operator::metrics::kubeflow {
 
-inline constexpr size_t kMaxLabelSets = 200;  // Further ones read "Other".
+inline constexpr size_t kMaxLabelSets = 200;  // Beyond this, label values become "Other".
 
 struct Options {
   std::string prefix;
@@ -19,10 +19,10 @@ struct Options {
   std::vector<double> start_buckets;
 };
 
-// With '_' for every character that Prometheus does not take in a name.
+// Replaces each character that Prometheus does not allow in a name with '_'.
 std::string AsMetricName(std::string_view text);
 
-// Once, before anything else here. The names must be valid after AsMetricName, and the buckets must rise.
+// Call once, before the functions below. The names must be valid after AsMetricName, and the buckets must rise.
 void Enable(const Options& options);
 
 using Labels = std::map<std::string, std::string>;
@@ -37,7 +37,7 @@ struct Running {
   size_t applications = 0;
   size_t executors = 0;
 };
-// Sets that are left out read zero.
+// The gauges of label sets missing from `running` drop to zero.
 void SetRunning(const std::map<Labels, Running>& running);
 
 }  // namespace spark_operator::metrics::kubeflow

@@ -59,7 +59,7 @@ std::string FormatLogLine(LogFormat format, absl::Time time, LogLevel level, std
       as_json ? absl::StrCat(R"({"time":")", when, R"(","level":")", level_name, R"(","message":)", Dump(message))
               : absl::StrCat(when, " ", level_name, " ", message);
   for (const auto& [key, whole] : fields) {
-    // Cut last, since the cut could take away what marks a secret.
+    // Redact before truncating, which could remove the text that marks a secret.
     const std::string value = Redact(whole).substr(0, kMaxValueBytes);
     absl::StrAppend(
         &line, as_json ? absl::StrCat(",\"", key, "\":", Dump(value)) : absl::StrCat(" ", key, "=", AsText(value)));

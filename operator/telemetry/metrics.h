@@ -14,7 +14,7 @@ namespace spark_operator::metrics {
 // Code 0 means that no reply came.
 void CountRequest(std::string_view verb, int code);
 void CountWatchRestart(std::string_view kind, std::string_view reason);
-// Zero makes the series exist, without which Prometheus misses its first increase.
+// A count of zero creates the series. Without that, Prometheus misses the series' first increase.
 void CountOutcomes(std::string_view outcome, int count);
 void CountReconcileErrors(std::string_view kind, int count);
 
@@ -23,11 +23,11 @@ void ObserveLaunch(absl::Duration took);
 void ObserveStart(absl::Duration took);
 void ObserveSentinel(absl::Duration round_trip);
 
-// What is read off at each scrape.
+// One controller's gauges, read at each scrape.
 struct ControllerReadings {
   std::string_view kind;
-  std::string_view gauge;  // The name of the one that counts resources by state.
-  std::string_view queue;  // Its name in the workqueue_* series. Empty for none.
+  std::string_view gauge;  // The name of the gauge that counts resources by state.
+  std::string_view queue;  // The controller's name in the workqueue_* series. Empty for none.
   std::map<std::string_view, size_t> by_state;
   size_t queue_depth = 0;
   absl::Duration queue_age;

@@ -1,4 +1,4 @@
-// What this process costs the machine.
+// This process's CPU time, memory and open files.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 namespace spark_operator {
 
-// What cannot be read is zero.
+// A figure that cannot be read is zero.
 struct ProcessUsage {
   absl::Time started;
   absl::Duration cpu;

@@ -18,7 +18,7 @@ void SetSecretPattern(std::string_view pattern);
 // Masks the credentials of URLs, bearer tokens, and the values in KEY=VALUE and "KEY":"VALUE" whose key matches.
 std::string Redact(std::string_view text);
 
-// As Spark does it: the whole value goes if it or its key matches.
+// Masks the whole value if it or its key matches the pattern, as Spark does.
 std::string RedactSetting(std::string_view key, std::string_view value);
 
 }  // namespace spark_operator

@@ -60,7 +60,7 @@ void AddDocument(const Document& document, const std::string& file, Submission& 
     for (const manifest::Diagnostic& each : submission.checker.Check(document).diagnostics)
       submission.Diagnose(Where(file, each.line), each.is_error, each.text);
   }
-  if (submission.errors == errors) AddObject(document.value, Where(file, document.place.line), submission);
+  if (submission.errors == errors) AddObject(document.value, Where(file, document.location.line), submission);
 }
 
 absl::Status AddFiles(Submission& submission) {

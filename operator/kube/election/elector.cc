@@ -11,7 +11,7 @@
 namespace spark_operator::kube {
 namespace {
 
-// Nobody can set it, and it runs on while the machine is suspended.
+// CLOCK_BOOTTIME cannot be set, and keeps counting while the machine is suspended.
 absl::Time SteadyNow() {
   timespec now{};
   clock_gettime(CLOCK_BOOTTIME, &now);
@@ -37,9 +37,9 @@ bool Elector::MayWrite() const { return !ended_ && SteadyNow() < write_until_; }
 Task<void> Elector::Run() {
   std::string reported_holder;
   while (!ended_) {
-    // Others count the Lease from some moment after this one.
+    // Count from before the request: other candidates start the Lease's duration only when they see the write.
     const absl::Time began = SteadyNow();
-    const absl::StatusOr<bool> ours = co_await Try();
+    const absl::StatusOr<bool> ours = co_await TryAcquireOrRenew();
     if (ended_) break;
     const std::string& holder = observer_.lease().holder;
     if (!ours.ok()) {
@@ -71,9 +71,9 @@ Task<void> Elector::EnforceDeadline() {
       absl::StrCat("lost the lead: the Lease was not renewed within ", absl::FormatDuration(options_.renew_deadline))));
 }
 
-Task<absl::StatusOr<bool>> Elector::Try() {
+Task<absl::StatusOr<bool>> Elector::TryAcquireOrRenew() {
   if (options_.for_life && own_pod_.uid.empty()) CO_RETURN_IF_ERROR(co_await FindOwnPod());
-  CO_RETURN_IF_ERROR(co_await Look());
+  CO_RETURN_IF_ERROR(co_await ReadCurrent());
   Lease lease = observer_.lease();
   const bool ours = options_.for_life ? lease.owner_uid == own_pod_.uid : lease.holder == identity_;
   if (ours && options_.for_life && lease.exists()) co_return true;
@@ -90,9 +90,9 @@ Task<absl::StatusOr<bool>> Elector::Try() {
   } else if (!ours && SteadyNow() < observer_.FreeAt()) {
     co_return false;
   }
-  Json claim = options_.for_life ? ClaimForLife(lease, own_pod_, absl::Now())
-                                 : Claim(lease, identity_, options_.lease_duration, absl::Now());
-  CO_RETURN_IF_ERROR(co_await Write(std::move(lease), std::move(claim)));
+  Json fields = options_.for_life ? AcquireForLife(lease, own_pod_, absl::Now())
+                                  : Acquire(lease, identity_, options_.lease_duration, absl::Now());
+  CO_RETURN_IF_ERROR(co_await Write(std::move(lease), std::move(fields)));
   co_return true;
 }
 
@@ -123,10 +123,10 @@ Task<absl::Status> Elector::FindOwnPod() {
   co_return pod.status();
 }
 
-Task<absl::Status> Elector::Look() {
+Task<absl::Status> Elector::ReadCurrent() {
   const absl::StatusOr<Json> stored = co_await client_->Get(path());
   if (!stored.ok() && !IsMissing(stored.status())) co_return stored.status();
-  observer_.Saw(stored.ok() ? ReadLease(*stored) : Lease(), SteadyNow());
+  observer_.Observe(stored.ok() ? ReadLease(*stored) : Lease(), SteadyNow());
   co_return absl::OkStatus();
 }
 
@@ -138,18 +138,18 @@ Task<absl::Status> Elector::Write(Lease lease, Json fields) {
     fields["metadata"]["name"] = options_.lease_name;
     stored = co_await client_->Create(kLeases.Path(options_.ns), fields, nullptr);
   }
-  if (stored.ok()) observer_.Saw(ReadLease(*stored), SteadyNow());
+  if (stored.ok()) observer_.Observe(ReadLease(*stored), SteadyNow());
   co_return stored.status();
 }
 
 Task<void> Elector::Resign() {
-  const bool must_vacate = MayWrite() && !options_.for_life;
+  const bool must_release = MayWrite() && !options_.for_life;
   ended_ = true;
   // A renewal of our own may still be under way.
-  for (int tries = 0; must_vacate && tries < 3; ++tries) {
-    absl::Status result = co_await Look();
+  for (int tries = 0; must_release && tries < 3; ++tries) {
+    absl::Status result = co_await ReadCurrent();
     if (result.ok() && observer_.lease().holder == identity_)
-      result = co_await Write(observer_.lease(), Vacate(absl::Now()));
+      result = co_await Write(observer_.lease(), Release(absl::Now()));
     if (IsConflict(result)) continue;
     if (!result.ok()) Log(LogLevel::kWarning, "leaving the Lease to expire", {{"error", result.message()}});
     break;

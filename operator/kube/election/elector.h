@@ -24,24 +24,24 @@ class Elector {
   // `client` must have connections and a rate limit that nothing else uses.
   Elector(const Executor& executor, Client* client, ElectionOptions options);
 
-  // Campaigns, calls `on_lead`, and holds on. After `on_failure` the process must exit: it has lost the lead,
-  // or can never have it.
+  // Acquires the Lease, calls `on_lead`, and keeps renewing. After `on_failure` the process must exit: it has lost
+  // the Lease, or can never acquire it.
   void Start(std::function<void()> on_lead, std::function<void(absl::Status)> on_failure);
 
   // Ask just before each write is sent: a process that was frozen wakes with its timers yet to fire.
   bool MayWrite() const;
 
-  // Call it once the work has stopped. A Lease held for life stays.
+  // Releases the Lease, unless it is held for life. Call it once the work has stopped.
   Task<void> Resign();
 
  private:
   Task<void> Run();
   Task<void> EnforceDeadline();
   // Returns whether the Lease is ours.
-  Task<absl::StatusOr<bool>> Try();
+  Task<absl::StatusOr<bool>> TryAcquireOrRenew();
   Task<absl::StatusOr<bool>> HasOwnerGone(Lease lease);
   Task<absl::Status> FindOwnPod();
-  Task<absl::Status> Look();
+  Task<absl::Status> ReadCurrent();
   Task<absl::Status> Write(Lease lease, Json fields);
   void Fail(absl::Status why);
   std::string path() const { return kLeases.Path(options_.ns, options_.lease_name); }

@@ -27,7 +27,7 @@ Lease ReadLease(const Json& object) {
           .owner_uid = Text(At(owner, "uid"))};
 }
 
-void LeaseObserver::Saw(const Lease& lease, absl::Time now) {
+void LeaseObserver::Observe(const Lease& lease, absl::Time now) {
   if (!lease.exists()) {
     if (std::exchange(lease_.meta, {}).uid != lease.meta.uid) changed_at_ = now;
     return;
@@ -41,7 +41,7 @@ absl::Time LeaseObserver::FreeAt() const {
   return lease_.holder.empty() ? absl::InfinitePast() : changed_at_ + lease_.duration;
 }
 
-Json Claim(const Lease& before, const std::string& identity, absl::Duration duration, absl::Time wall_time) {
+Json Acquire(const Lease& before, const std::string& identity, absl::Duration duration, absl::Time wall_time) {
   Json lease = HeldBy(identity, duration, wall_time);
   if (before.exists() && before.holder == identity) return lease;
   const bool changes_hands = before.holder != identity && (before.exists() || !before.holder.empty());
@@ -50,15 +50,15 @@ Json Claim(const Lease& before, const std::string& identity, absl::Duration dura
   return lease;
 }
 
-Json ClaimForLife(const Lease& before, const ObjectMeta& pod, absl::Time wall_time) {
+Json AcquireForLife(const Lease& before, const ObjectMeta& pod, absl::Time wall_time) {
   // The longest that the field holds, so that no other client of the Lease ever finds it expired.
-  Json lease = Claim(before, pod.name, absl::Seconds(INT32_MAX), wall_time);
+  Json lease = Acquire(before, pod.name, absl::Seconds(INT32_MAX), wall_time);
   Json owner = OwnerReference(kPods, pod);
   owner.erase("blockOwnerDeletion");  // Nothing needs it, and it takes rights to the pod's finalizers.
   lease["metadata"]["ownerReferences"].push_back(std::move(owner));
   return lease;
 }
 
-Json Vacate(absl::Time wall_time) { return HeldBy("", absl::Seconds(1), wall_time); }
+Json Release(absl::Time wall_time) { return HeldBy("", absl::Seconds(1), wall_time); }
 
 }  // namespace spark_operator::kube

@@ -27,10 +27,10 @@ Lease ReadLease(const Json& object);
 class LeaseObserver {
  public:
   // `lease` is a default one if there was none. `now` must come from a steady clock.
-  void Saw(const Lease& lease, absl::Time now);
+  void Observe(const Lease& lease, absl::Time now);
 
   const Lease& lease() const { return lease_; }
-  // When a holder that stays silent has certainly stopped. Never, while a pod owns the Lease.
+  // When the Lease expires unless it is renewed. Never, while a pod owns the Lease.
   absl::Time FreeAt() const;
 
  private:
@@ -39,8 +39,8 @@ class LeaseObserver {
 };
 
 // Each gives the fields that change, for a merge patch or a new Lease. `wall_time` is for people to read.
-Json Claim(const Lease& before, const std::string& identity, absl::Duration duration, absl::Time wall_time);
-Json ClaimForLife(const Lease& before, const ObjectMeta& pod, absl::Time wall_time);
-Json Vacate(absl::Time wall_time);
+Json Acquire(const Lease& before, const std::string& identity, absl::Duration duration, absl::Time wall_time);
+Json AcquireForLife(const Lease& before, const ObjectMeta& pod, absl::Time wall_time);
+Json Release(absl::Time wall_time);
 
 }  // namespace spark_operator::kube

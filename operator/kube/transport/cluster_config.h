@@ -11,7 +11,7 @@
 namespace spark_operator::kube {
 
 // Content that is either given, or read from a file that may rotate. The file wins where both are set.
-struct Material {
+struct DataOrFile {
   std::string data;
   std::string file;
 };
@@ -30,10 +30,10 @@ struct ClusterConfig {
   std::optional<Url> proxy;
   std::string tls_server_name;
   bool skip_tls_verify = false;
-  Material authority;  // Empty means the system's certificate authorities.
-  Material token;
-  Material certificate;
-  Material key;
+  DataOrFile authority;  // Empty means the system's certificate authorities.
+  DataOrFile token;
+  DataOrFile certificate;
+  DataOrFile key;
   std::optional<ExecPlugin> exec;
   std::string default_namespace = "default";
 };

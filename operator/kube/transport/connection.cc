@@ -70,9 +70,9 @@ asio::ssl::context Share(TlsContext* tls) {
 
 }  // namespace
 
-class Connection::Wire {
+class Connection::Channel {
  public:
-  Wire(const Executor& executor, TlsContext* tls)
+  Channel(const Executor& executor, TlsContext* tls)
       : deadline(executor, [this] { Close(); }), context_(Share(tls)), stream_(executor, context_) {}
 
   tcp::socket& socket() { return stream_.next_layer(); }
@@ -82,10 +82,19 @@ class Connection::Wire {
     std::ignore = socket().close(ignored);
   }
 
+  Task<tcp::resolver::results_type> Resolve(Url peer, beast::error_code* error) {
+    tcp::resolver resolver(stream_.get_executor());
+    const std::string port = absl::StrCat(peer.port);
+    // Pods are given the server's IP address, which resolves without blocking. That spares the resolver's thread,
+    // and in a process with only one thread malloc and shared_ptr need no atomic instructions.
+    auto addresses = resolver.resolve(peer.host, port, tcp::resolver::numeric_host, *error);
+    if (*error) addresses = co_await resolver.async_resolve(peer.host, port, Into(*error));
+    co_return addresses;
+  }
+
   Task<absl::Status> Dial(Url peer) {
     beast::error_code error;
-    tcp::resolver resolver(stream_.get_executor());
-    const auto addresses = co_await resolver.async_resolve(peer.host, absl::StrCat(peer.port), Into(error));
+    const tcp::resolver::results_type addresses = co_await Resolve(peer, &error);
     if (!error && !deadline.expired()) co_await asio::async_connect(socket(), addresses, Into(error));
     if (error || deadline.expired())
       co_return absl::UnavailableError(absl::StrCat("cannot connect to ", peer.Authority(), ": ", Explain(error)));
@@ -189,16 +198,16 @@ class Connection::Wire {
 };
 
 Connection::Connection(const Executor& executor, const ClusterConfig* config, std::shared_ptr<TlsContext> tls)
-    : config_(config), tls_(std::move(tls)), wire_(std::make_unique<Wire>(executor, tls_.get())) {}
+    : config_(config), tls_(std::move(tls)), channel_(std::make_unique<Channel>(executor, tls_.get())) {}
 Connection::~Connection() = default;
 
 Task<absl::Status> Connection::Open(absl::Duration timeout) {
   const Url& server = config_->server;
-  wire_->deadline.Set(Clock::now() + absl::ToChronoNanoseconds(timeout));
-  CO_RETURN_IF_ERROR(co_await wire_->Dial(config_->proxy.value_or(server)));
-  if (config_->proxy) CO_RETURN_IF_ERROR(co_await wire_->Tunnel(*config_->proxy, server.Authority()));
+  channel_->deadline.Set(Clock::now() + absl::ToChronoNanoseconds(timeout));
+  CO_RETURN_IF_ERROR(co_await channel_->Dial(config_->proxy.value_or(server)));
+  if (config_->proxy) CO_RETURN_IF_ERROR(co_await channel_->Tunnel(*config_->proxy, server.Authority()));
   if (server.scheme != "https") co_return absl::OkStatus();
-  co_return co_await wire_->Handshake(config_->tls_server_name.empty() ? server.host : config_->tls_server_name);
+  co_return co_await channel_->Handshake(config_->tls_server_name.empty() ? server.host : config_->tls_server_name);
 }
 
 Task<absl::StatusOr<Response>> Connection::Exchange(const Request* request, const std::string& token) {
@@ -210,18 +219,18 @@ Task<absl::StatusOr<Response>> Connection::Exchange(const Request* request, cons
   if (!request->content_type.empty()) absl::StrAppend(&message, "Content-Type: ", request->content_type, "\r\n");
   if (request->method != "GET") absl::StrAppend(&message, "Content-Length: ", request->body.size(), "\r\n");
   absl::StrAppend(&message, "\r\n", request->body);
-  return wire_->RoundTrip(std::move(message), request);
+  return channel_->RoundTrip(std::move(message), request);
 }
 
 bool Connection::Reusable() {
-  // Between requests the server has nothing to say, so anything readable is a goodbye.
+  // The server sends nothing between requests, so a readable socket means that it is closing the connection.
   char byte = 0;
-  return wire_->keep_alive && recv(wire_->socket().native_handle(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) < 0 &&
+  return channel_->keep_alive && recv(channel_->socket().native_handle(), &byte, 1, MSG_PEEK | MSG_DONTWAIT) < 0 &&
          errno == EAGAIN;
 }
 
-bool Connection::reply_began() const { return wire_->reply_began; }
+bool Connection::reply_began() const { return channel_->reply_began; }
 
-void Connection::Close() { wire_->Close(); }
+void Connection::Close() { channel_->Close(); }
 
 }  // namespace spark_operator::kube

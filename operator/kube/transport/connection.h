@@ -31,10 +31,10 @@ class Connection {
   void Close();
 
  private:
-  class Wire;
+  class Channel;
   const ClusterConfig* config_;
   std::shared_ptr<TlsContext> tls_;
-  std::unique_ptr<Wire> wire_;
+  std::unique_ptr<Channel> channel_;
 };
 
 }  // namespace spark_operator::kube

@@ -13,7 +13,7 @@ namespace {
 constexpr absl::Duration kReloadInterval = absl::Minutes(1);
 constexpr absl::Duration kPluginTimeout = absl::Seconds(30);
 
-absl::StatusOr<std::string> Read(const Material& material) {
+absl::StatusOr<std::string> Read(const DataOrFile& material) {
   if (material.file.empty()) return material.data;
   ASSIGN_OR_RETURN(std::string content, ReadFile(material.file));
   if (absl::StripAsciiWhitespace(content).empty()) return Invalid(material.file, " is empty");
@@ -27,7 +27,7 @@ Credentials::Credentials(const Executor& executor, ClusterConfig config)
 
 absl::StatusOr<std::unique_ptr<Credentials>> Credentials::Create(const Executor& executor, ClusterConfig config,
                                                                  absl::Time now) {
-  // As in client-go, a credential that is written down beats the plugin.
+  // As in client-go, a static token or key takes precedence over the exec plugin.
   if (!(config.token.data + config.token.file + config.key.data + config.key.file).empty()) config.exec.reset();
   std::unique_ptr<Credentials> credentials(new Credentials(executor, std::move(config)));
   RETURN_IF_ERROR(credentials->ReloadToken());

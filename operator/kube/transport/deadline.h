@@ -9,7 +9,8 @@
 
 namespace spark_operator::kube {
 
-// Putting it off touches no timer, since setting and cancelling one for each read costs more than the read.
+// Extending the deadline leaves the timer alone, which sets itself again when it fires early. Resetting a timer for
+// each read would cost more than the read.
 class Deadline {
  public:
   using Clock = std::chrono::steady_clock;

@@ -55,8 +55,8 @@ absl::StatusOr<Section> FindSection(const std::vector<File>& files, const std::s
   return Invalid(Describe(files), ": there is no ", kind, " named \"", name, "\"");
 }
 
-absl::StatusOr<Material> DataOrFile(const Section& section, const std::string& field) {
-  Material material;
+absl::StatusOr<DataOrFile> ReadDataOrFile(const Section& section, const std::string& field) {
+  DataOrFile material;
   if (!absl::Base64Unescape(Word(section[field + "-data"]), &material.data)) {
     return section.Error(field + "-data", "not base64");
   }
@@ -70,7 +70,7 @@ absl::StatusOr<Material> DataOrFile(const Section& section, const std::string& f
 }
 
 absl::Status ReadCluster(const Section& cluster, ClusterConfig& config) {
-  ASSIGN_OR_RETURN(config.authority, DataOrFile(cluster, "certificate-authority"));
+  ASSIGN_OR_RETURN(config.authority, ReadDataOrFile(cluster, "certificate-authority"));
   const auto server = ParseUrl(Text(cluster["server"]), "https");
   if (!server.ok()) return cluster.Error("server", server.status().message());
   if (server->scheme != "https" && server->scheme != "http") return cluster.Error("server", "must be https or http");
@@ -88,7 +88,7 @@ absl::Status ReadCluster(const Section& cluster, ClusterConfig& config) {
   return absl::OkStatus();
 }
 
-Json ClusterInfo(const Section& cluster, const Material& authority) {
+Json ClusterInfo(const Section& cluster, const DataOrFile& authority) {
   Json info = Json::object();
   for (const char* field : {"server", "tls-server-name", "insecure-skip-tls-verify", "proxy-url"}) {
     if (!cluster[field].is_null()) info[field] = cluster[field];
@@ -101,7 +101,7 @@ Json ClusterInfo(const Section& cluster, const Material& authority) {
   return info;
 }
 
-absl::StatusOr<ExecPlugin> ReadExec(const Section& user, const Section& cluster, const Material& authority) {
+absl::StatusOr<ExecPlugin> ReadExec(const Section& user, const Section& cluster, const DataOrFile& authority) {
   const Json& exec = user["exec"];
   ExecPlugin plugin{.api_version = Text(At(exec, "apiVersion")),
                     .command = Word(At(exec, "command")),
@@ -129,8 +129,8 @@ absl::Status ReadUser(const Section& user, const Section& cluster, ClusterConfig
     }
   }
   config.token = {.data = Word(user["token"]), .file = user.Resolve(Word(user["tokenFile"]))};
-  ASSIGN_OR_RETURN(config.certificate, DataOrFile(user, "client-certificate"));
-  ASSIGN_OR_RETURN(config.key, DataOrFile(user, "client-key"));
+  ASSIGN_OR_RETURN(config.certificate, ReadDataOrFile(user, "client-certificate"));
+  ASSIGN_OR_RETURN(config.key, ReadDataOrFile(user, "client-key"));
   if (!user["exec"].is_null()) {
     ASSIGN_OR_RETURN(config.exec, ReadExec(user, cluster, config.authority));
   }

@@ -19,18 +19,18 @@ PooledTransport::PooledTransport(const Executor& executor, ClusterConfig config,
       config_(std::move(config)),
       options_(options),
       credentials_(std::move(credentials)),
-      turn_(executor) {}
+      free_slot_(executor) {}
 
 Task<absl::StatusOr<Response>> PooledTransport::Send(Request request) {
   if (request.on_data) co_return co_await SendAuthenticated(&request);
   if (in_flight_ < options_.max_in_flight) {
     ++in_flight_;
   } else {
-    co_await turn_.Wait();
+    co_await free_slot_.Wait();
   }
-  // The place passes straight to the longest waiter, so that nobody jumps the queue.
-  const absl::Cleanup hand_over = [this] {
-    if (!turn_.NotifyOne()) --in_flight_;
+  // The slot passes straight to the longest waiter, so that a new request cannot overtake it.
+  const absl::Cleanup release_slot = [this] {
+    if (!free_slot_.NotifyOne()) --in_flight_;
   };
   co_return co_await SendAuthenticated(&request);
 }
@@ -75,11 +75,11 @@ Task<absl::StatusOr<Response>> PooledTransport::SendOn(std::unique_ptr<Connectio
   Interrupter& interrupter = request->interrupter != nullptr ? *request->interrupter : unused;
   if (interrupter.interrupted) co_return absl::AbortedError("the stream was interrupted");
   Connection* const used = connection->get();
-  interrupter.hang_up = [used] { used->Close(); };
+  interrupter.close_connection = [used] { used->Close(); };
   if (request->on_data) streams_.insert(used);
   const absl::Cleanup forget = [&] {
     streams_.erase(used);
-    interrupter.hang_up = nullptr;
+    interrupter.close_connection = nullptr;
   };
   auto reply = co_await used->Exchange(request, token);
   if (reply.ok() && !request->on_data && used->tls() == tls_) idle_.push_back({std::move(*connection), absl::Now()});

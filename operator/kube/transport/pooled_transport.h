@@ -16,7 +16,7 @@ struct PoolOptions {
   // The API server drops idle connections at 90 s, and cloud load balancers often at 60 s.
   absl::Duration max_idle = absl::Seconds(45);
   absl::Duration connect_timeout = absl::Seconds(10);
-  // If set, it is asked at the last moment before each write, after any wait for a turn or a connection.
+  // If set, it is asked at the last moment before each write, after any wait for a slot or a connection.
   std::function<bool()> may_write;
 };
 
@@ -51,7 +51,7 @@ class PooledTransport : public Transport {
   std::deque<Idle> idle_;  // Oldest first.
   std::set<Connection*> streams_;
   int in_flight_ = 0;
-  Waiters turn_;
+  Waiters free_slot_;
 };
 
 }  // namespace spark_operator::kube

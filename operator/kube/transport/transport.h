@@ -15,11 +15,11 @@ namespace spark_operator::kube {
 struct Interrupter {
   void Interrupt() {
     interrupted = true;
-    if (hang_up) hang_up();
+    if (close_connection) close_connection();
   }
 
   bool interrupted = false;
-  std::function<void()> hang_up;  // The transport's, while it has a connection.
+  std::function<void()> close_connection;  // Set by the transport while the stream is open.
 };
 
 struct Request {

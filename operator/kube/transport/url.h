@@ -1,4 +1,4 @@
-// The little of URLs that reaching an API server takes.
+// Parsing the URL of an API server or a proxy, and escaping parts of one.
 #pragma once
 
 #include <cstdint>

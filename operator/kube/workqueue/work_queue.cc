@@ -6,10 +6,10 @@ namespace spark_operator::kube {
 
 void WorkQueue::Add(const std::string& key, Lane lane, absl::Time now) {
   Item& item = items_[key];
-  if (item.wanted && *item.wanted <= lane) return;
-  if (item.wanted && !item.running) Line(*item.wanted).erase(item.position);
-  if (!item.wanted) item.wanted_since = now;
-  item.wanted = lane;
+  if (item.dirty && *item.dirty <= lane) return;
+  if (item.dirty && !item.running) Queue(*item.dirty).erase(item.position);
+  if (!item.dirty) item.dirty_since = now;
+  item.dirty = lane;
   if (!item.running) Enqueue(key, item);
 }
 
@@ -28,12 +28,12 @@ std::optional<std::string> WorkQueue::Take(absl::Time now) {
     ClearTimer(key, items_.at(key));
     Add(key, Lane::kUrgent, due);
   }
-  for (std::list<std::string>& line : lines_) {
+  for (std::list<std::string>& line : queues_) {
     if (line.empty()) continue;
     std::string key = std::move(line.front());
     line.pop_front();
     Item& item = items_.at(key);
-    item.wanted.reset();
+    item.dirty.reset();
     item.running = true;
     ClearTimer(key, item);
     return key;
@@ -56,7 +56,7 @@ void WorkQueue::Failed(const std::string& key, absl::Time now) {
 WorkQueue::Backlog WorkQueue::backlog(absl::Time now) const {
   Backlog backlog;
   for (const auto& [key, item] : items_) {
-    const absl::Time since = item.wanted ? item.wanted_since : item.due;
+    const absl::Time since = item.dirty ? item.dirty_since : item.due;
     if (item.running || since > now) continue;
     ++backlog.depth;
     backlog.age = std::max(backlog.age, now - since);
@@ -65,7 +65,7 @@ WorkQueue::Backlog WorkQueue::backlog(absl::Time now) const {
 }
 
 void WorkQueue::Enqueue(const std::string& key, Item& item) {
-  std::list<std::string>& line = Line(*item.wanted);
+  std::list<std::string>& line = Queue(*item.dirty);
   item.position = line.insert(line.end(), key);
 }
 
@@ -77,7 +77,7 @@ void WorkQueue::ClearTimer(const std::string& key, Item& item) {
 void WorkQueue::Finish(const std::string& key) {
   Item& item = items_.at(key);
   item.running = false;
-  if (item.wanted) {
+  if (item.dirty) {
     Enqueue(key, item);
   } else if (item.due == absl::InfiniteFuture()) {
     items_.erase(key);

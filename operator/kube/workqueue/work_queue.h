@@ -13,7 +13,7 @@
 
 namespace spark_operator::kube {
 
-// Urgent keys go first, so that a burst of new work does not delay what is already running.
+// A key's priority. Urgent keys go first, so that a burst of new work does not delay what is already running.
 enum class Lane { kUrgent, kBulk };
 
 class WorkQueue {
@@ -22,13 +22,13 @@ class WorkQueue {
 
   // Duplicates collapse. A key that is being worked on runs once more afterwards.
   void Add(const std::string& key, Lane lane, absl::Time now);
-  // Of two times for a key the earlier wins.
+  // Adds the key once it is due. If the key already has a timer, the earlier time wins.
   void AddAt(const std::string& key, absl::Time due);
 
   // Hands out a key to one worker, and drops its timer: each run sets the next one afresh.
   std::optional<std::string> Take(absl::Time now);
-  // The running work is about to look at everything afresh, so what was added until now needs no further run.
-  void CatchUp(const std::string& key) { items_.at(key).wanted.reset(); }
+  // Cancels the extra run that an Add has asked for. For a worker that is about to read the latest state anyway.
+  void CatchUp(const std::string& key) { items_.at(key).dirty.reset(); }
   // One of these ends each run. Failures back off by key, and share a rate limit, both up to `max_backoff`.
   void Succeeded(const std::string& key);
   void Failed(const std::string& key, absl::Time now);
@@ -36,7 +36,7 @@ class WorkQueue {
   absl::Time NextDue() const { return timers_.empty() ? absl::InfiniteFuture() : timers_.begin()->first; }
   size_t size() const { return items_.size(); }
 
-  // The keys that wait for a worker and nothing else.
+  // The keys that are ready and wait for a free worker, and how long the oldest has waited.
   struct Backlog {
     size_t depth = 0;
     absl::Duration age;
@@ -45,22 +45,22 @@ class WorkQueue {
 
  private:
   struct Item {
-    std::optional<Lane> wanted;                 // Set from Add until Take.
-    std::list<std::string>::iterator position;  // Valid while wanted and not running.
-    absl::Time wanted_since;
+    std::optional<Lane> dirty;                  // Set from Add until Take.
+    std::list<std::string>::iterator position;  // Valid while dirty and not running.
+    absl::Time dirty_since;
     bool running = false;
     absl::Time due = absl::InfiniteFuture();
     absl::Duration backoff;
   };
 
-  std::list<std::string>& Line(Lane lane) { return lines_[static_cast<size_t>(lane)]; }
+  std::list<std::string>& Queue(Lane lane) { return queues_[static_cast<size_t>(lane)]; }
   void Enqueue(const std::string& key, Item& item);
   void ClearTimer(const std::string& key, Item& item);
   void Finish(const std::string& key);
 
   const absl::Duration max_backoff_;
   absl::flat_hash_map<std::string, Item> items_;
-  std::array<std::list<std::string>, 2> lines_;
+  std::array<std::list<std::string>, 2> queues_;
   std::set<std::pair<absl::Time, std::string>> timers_;
   TokenBucket retries_{10, 100};
 };
