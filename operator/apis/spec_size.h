@@ -1,4 +1,4 @@
-// The limits that keep one spec from holding up all others, or from leaving no room for its own status.
+// Limits on a spec's size, so that building it cannot stall the operator and etcd has room for its status.
 #pragma once
 
 #include "operator/base/json.h"

@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "operator/apis/apache/users_object.h"
+#include "operator/apis/apache/object_parts.h"
 #include "operator/apis/manifest_schema.h"
 
 namespace spark_operator::apis {

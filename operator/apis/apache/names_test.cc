@@ -44,8 +44,7 @@ TEST(Property, EveryLegalNameGivesValidObjectsOfItsOwn) {
   std::set<std::string> selectors;
   for (const std::string& name : LegalNames()) {
     for (const int64_t attempt : {0, 10}) {
-      const spark::DriverObjects driver =
-          spark::BuildDriver(apache.DecodeSubmission({"ns", name, "uid", attempt}, spec).value()).value();
+      const spark::DriverObjects driver = apache.DecodeSpec(spec)->Build({"ns", name, "uid", attempt}, {}).value();
       ExpectValidAndNew(driver.pod, seen);
       for (const Json& companion : driver.companions) ExpectValidAndNew(companion, seen);
     }

@@ -5,8 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/functional/function_ref.h"
-#include "operator/apis/kubeflow/names.h"
-#include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/schema/check.h"
 #include "operator/schema/kubernetes_types.h"
@@ -33,30 +31,22 @@ constexpr std::pair<std::string_view, std::string_view> kTypes[] = {
     {"volumes", "[]Volume"},
 };
 
-using Visitor = absl::FunctionRef<void(Json& part, const Json& schema, const std::string& field)>;
+using Visitor = absl::FunctionRef<void(const Json& part, const Json& schema, const std::string& field)>;
 
-void VisitFields(Json& parent, const std::string& field, Visitor visit) {
+void VisitFields(const Json& parent, const std::string& field, Visitor visit) {
   for (const auto& [name, type] : kTypes) {
-    if (parent.contains(name)) visit(parent[name], schema::KubernetesType(type), absl::StrCat(field, ".", name));
+    if (parent.contains(name)) visit(At(parent, name), schema::KubernetesType(type), absl::StrCat(field, ".", name));
   }
 }
 
-void VisitEmbedded(Json& spec, Visitor visit) {
+void VisitEmbedded(const Json& spec, Visitor visit) {
   VisitFields(spec, "spec", visit);
   for (const std::string parent : {"driver", "executor", "server", "sparkUIOptions"}) {
-    if (spec.contains(parent)) VisitFields(spec[parent], "spec." + parent, visit);
+    VisitFields(At(spec, parent), "spec." + parent, visit);
   }
   for (size_t i = 0; i < Items(At(spec, "driverIngressOptions")).size(); ++i) {
-    VisitFields(spec["driverIngressOptions"][i], absl::StrCat("spec.driverIngressOptions[", i, "]"), visit);
+    VisitFields(At(spec, "driverIngressOptions")[i], absl::StrCat("spec.driverIngressOptions[", i, "]"), visit);
   }
-}
-
-void DropEmpty(Json& value) {
-  if (!value.is_structured()) return;
-  for (Json& item : value) DropEmpty(item);
-  // Null counts as empty too.
-  if (value.is_object())
-    std::erase_if(value.get_ref<Json::object_t&>(), [](const auto& entry) { return entry.second.empty(); });
 }
 
 }  // namespace
@@ -69,8 +59,7 @@ std::string_view EmbeddedType(std::string_view field_name) {
 absl::StatusOr<std::vector<std::string>> CheckEmbedded(const Json& spec) {
   absl::Status shape;
   std::vector<std::string> warnings;
-  Json copy = spec;
-  VisitEmbedded(copy, [&](const Json& part, const Json& schema, const std::string& field) {
+  VisitEmbedded(spec, [&](const Json& part, const Json& schema, const std::string& field) {
     for (schema::Finding& finding : schema::Check(part, schema, field)) {
       if (finding.kind != schema::Finding::Kind::kUnknownField) {
         shape.Update(Invalid(finding.text));
@@ -81,12 +70,6 @@ absl::StatusOr<std::vector<std::string>> CheckEmbedded(const Json& spec) {
   });
   RETURN_IF_ERROR(shape);
   return warnings;
-}
-
-std::string DigestOf(Json spec) {
-  VisitEmbedded(spec, [](Json& part, const Json& schema, const std::string&) { schema::DropUnknown(part, schema); });
-  DropEmpty(spec);
-  return HexSha256(Dump(spec)).substr(0, SubmissionId::kSpecDigits);
 }
 
 }  // namespace spark_operator::apis::kubeflow

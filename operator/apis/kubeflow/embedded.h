@@ -10,15 +10,11 @@
 
 namespace spark_operator::apis::kubeflow {
 
-// By the field's name. Empty for any other field.
+// The Kubernetes type that a field holds, by the field's name. Empty for any other field.
 std::string_view EmbeddedType(std::string_view field_name);
 
-// Fails on a part of the wrong shape, so that the others are safe to edit. Returns a warning for each unknown field
-// of the executors, whose pods the API server does not get from us.
+// Fails if an embedded object has the wrong shape, so that the builders can edit them without checks. Returns a warning
+// for each unknown field of the executors. The API server reports those of the driver when its pod is created.
 absl::StatusOr<std::vector<std::string>> CheckEmbedded(const Json& spec);
-
-// The same for specs that differ only in what means nothing: nulls, empty lists and maps, and unknown fields, which
-// come and go with the client and the CRD. It is stored, so it must stay the same in every release.
-std::string DigestOf(Json spec);
 
 }  // namespace spark_operator::apis::kubeflow

@@ -4,15 +4,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "operator/apis/run_policy.h"
 #include "operator/base/status.h"
 
 namespace spark_operator::apis::kubeflow {
+
 std::string_view WhyRefused(std::string_view key) {
   if (key == "spark.master") return "is the operator's to set";
   if (!absl::ConsumePrefix(&key, "spark.kubernetes.")) return "";
@@ -25,9 +22,9 @@ std::string_view WhyRefused(std::string_view key) {
   return key == "oauthToken" || key == "oauthTokenFile" ? "cannot be set; pods use their service account" : "";
 }
 
-absl::StatusOr<spark::Conf> UsersConf(const Json& spec, const std::string& ns) {
+absl::StatusOr<spark::Conf> CheckedSparkConf(const CommonSpec& spec, const std::string& ns) {
   constexpr const char* kNamespace = "spark.kubernetes.namespace";
-  spark::Conf conf(TextMap(At(spec, "sparkConf")), "spec.sparkConf");
+  spark::Conf conf(spec.spark_conf, "spec.sparkConf");
   for (const auto& [key, value] : conf.values()) {
     if (const std::string_view why = WhyRefused(key); !why.empty()) return conf.Error(key, why);
   }
@@ -37,46 +34,52 @@ absl::StatusOr<spark::Conf> UsersConf(const Json& spec, const std::string& ns) {
   return conf;
 }
 
-void CopyField(const Json& spec, std::string_view path, const std::string& key, spark::Conf& conf) {
-  const Json& value = AtPath(spec, path);
-  std::string text = value.is_array()                          ? absl::StrJoin(TextList(value), ",")
-                     : value.is_number() || value.is_boolean() ? Dump(value)
-                                                               : Text(value);
-  if (!text.empty()) conf.Set(key, std::move(text), absl::StrCat("spec.", path));
+void CopyField(const std::string& value, const std::string& field, const std::string& key, spark::Conf& conf) {
+  if (!value.empty()) conf.Set(key, value, field);
 }
 
-void CopyMap(const Json& spec, std::string_view path, const std::string& prefix, spark::Conf& conf) {
-  for (const auto& [key, value] : TextMap(AtPath(spec, path)))
-    conf.Set(prefix + key, value, absl::StrCat("spec.", path, "[", key, "]"));
+void CopyField(std::optional<int64_t> value, const std::string& field, const std::string& key, spark::Conf& conf) {
+  if (value) conf.Set(key, absl::StrCat(*value), field);
+}
+
+void CopyField(std::optional<bool> value, const std::string& field, const std::string& key, spark::Conf& conf) {
+  if (value) conf.Set(key, *value ? "true" : "false", field);
+}
+
+void CopyField(const std::vector<std::string>& items, const std::string& field, const std::string& key,
+               spark::Conf& conf) {
+  CopyField(absl::StrJoin(items, ","), field, key, conf);
+}
+
+void CopyMap(const StringMap& map, const std::string& field, const std::string& prefix, spark::Conf& conf) {
+  for (const auto& [key, value] : map) conf.Set(prefix + key, value, absl::StrCat(field, "[", key, "]"));
 }
 
 void InheritLabels(const StringMap& labels, std::string_view role, spark::Conf& conf) {
-  constexpr std::string_view kSparks[] = {"spark-app-selector", "spark-app-name", "spark-role",
-                                          "spark-version",      "spark-exec-id",  "spark-exec-resourceprofile-id"};
+  constexpr std::string_view kSparkLabels[] = {"spark-app-selector", "spark-app-name", "spark-role",
+                                               "spark-version",      "spark-exec-id",  "spark-exec-resourceprofile-id"};
   for (const auto& [key, value] : labels) {
-    if (key.starts_with("kueue.x-k8s.io/") || std::ranges::contains(kSparks, key)) continue;
+    if (key.starts_with("kueue.x-k8s.io/") || std::ranges::contains(kSparkLabels, key)) continue;
     conf.Set(absl::StrCat("spark.kubernetes.", role, ".label.", key), value,
              absl::StrCat("metadata.labels[", key, "]"));
   }
 }
 
-absl::Status SetDynamicAllocation(const Json& spec, spark::Conf& conf) {
-  if (!IsTrue(At(spec, "dynamicAllocation", "enabled"))) return absl::OkStatus();
+absl::Status SetDynamicAllocation(const DynamicAllocationSpec& spec, spark::Conf& conf) {
+  if (!spec.enabled) return absl::OkStatus();
+  const std::string field = "spec.dynamicAllocation.";
   const std::string prefix = "spark.dynamicAllocation.";
-  for (const std::string name : {"enabled", "initialExecutors", "minExecutors", "maxExecutors"}) {
-    CopyField(spec, "dynamicAllocation." + name, prefix + name, conf);
-  }
+  conf.Set(prefix + "enabled", "true", field + "enabled");
+  CopyField(spec.initial_executors, field + "initialExecutors", prefix + "initialExecutors", conf);
+  CopyField(spec.min_executors, field + "minExecutors", prefix + "minExecutors", conf);
+  CopyField(spec.max_executors, field + "maxExecutors", prefix + "maxExecutors", conf);
   conf.Set(prefix + "shuffleTracking.enabled", "true");
-  CopyField(spec, "dynamicAllocation.shuffleTrackingEnabled", prefix + "shuffleTracking.enabled", conf);
-  CopyField(spec, "dynamicAllocation.shuffleTrackingTimeout", prefix + "shuffleTracking.timeout", conf);
+  CopyField(spec.shuffle_tracking_enabled, field + "shuffleTrackingEnabled", prefix + "shuffleTracking.enabled", conf);
+  CopyField(spec.shuffle_tracking_timeout, field + "shuffleTrackingTimeout", prefix + "shuffleTracking.timeout", conf);
   // Spark refuses these too, but only once its pod runs.
   ASSIGN_OR_RETURN(const int64_t most, conf.Number(prefix + "maxExecutors", INT32_MAX, 1, INT32_MAX));
   RETURN_IF_ERROR(conf.Number(prefix + "minExecutors", 0, 0, most).status());
   return conf.Number(prefix + "initialExecutors", 0, 0, most).status();
-}
-
-bool AllocatesDynamically(const Json& spec) {
-  return IsTrue(At(spec, "dynamicAllocation", "enabled")) || AsksForDynamicAllocation(spec);
 }
 
 }  // namespace spark_operator::apis::kubeflow

@@ -8,8 +8,6 @@
 
 namespace spark_operator::apis {
 
-inline constexpr const char* kOperatorLabel = "spark.operator/name";
-
 class Apache : public Dialect {
  public:
   // `operator_name` marks the pods that this operator watches.
@@ -22,16 +20,7 @@ class Apache : public Dialect {
   Json EncodeStatus(const steps::Application& app, const steps::Status& status, const StatusContext& context,
                     const Json& stored) const override;
 
-  absl::StatusOr<spark::Submission> DecodeSubmission(const AttemptIdentity& who, const Json& spec) const;
-
  private:
-  class Decoded;
-
-  steps::Application DecodePolicy(const Json& spec) const;
-  absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who, const Json& spec,
-                                             const spark::TemplateReader& read_template) const;
-  static bool AllocatesDynamically(const Json& spec);
-
   ApiNames names_;
 };
 

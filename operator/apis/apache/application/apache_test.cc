@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "operator/apis/apache/application/submission.h"
 #include "operator/apis/apache/crds.h"
 #include "operator/base/testing/yaml.h"
 
@@ -17,7 +18,7 @@ constexpr absl::Time kNow = absl::FromUnixSeconds(1'000'000);
 const Apache kApache("op");
 
 absl::StatusOr<spark::Submission> Decode(const std::string& spec, const std::string& name = "pi") {
-  return kApache.DecodeSubmission({.ns = "default", .name = name}, Yaml(spec));
+  return SubmissionOf({.ns = "default", .name = name}, SpecReader::Decode<ApacheSpec>(Yaml(spec)), kApache.names());
 }
 
 steps::Status History(std::initializer_list<steps::State> states) {

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "operator/base/json.h"
+#include "operator/apis/apache/application/spec.h"
 
 namespace spark_operator::apis {
 
 // Errors name the field. An incomplete route is kFailedPrecondition.
-absl::StatusOr<std::vector<Json>> ExtraObjects(const Json& spec, const std::string& ns);
+absl::StatusOr<std::vector<Json>> ExtraObjects(const ApacheSpec& spec, const std::string& ns);
 
 }  // namespace spark_operator::apis

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "operator/apis/apache/cluster/spec.h"
 #include "operator/apis/dialect.h"
 #include "steps/cluster/cluster.h"
 
@@ -13,12 +14,6 @@ inline constexpr const char* kClusterLabel = "spark.operator/spark-cluster-name"
 inline constexpr const char* kRoleLabel = "spark-role";
 
 const ApiNames& ClusterNames();
-
-struct ClusterSpec {
-  Json json;
-};
-
-inline ClusterSpec DecodeClusterSpec(const Json& spec) { return {spec}; }
 
 struct ClusterIdentity {
   std::string ns;

@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "absl/strings/str_replace.h"
-#include "operator/apis/apache/application/apache.h"
 #include "operator/apis/apache/cluster/cluster_role.h"
-#include "operator/apis/apache/users_object.h"
+#include "operator/apis/apache/object_parts.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/spark/objects.h"
@@ -25,18 +24,17 @@ struct Workers {
   bool autoscaled() const { return minimum < maximum; }
 };
 
-int64_t WorkerCount(const Json& spec, const char* key) {
-  return Integer(At(spec, "clusterTolerations", "instanceConfig", key)).value_or(0);
+absl::StatusOr<int64_t> WorkerCount(std::optional<int64_t> given, const char* key) {
+  const int64_t count = given.value_or(0);
+  if (count < 0 || count > INT32_MAX) return Invalid(kCountsField, key, ": must be from 0 to ", INT32_MAX);
+  return count;
 }
 
-absl::StatusOr<Workers> DecodeWorkers(const Json& spec, std::vector<std::string>& warnings) {
-  for (const char* key : {"initWorkers", "minWorkers", "maxWorkers"}) {
-    if (WorkerCount(spec, key) < 0 || WorkerCount(spec, key) > INT32_MAX) {
-      return Invalid(kCountsField, key, ": must be from 0 to ", INT32_MAX);
-    }
-  }
-  Workers workers = {WorkerCount(spec, "initWorkers"), WorkerCount(spec, "minWorkers"),
-                     WorkerCount(spec, "maxWorkers")};
+absl::StatusOr<Workers> WorkersOf(const WorkerCountsSpec& counts, std::vector<std::string>& warnings) {
+  Workers workers;
+  ASSIGN_OR_RETURN(workers.initial, WorkerCount(counts.init_workers, "initWorkers"));
+  ASSIGN_OR_RETURN(workers.minimum, WorkerCount(counts.min_workers, "minWorkers"));
+  ASSIGN_OR_RETURN(workers.maximum, WorkerCount(counts.max_workers, "maxWorkers"));
   if (workers.maximum < workers.minimum)
     warnings.push_back(absl::StrCat(kCountsField, "maxWorkers: is below minWorkers, and has no effect"));
   // An autoscaler neither goes down to no replicas nor acts on a set that has none.
@@ -47,10 +45,10 @@ absl::StatusOr<Workers> DecodeWorkers(const Json& spec, std::vector<std::string>
   return workers;
 }
 
-absl::StatusOr<spark::Conf> DecodeConf(const ClusterIdentity& who, const Json& spec) {
+absl::StatusOr<spark::Conf> ClusterConf(const ClusterIdentity& who, const ClusterSpec& spec) {
   constexpr const char* kImage = "spark.kubernetes.container.image";
   constexpr const char* kNamespace = "spark.kubernetes.namespace";
-  spark::Conf conf(TextMap(At(spec, "sparkConf")), "spec.sparkConf");
+  spark::Conf conf(spec.spark_conf, "spec.sparkConf");
   for (const auto& [key, value] : conf.values()) {
     if (key.contains('=')) return conf.Error(key, "a JVM property's name cannot hold '='");
     if ((key + value).contains('\0')) return conf.Error(key, "a JVM property cannot hold a NUL character");
@@ -59,8 +57,8 @@ absl::StatusOr<spark::Conf> DecodeConf(const ClusterIdentity& who, const Json& s
     return conf.Error(kNamespace, "must be the cluster's own namespace, " + who.ns);
   conf.Set(kNamespace, who.ns);
   if (conf.Has(kImage)) {
-    conf.Set(kImage, absl::StrReplaceAll(conf.Get(kImage),
-                                         {{"{{SPARK_VERSION}}", Text(At(spec, "runtimeVersions", "sparkVersion"))}}));
+    conf.Set(kImage,
+             absl::StrReplaceAll(conf.Get(kImage), {{"{{SPARK_VERSION}}", spec.runtime_versions.spark_version}}));
     if (conf.Get(kImage).empty()) return conf.Error(kImage, "must not be empty");
   }
   conf.SetIfAbsent("spark.shuffle.service.enabled", "true");
@@ -77,8 +75,9 @@ Json WorkerPolicy(const ClusterRole& worker) {
 }
 
 absl::StatusOr<Json> WorkerAutoscaler(const ClusterRole& worker, const Workers& workers) {
-  const UsersParts parts = {At(worker.spec, "workerSpec"), "spec.workerSpec", "horizontalPodAutoscaler"};
-  ASSIGN_OR_RETURN(Json autoscaler, UsersObject("autoscaling/v2", "HorizontalPodAutoscaler", parts, worker.who.ns));
+  const ObjectParts& parts = worker.spec.worker_spec.autoscaler;
+  ASSIGN_OR_RETURN(Json autoscaler,
+                   ObjectFromParts("autoscaling/v2", "HorizontalPodAutoscaler", parts, worker.Field(), worker.who.ns));
   autoscaler["metadata"]["name"] = AsObjectName(worker.who.name, "-worker-hpa");
   Json& spec = autoscaler["spec"];
   if (spec.empty()) {
@@ -112,15 +111,16 @@ const ApiNames& ClusterNames() {
   return kNames;
 }
 
-int64_t MinimumWorkers(const ClusterSpec& spec) { return WorkerCount(spec.json, "minWorkers"); }
+int64_t MinimumWorkers(const ClusterSpec& spec) {
+  return spec.cluster_tolerations.instance_config.min_workers.value_or(0);
+}
 
-absl::StatusOr<ClusterObjects> BuildCluster(const ClusterIdentity& who, const ClusterSpec& given) {
-  const Json& spec = given.json;
+absl::StatusOr<ClusterObjects> BuildCluster(const ClusterIdentity& who, const ClusterSpec& spec) {
   const ClusterRole master = {who, spec, "master"};
   const ClusterRole worker = {who, spec, "worker"};
   ClusterObjects out;
-  ASSIGN_OR_RETURN(const Workers workers, DecodeWorkers(spec, out.warnings));
-  ASSIGN_OR_RETURN(const spark::Conf conf, DecodeConf(who, spec));
+  ASSIGN_OR_RETURN(const Workers workers, WorkersOf(spec.cluster_tolerations.instance_config, out.warnings));
+  ASSIGN_OR_RETURN(const spark::Conf conf, ClusterConf(who, spec));
   ASSIGN_OR_RETURN(out.objects.emplace_back(), BuildService(master));
   ASSIGN_OR_RETURN(out.objects.emplace_back(), BuildService(worker));
   out.objects.push_back(WorkerPolicy(worker));
@@ -137,7 +137,7 @@ absl::StatusOr<ClusterObjects> BuildCluster(const ClusterIdentity& who, const Cl
     Json& labels = object["metadata"]["labels"];
     labels[kOperatorLabel] = who.operator_name;
     labels[kClusterLabel] = AsLabelValue(who.name);
-    labels["spark-version"] = AsLabelValue(Text(At(spec, "runtimeVersions", "sparkVersion")));
+    labels["spark-version"] = AsLabelValue(spec.runtime_versions.spark_version);
   }
   return out;
 }

@@ -6,7 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
-#include "operator/apis/apache/users_object.h"
+#include "operator/apis/apache/object_parts.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/spark/objects.h"
@@ -25,10 +25,6 @@ std::vector<std::pair<const char*, int>> PortsOf(const ClusterRole& role) {
   return {{"web", kWorkerUiPort}};
 }
 
-UsersParts PartsOf(const ClusterRole& role, const char* prefix) {
-  return {At(role.spec, role.name + "Spec"), absl::StrCat("spec.", role.name, "Spec"), prefix};
-}
-
 bool HasItem(const Json& list, const char* key, const Json& value) {
   return std::ranges::any_of(Items(list), [&](const Json& item) { return At(item, key) == value; });
 }
@@ -45,7 +41,7 @@ std::string Quoted(std::string_view text) {
   return absl::StrCat("\"", absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"$", "$$"}}), "\"");
 }
 
-// What it takes for a worker to find a replaced master within Spark's six quick retries.
+// Properties that let a worker find a replaced master within Spark's six quick retries.
 StringMap ReconnectDefaults() {
   return {
       // Ask the master's Service, and not the address that the old master gave.
@@ -58,7 +54,7 @@ StringMap ReconnectDefaults() {
 }
 
 absl::Status SetProcess(const ClusterRole& role, const spark::Conf& conf, Json& container) {
-  // In the foreground, so that the log is the container's and its end the container's end.
+  // Spark runs in the foreground, so that it logs to the container and the container exits with it.
   const std::string program =
       role.is_master() ? "master.Master"
                        : absl::StrCat("worker.Worker spark://",
@@ -70,7 +66,7 @@ absl::Status SetProcess(const ClusterRole& role, const spark::Conf& conf, Json& 
     container["env"].push_back(Fields({{"name", "SPARK_LOG_DIR"}, {"value", absl::StrCat(kWorkFolder, "/logs")}}));
   Json& options = Named(container["env"], absl::StrCat("SPARK_", absl::AsciiStrToUpper(role.name), "_OPTS"));
   if (options.contains("valueFrom")) {
-    return Invalid(PartsOf(role, "statefulSet").SpecField(), ".template: ", Text(At(options, "name")),
+    return Invalid(SpecField(role.Field(), role.own_spec().stateful_set), ".template: ", Text(At(options, "name")),
                    " carries sparkConf, so it cannot have valueFrom");
   }
   // Of two values for a property, the JVM takes the later.
@@ -122,7 +118,7 @@ std::string ClusterRole::SetName() const { return AsStatefulSetName(who.name, "-
 Json ClusterRole::Selector() const { return Fields({{kClusterLabel, AsLabelValue(who.name)}, {kRoleLabel, name}}); }
 
 absl::StatusOr<Json> BuildService(const ClusterRole& role) {
-  ASSIGN_OR_RETURN(Json service, UsersObject("v1", "Service", PartsOf(role, "service"), role.who.ns));
+  ASSIGN_OR_RETURN(Json service, ObjectFromParts("v1", "Service", role.own_spec().service, role.Field(), role.who.ns));
   service["metadata"]["name"] = role.ServiceName();
   service["metadata"]["labels"][kRoleLabel] = role.name;
   Json& spec = service["spec"];
@@ -137,7 +133,8 @@ absl::StatusOr<Json> BuildService(const ClusterRole& role) {
 }
 
 absl::StatusOr<Json> BuildStatefulSet(const ClusterRole& role, const spark::Conf& conf, int64_t replicas) {
-  ASSIGN_OR_RETURN(Json set, UsersObject("apps/v1", "StatefulSet", PartsOf(role, "statefulSet"), role.who.ns));
+  ASSIGN_OR_RETURN(Json set,
+                   ObjectFromParts("apps/v1", "StatefulSet", role.own_spec().stateful_set, role.Field(), role.who.ns));
   set["metadata"]["name"] = role.SetName();
   set["metadata"]["labels"][kRoleLabel] = role.name;
   Json& spec = set["spec"];
@@ -147,7 +144,7 @@ absl::StatusOr<Json> BuildStatefulSet(const ClusterRole& role, const spark::Conf
   spec["selector"]["matchLabels"].update(role.Selector());
   Json& labels = spec["template"]["metadata"]["labels"];
   labels.update(role.Selector());
-  labels["spark-version"] = AsLabelValue(Text(At(role.spec, "runtimeVersions", "sparkVersion")));
+  labels["spark-version"] = AsLabelValue(role.spec.runtime_versions.spark_version);
 
   Json& pod = spec["template"]["spec"];
   pod["schedulerName"] = conf.Get("spark.kubernetes.scheduler.name", "default-scheduler");

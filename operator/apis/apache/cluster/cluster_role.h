@@ -10,10 +10,12 @@ namespace spark_operator::apis {
 
 struct ClusterRole {
   const ClusterIdentity& who;
-  const Json& spec;
+  const ClusterSpec& spec;
   std::string name;  // "master" or "worker".
 
   bool is_master() const { return name == "master"; }
+  const ClusterRoleSpec& own_spec() const { return is_master() ? spec.master_spec : spec.worker_spec; }
+  std::string Field() const { return "spec." + name + "Spec"; }
   std::string ServiceName() const;
   std::string SetName() const;
   Json Selector() const;

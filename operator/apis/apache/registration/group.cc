@@ -2,8 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "operator/apis/apache/advice.h"
+#include "operator/apis/apache/application/advice.h"
 #include "operator/apis/apache/application/apache.h"
+#include "operator/apis/apache/cluster/advice.h"
 #include "operator/apis/apache/cluster/cluster.h"
 #include "operator/apis/apache/crds.h"
 #include "operator/apis/apache/registration/run_history.h"

@@ -12,26 +12,29 @@ namespace {
 
 using spark::Language;
 
-// A property in sparkConf wins over these.
-constexpr std::pair<const char*, const char*> kWeakFields[] = {
-    {"pythonVersion", "spark.kubernetes.pyspark.pythonVersion"},
-    {"memoryOverheadFactor", spark::kSharedOverheadFactor},
-    {"image", "spark.kubernetes.container.image"},
-    {"imagePullPolicy", "spark.kubernetes.container.image.pullPolicy"},
-    {"imagePullSecrets", "spark.kubernetes.container.image.pullSecrets"},
-};
+// A property in sparkConf wins over these fields.
+void SetOverridableProperties(const KubeflowSpec& spec, spark::Conf& conf) {
+  const auto copy = [&](const auto& value, const char* field, const char* key) {
+    if (!conf.Has(key)) CopyField(value, field, key, conf);
+  };
+  copy(spec.python_version, "spec.pythonVersion", "spark.kubernetes.pyspark.pythonVersion");
+  copy(spec.memory_overhead_factor, "spec.memoryOverheadFactor", spark::kSharedOverheadFactor);
+  copy(spec.image, "spec.image", "spark.kubernetes.container.image");
+  copy(spec.image_pull_policy, "spec.imagePullPolicy", "spark.kubernetes.container.image.pullPolicy");
+  copy(spec.image_pull_secrets, "spec.imagePullSecrets", "spark.kubernetes.container.image.pullSecrets");
+}
 
-constexpr std::pair<const char*, const char*> kDependencies[] = {
-    {"deps.jars", "spark.jars"},
-    {"deps.files", "spark.files"},
-    {"deps.pyFiles", "spark.submit.pyFiles"},
-    {"deps.archives", "spark.archives"},
-    {"deps.packages", "spark.jars.packages"},
-    {"deps.excludePackages", "spark.jars.excludes"},
-    {"deps.repositories", "spark.jars.repositories"},
-};
+void SetDependencies(const DependenciesSpec& deps, spark::Conf& conf) {
+  CopyField(deps.jars, "spec.deps.jars", "spark.jars", conf);
+  CopyField(deps.files, "spec.deps.files", "spark.files", conf);
+  CopyField(deps.py_files, "spec.deps.pyFiles", "spark.submit.pyFiles", conf);
+  CopyField(deps.archives, "spec.deps.archives", "spark.archives", conf);
+  CopyField(deps.packages, "spec.deps.packages", "spark.jars.packages", conf);
+  CopyField(deps.exclude_packages, "spec.deps.excludePackages", "spark.jars.excludes", conf);
+  CopyField(deps.repositories, "spec.deps.repositories", "spark.jars.repositories", conf);
+}
 
-// Spark reads spark-defaults.conf only where it is given no other file, and a driver always is.
+// The driver is started with --properties-file, so Spark itself would ignore spark-defaults.conf.
 absl::Status AddDefaults(Plan& plan) {
   const std::string field = "spec.sparkConfigMap: spark-defaults.conf";
   if (!plan.who.defaults.ok()) {
@@ -62,15 +65,15 @@ Language LanguageOf(std::string_view file, std::string_view type) {
 
 absl::Status SetEntryPoint(Plan& plan) {
   spark::Submission& out = plan.submission;
-  const std::string& file = Text(At(plan.spec, "mainApplicationFile"));
+  const std::string& file = plan.spec.main_application_file;
   out.main_resource = file == "spark-internal" ? "" : file;
   out.main_resource_field = "spec.mainApplicationFile";
-  out.language = LanguageOf(out.main_resource, Text(At(plan.spec, "type")));
+  out.language = LanguageOf(out.main_resource, plan.spec.type);
   out.main_class = out.language == Language::kPython ? "org.apache.spark.deploy.PythonRunner"
                    : out.language == Language::kR    ? "org.apache.spark.deploy.RRunner"
-                                                     : Text(At(plan.spec, "mainClass"));
-  out.arguments = TextList(At(plan.spec, "arguments"));
-  out.proxy_user = Text(At(plan.spec, "proxyUser"));
+                                                     : plan.spec.main_class;
+  out.arguments = plan.spec.arguments;
+  out.proxy_user = plan.spec.proxy_user;
   if (out.main_resource.empty() && out.main_class.empty()) return Invalid("spec.mainApplicationFile: is required");
   // Executors load the job's classes only from these.
   if (out.language == Language::kJvm && !out.main_resource.empty()) {
@@ -83,24 +86,20 @@ absl::Status SetEntryPoint(Plan& plan) {
 }  // namespace
 
 absl::Status SetApplicationProperties(Plan& plan) {
-  const Json& spec = plan.spec;
-  if (Text(At(spec, "mode")) == "client") return Invalid("spec.mode: client is not supported; use cluster");
-  for (const char* field : {"failureRetries", "retryInterval"}) {
-    if (spec.contains(field))
-      plan.warnings.push_back(absl::StrCat("spec.", field, ": has no effect; use spec.restartPolicy"));
-  }
+  const KubeflowSpec& spec = plan.spec;
+  if (spec.mode == "client") return Invalid("spec.mode: client is not supported; use cluster");
+  if (spec.failure_retries) plan.warnings.emplace_back("spec.failureRetries: has no effect; use spec.restartPolicy");
+  if (spec.retry_interval) plan.warnings.emplace_back("spec.retryInterval: has no effect; use spec.restartPolicy");
   spark::Conf& conf = plan.conf();
-  ASSIGN_OR_RETURN(conf, UsersConf(spec, plan.who.ns));
-  for (const auto& [field, key] : kWeakFields) {
-    if (!conf.Has(key)) CopyField(spec, field, key, conf);
-  }
-  for (const auto& [field, key] : kDependencies) CopyField(spec, field, key, conf);
-  CopyMap(spec, "hadoopConf", "spark.hadoop.", conf);
-  CopyMap(spec, "nodeSelector", "spark.kubernetes.node.selector.", conf);
+  ASSIGN_OR_RETURN(conf, CheckedSparkConf(spec, plan.who.ns));
+  SetOverridableProperties(spec, conf);
+  SetDependencies(spec.deps, conf);
+  CopyMap(spec.hadoop_conf, "spec.hadoopConf", "spark.hadoop.", conf);
+  CopyMap(spec.node_selector, "spec.nodeSelector", "spark.kubernetes.node.selector.", conf);
   conf.Set("spark.app.name", plan.who.name);
   conf.Set("spark.submit.deployMode", "cluster");
   RETURN_IF_ERROR(AddDefaults(plan));
-  RETURN_IF_ERROR(SetDynamicAllocation(spec, conf));
+  RETURN_IF_ERROR(SetDynamicAllocation(spec.dynamic_allocation, conf));
   conf.SetIfAbsent("spark.kubernetes.driver.pod.name", AsObjectName(plan.who.name, "-driver"));
   // From 4.1 on, the driver then leaves its exception on its pod, for status.
   if (spark::ReleaseOf(plan.submission.spark_version) >= spark::Release::k40)

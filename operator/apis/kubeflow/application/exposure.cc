@@ -15,7 +15,7 @@ namespace {
 constexpr int kUiPort = 4040;
 
 struct Exposure {
-  const Json& overrides;
+  const ExposureSpec& overrides;
   std::string field;
   std::string service;
   std::string port_name;
@@ -49,20 +49,20 @@ absl::StatusOr<Address> AddressFrom(const std::string& format, std::string_view 
 
 absl::Status AddService(const Exposure& what, Plan& plan) {
   if (what.port < 1 || what.port > UINT16_MAX) return Invalid(what.field, ".servicePort: must be from 1 to 65535");
-  const std::string& type = Text(At(what.overrides, "serviceType"));
+  const std::string& type = what.overrides.service_type;
   if (!type.empty() && type != "ClusterIP" && type != "NodePort" && type != "LoadBalancer")
     return Invalid(what.field, ".serviceType: must be ClusterIP, NodePort or LoadBalancer");
-  const std::string& given_name = Text(At(what.overrides, "servicePortName"));
+  const std::string& given_name = what.overrides.service_port_name;
   if (!given_name.empty() && !IsDnsLabel(given_name))
     return Invalid(what.field, ".servicePortName: is not a valid name");
-  const spark::Conf given_labels(TextMap(At(what.overrides, "serviceLabels")), what.field + ".serviceLabels");
+  const spark::Conf given_labels(what.overrides.service_labels, what.field + ".serviceLabels");
   ASSIGN_OR_RETURN(const StringMap labels, given_labels.Labels(""));
 
   Json& service = plan.AddObject("Service", what.service);
   Json& metadata = service["metadata"];
   if (!labels.empty()) metadata["labels"] = labels;
   metadata["labels"][kCreatedLabel] = "true";
-  metadata["annotations"] = TextMap(At(what.overrides, "serviceAnnotations"));
+  metadata["annotations"] = what.overrides.service_annotations;
   Json& spec = service["spec"];
   spec["type"] = type.empty() ? "ClusterIP" : type;
   spec["selector"] = spark::Fields({{kApplicationLabel, AsLabelValue(plan.who.name)}, {"spark-role", "driver"}});
@@ -72,15 +72,16 @@ absl::Status AddService(const Exposure& what, Plan& plan) {
 }
 
 void AddIngress(const std::string& name, const Address& address, const Exposure& what, Plan& plan) {
-  const auto given = [&](const char* key, const std::string& usual) {
-    return At(what.overrides, key).empty() ? ParseJson(usual).value_or(Json()) : At(what.overrides, key);
-  };
+  const ExposureSpec& own = what.overrides;
+  const auto parsed = [](const std::string& setting) { return ParseJson(setting).value_or(Json()); };
   Json& ingress = plan.AddObject("Ingress", name, "networking.k8s.io/v1");
   Json& annotations = ingress["metadata"]["annotations"];
-  annotations = TextMap(given("ingressAnnotations", plan.options.ingress_annotations));
+  annotations =
+      own.ingress_annotations.empty() ? TextMap(parsed(plan.options.ingress_annotations)) : own.ingress_annotations;
   if (address.has_sub_path()) annotations["nginx.ingress.kubernetes.io/rewrite-target"] = "/$2";
   Json& spec = ingress["spec"] = spark::Fields({{"ingressClassName", plan.options.ingress_class}});
-  if (Json tls = given("ingressTLS", plan.options.ingress_tls); !tls.empty()) spec["tls"] = std::move(tls);
+  Json tls = own.ingress_tls.empty() ? parsed(plan.options.ingress_tls) : own.ingress_tls;
+  if (!tls.empty()) spec["tls"] = std::move(tls);
   Json path = spark::Fields({{"path", absl::StrCat(address.path, address.has_sub_path() ? "(/|$)(.*)" : "")},
                              {"pathType", "ImplementationSpecific"}});
   path["backend"]["service"]["name"] = what.service;
@@ -89,14 +90,14 @@ void AddIngress(const std::string& name, const Address& address, const Exposure&
 }
 
 absl::Status ExposeUi(Plan& plan) {
-  const Json& overrides = At(plan.spec, "sparkUIOptions");
+  const ExposureSpec overrides = plan.spec.spark_ui_options.value_or(ExposureSpec());
   ASSIGN_OR_RETURN(const int64_t bound, plan.conf().Number("spark.ui.port", kUiPort, 0, UINT16_MAX));
   const int64_t target = bound == 0 ? kUiPort : bound;
   const Exposure ui = {overrides,
                        "spec.sparkUIOptions",
                        UiObjectName(plan.who.name, "-ui-svc"),
                        "spark-driver-ui-port",
-                       Integer(At(overrides, "servicePort")).value_or(overrides.is_null() ? target : kUiPort),
+                       overrides.service_port.value_or(plan.spec.spark_ui_options ? kUiPort : target),
                        target};
   RETURN_IF_ERROR(AddService(ui, plan));
   plan.ui["webUIServiceName"] = ui.service;
@@ -122,10 +123,10 @@ absl::Status ExposeDriver(Plan& plan) {
   if (plan.options.ui_service) RETURN_IF_ERROR(ExposeUi(plan));
   std::set<int64_t> ports;
   std::set<std::string> formats;
-  for (const Json& entry : Items(At(plan.spec, "driverIngressOptions"))) {
+  for (const DriverIngressSpec& entry : plan.spec.driver_ingress_options) {
     const std::string field = absl::StrCat("spec.driverIngressOptions[", ports.size(), "]");
-    const int64_t port = Integer(At(entry, "servicePort")).value_or(0);
-    const std::string& format = Text(At(entry, "ingressURLFormat"));
+    const int64_t port = entry.service_port.value_or(0);
+    const std::string& format = entry.ingress_url_format;
     if (!ports.insert(port).second) return Invalid(field, ".servicePort: is that of an earlier entry");
     if (format.empty()) return Invalid(field, ".ingressURLFormat: is required");
     if (!formats.insert(format).second) return Invalid(field, ".ingressURLFormat: is that of an earlier entry");

@@ -21,13 +21,6 @@ class Kubeflow : public Dialect {
   std::string ForeignAttemptOf(const Json& stored) const override;
 
  private:
-  class Decoded;
-
-  steps::Application DecodePolicy(const Json& spec) const;
-  absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who, const Json& spec,
-                                             const spark::TemplateReader& read_template) const;
-  std::string DefaultsMap(const Json& spec) const;
-
   Options options_;
 };
 

@@ -36,9 +36,24 @@ TEST(StoredFormats, NeverChange) {
   EXPECT_EQ(SubmissionId::Parse("0bfe935e-1234-4567-b012-3456789abcde"), std::nullopt);
 }
 
+// The digests are those that `render` of commit b027f88 prints.
+TEST(SpecDigest, IsThatOfTheRelease) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"{driver: {cores: 1, memory: 1g}, executor: {instances: 1}}", "1e8f93322a84956"},
+      {"{driverPodDisruptionBudget: true, queuePriority: 3, runLimits: {deadlineSeconds: 9}}", "6ead6dff6514e27"},
+      {"{dynamicAllocation: {enabled: true}, executor: {instances: 1}}", "c75e33d11720956"},
+      {"{sparkConf: {spark.dynamicAllocation.enabled: 'TRUE'}, executor: {instances: 1}}", "1134dccea720b6b"},
+      {"{restartPolicy: {type: OnFailure, onFailureRetries: 2, onFailureRetryInterval: 5}}", "2191584836df843"},
+      {"{executor: {template: {spec: {hostUsers: false, workloadRef: {name: w}}}}}", "f590cf368642e2d"},
+  };
+  for (const auto& [more, digest] : cases) EXPECT_EQ(SpecDigest(Spec(more)), digest) << more;
+}
+
 TEST(SpecDigest, ChangesOnlyWithWhatMatters) {
   for (const char* same :
-       {"{suspend: true, timeToLiveSeconds: 5, labels: {a: b}}", "{sparkConf: {}, arguments: []}",
+       {"{suspend: true, timeToLiveSeconds: 5, labels: {a: b}}",
+        "{queuePriority: 1, retryPolicy: {disruptionRetries: 1}, runLimits: {deadlineSeconds: 1}}",
+        "{sparkConf: {}, arguments: []}",
         "{mode: cluster, restartPolicy: {type: Never}, executor: {instances: 1, cores: 1, memory: 1g}}",
         "{driver: {podSecurityContext: {capabilities: {drop: [ALL]}}}}"}) {
     EXPECT_EQ(SpecDigest(Spec(same)), SpecDigest(Spec())) << same;

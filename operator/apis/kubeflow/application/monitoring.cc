@@ -35,7 +35,7 @@ constexpr NamingRule kNamingRules[] = {
     {R"((\d+)\.(HiveExternalCatalog|CodeGenerator)\.(.+))", true, "executor_$4_$5_count", "executor_id"},
 };
 
-std::string UsualRules() {
+std::string DefaultRules() {
   Json file = {{"lowercaseOutputName", true}, {"attrNameSnakeCase", true}};
   for (const NamingRule& rule : kNamingRules) {
     const std::string pattern =
@@ -49,17 +49,19 @@ std::string UsualRules() {
   return WriteYaml(file);
 }
 
-std::string UsualProperties() {
+std::string DefaultProperties() {
   constexpr const char* kJvmSource = "org.apache.spark.metrics.source.JvmSource";
   return WriteProperties({{"*.sink.jmx.class", "org.apache.spark.metrics.sink.JmxSink"},
                           {"driver.source.jvm.class", kJvmSource},
                           {"executor.source.jvm.class", kJvmSource}});
 }
 
-// The path of a file in the image, or else of `text`, which goes into `data`.
-std::string Provide(const Json& path, const char* key, const Json& text, std::string (*usual)(), Json& data) {
-  if (!Text(path).empty()) return Text(path);
-  data[key] = text.is_string() ? Text(text) : usual();
+// Returns `path` if it names a file in the image. Otherwise puts the text into the ConfigMap's `data`, and returns
+// where that is mounted.
+std::string FileOrConfigMap(const std::string& path, const char* key, const std::optional<std::string>& text,
+                            std::string (*default_text)(), Json& data) {
+  if (!path.empty()) return path;
+  data[key] = text ? *text : default_text();
   return absl::StrCat(kFolder, "/", key);
 }
 
@@ -72,16 +74,16 @@ void DeclarePort(Role& role, int64_t port, const std::string& name) {
 }  // namespace
 
 absl::Status AddMonitoring(Plan& plan) {
-  const Json& monitoring = At(plan.spec, "monitoring");
-  const Json& prometheus = At(monitoring, "prometheus");
-  if (prometheus.is_null()) return absl::OkStatus();
+  const MonitoringSpec& monitoring = plan.spec.monitoring;
+  if (!monitoring.prometheus) return absl::OkStatus();
+  const PrometheusSpec& prometheus = *monitoring.prometheus;
   spark::Conf& conf = plan.conf();
   Json data;
   conf.Set("spark.metrics.namespace", absl::StrCat(plan.who.ns, ".", plan.who.name));
-  conf.Set("spark.metrics.conf", Provide(At(monitoring, "metricsPropertiesFile"), kPropertiesKey,
-                                         At(monitoring, "metricsProperties"), UsualProperties, data));
+  conf.Set("spark.metrics.conf", FileOrConfigMap(monitoring.metrics_properties_file, kPropertiesKey,
+                                                 monitoring.metrics_properties, DefaultProperties, data));
   const std::string rules =
-      Provide(At(prometheus, "configFile"), kRulesKey, At(prometheus, "configuration"), UsualRules, data);
+      FileOrConfigMap(prometheus.config_file, kRulesKey, prometheus.configuration, DefaultRules, data);
   const std::string map = AsObjectName(plan.who.name, "-prom-conf");
   if (!data.is_null()) {
     Json& object = plan.AddObject("ConfigMap", map);
@@ -89,11 +91,11 @@ absl::Status AddMonitoring(Plan& plan) {
     object["data"] = data;
   }
 
-  const int64_t port = Integer(At(prometheus, "port")).value_or(8090);
-  const std::string& port_name = Text(At(prometheus, "portName"));
-  const std::string agent = absl::StrCat("-javaagent:", Text(At(prometheus, "jmxExporterJar")), "=", port, ":", rules);
+  const int64_t port = prometheus.port;
+  const std::string& port_name = prometheus.port_name;
+  const std::string agent = absl::StrCat("-javaagent:", prometheus.jmx_exporter_jar, "=", port, ":", rules);
   for (Role* role : plan.roles()) {
-    if (!IsTrue(At(monitoring, role->is_driver() ? "exposeDriverMetrics" : "exposeExecutorMetrics"))) continue;
+    if (!(role->is_driver() ? monitoring.expose_driver_metrics : monitoring.expose_executor_metrics)) continue;
     const std::string options = absl::StrCat("spark.", role->name, ".extraJavaOptions");
     conf.Set(options, conf.Get(options).empty() ? agent : absl::StrCat(conf.Get(options), " ", agent));
     conf.Set(role->Key("annotation.prometheus.io/scrape"), "true");

@@ -1,4 +1,5 @@
-// One attempt's objects in the making. Each part of a spec has a function, in a file of its own, that adds to it.
+// A Plan collects the properties, pod templates and objects of one attempt. Each part of the spec adds to it through
+// one of the functions at the end, which has a file of its own.
 #pragma once
 
 #include <string>
@@ -6,6 +7,7 @@
 #include <vector>
 
 #include "operator/apis/dialect.h"
+#include "operator/apis/kubeflow/application/spec.h"
 #include "operator/apis/kubeflow/options.h"
 #include "operator/base/status.h"
 #include "operator/spark/objects.h"
@@ -17,14 +19,14 @@ inline constexpr std::string_view kYunikorn = "yunikorn";
 
 struct Role {
   std::string name;  // "driver" or "executor".
-  const Json& spec;
+  const RoleSpec& spec;
 
   // What Spark has no property for goes into the template, so that no webhook is needed.
   Json metadata;
   Json pod;        // A PodSpec without Spark's container and the sidecars.
   Json container;  // Spark's.
   std::vector<Json> sidecars;
-  // These win over what Spark sets. The executors' pods are Spark's to finish, so there they cannot.
+  // In the driver, these two override what Spark sets. They cannot in the executors, whose pods Spark builds.
   std::vector<Json> variables;
   std::string memory_limit;
 
@@ -42,7 +44,7 @@ struct Role {
 
 struct Plan {
   const AttemptIdentity& who;
-  const Json& spec;
+  const KubeflowSpec& spec;
   const Options& options;
   std::string submission_id;
   spark::Submission submission;
@@ -56,12 +58,12 @@ struct Plan {
 
   spark::Conf& conf() { return submission.conf; }
   std::vector<Role*> roles() { return {&driver, &executor}; }
-  // With the labels that say whose it is. The result is good until the next call.
+  // Adds an object with the application's and the submission's labels. The reference is valid until the next call.
   Json& AddObject(std::string_view kind, const std::string& name, std::string_view api_version = "v1");
 };
 
 // The spec's own, or else the operator's default. Empty for none.
-std::string BatchSchedulerOf(const Json& spec, const Options& options);
+std::string BatchSchedulerOf(const KubeflowSpec& spec, const Options& options);
 
 // In the order in which they apply.
 absl::Status SetApplicationProperties(Plan& plan);

@@ -11,8 +11,8 @@
 namespace spark_operator::apis::kubeflow {
 namespace {
 
-void Append(const Json& from, const char* key, Json& to) {
-  for (const Json& item : Items(At(from, key))) to[key].push_back(item);
+void Append(const Json& items, const char* key, Json& to) {
+  for (const Json& item : Items(items)) to[key].push_back(item);
 }
 
 void Overwrite(const Json& value, const char* key, Json& to) {
@@ -20,17 +20,18 @@ void Overwrite(const Json& value, const char* key, Json& to) {
 }
 
 // A container that the template already has is left as it is there.
-absl::StatusOr<std::vector<Json>> NewContainers(const Role& role, const char* field, const Json& present) {
+absl::StatusOr<std::vector<Json>> NewContainers(const Role& role, const Json& wanted, const char* field,
+                                                const Json& present) {
   std::vector<Json> known = Items(present);
   int index = 0;
-  for (const Json& container : Items(At(role.spec, field))) {
-    const auto twin = std::ranges::find(known, Text(At(container, "name")),
-                                        [](const Json& other) { return Text(At(other, "name")); });
+  for (const Json& container : Items(wanted)) {
+    const auto same_name = std::ranges::find(known, Text(At(container, "name")),
+                                             [](const Json& other) { return Text(At(other, "name")); });
     const std::string place = role.Field(absl::StrCat(field, "[", index++, "].name"));
     if (!IsDnsLabel(Text(At(container, "name")))) return Invalid(place, ": is not a valid name");
-    if (twin == known.end()) {
+    if (same_name == known.end()) {
       known.push_back(container);
-    } else if (At(*twin, "image") != At(container, "image")) {
+    } else if (At(*same_name, "image") != At(container, "image")) {
       return Invalid(place, ": is another container's name");
     }
   }
@@ -39,7 +40,7 @@ absl::StatusOr<std::vector<Json>> NewContainers(const Role& role, const char* fi
 }
 
 absl::Status SetMemoryLimit(Role& role, Plan& plan) {
-  const std::string& text = Text(At(role.spec, "memoryLimit"));
+  const std::string& text = role.spec.memory_limit;
   if (text.empty()) return absl::OkStatus();
   const std::string field = role.Field("memoryLimit");
   // As a quantity, 512m would be half a byte.
@@ -63,46 +64,53 @@ absl::Status SetMemoryLimit(Role& role, Plan& plan) {
 }
 
 void EditContainer(Role& role, Plan& plan) {
-  const Json& spec = role.spec;
-  role.variables = Items(At(spec, "env"));
-  Append(spec, "envFrom", role.container);
-  Append(spec, "ports", role.container);
-  for (const char* key : {"securityContext", "lifecycle"}) Overwrite(At(spec, key), key, role.container);
-  const std::string& gpu = Text(At(spec, "gpu", "name"));
-  if (const int64_t count = Integer(At(spec, "gpu", "quantity")).value_or(0); count > 0 && !gpu.empty()) {
-    role.container["resources"]["limits"][gpu] = absl::StrCat(count);
-  } else if (spec.contains("gpu")) {
+  const RoleSpec& spec = role.spec;
+  role.variables = Items(spec.env);
+  Append(spec.env_from, "envFrom", role.container);
+  Append(spec.ports, "ports", role.container);
+  Overwrite(spec.security_context, "securityContext", role.container);
+  Overwrite(spec.lifecycle, "lifecycle", role.container);
+  if (!spec.gpu) return;
+  if (spec.gpu->quantity > 0 && !spec.gpu->name.empty()) {
+    role.container["resources"]["limits"][spec.gpu->name] = absl::StrCat(spec.gpu->quantity);
+  } else {
     plan.warnings.push_back(role.Field("gpu: has no effect without a name and a positive quantity"));
   }
 }
 
 absl::Status EditPod(Role& role, Plan& plan) {
-  const Json& spec = role.spec;
+  const RoleSpec& spec = role.spec;
   Json& pod = role.pod;
-  for (const char* key : {"tolerations", "hostAliases"}) Append(spec, key, pod);
-  for (const char* key : {"affinity", "dnsConfig", "terminationGracePeriodSeconds"}) Overwrite(At(spec, key), key, pod);
-  Overwrite(At(spec, "podSecurityContext"), "securityContext", pod);
-  for (const char* key : {"hostNetwork", "shareProcessNamespace"}) {
-    if (IsTrue(At(spec, key))) pod[key] = true;
+  Append(spec.tolerations, "tolerations", pod);
+  Append(spec.host_aliases, "hostAliases", pod);
+  Overwrite(spec.affinity, "affinity", pod);
+  Overwrite(spec.dns_config, "dnsConfig", pod);
+  Overwrite(spec.pod_security_context, "securityContext", pod);
+  if (spec.termination_grace_period_seconds)
+    pod["terminationGracePeriodSeconds"] = *spec.termination_grace_period_seconds;
+  if (spec.share_process_namespace) pod["shareProcessNamespace"] = true;
+  if (spec.host_network) {
+    pod["hostNetwork"] = true;
+    pod["dnsPolicy"] = "ClusterFirstWithHostNet";
   }
-  if (IsTrue(At(spec, "hostNetwork"))) pod["dnsPolicy"] = "ClusterFirstWithHostNet";
-  if (!Text(At(spec, "priorityClassName")).empty()) {
-    pod["priorityClassName"] = At(spec, "priorityClassName");
+  if (!spec.priority_class_name.empty()) {
+    pod["priorityClassName"] = spec.priority_class_name;
     pod.erase("priority");
     pod.erase("preemptionPolicy");
   }
 
-  if (!At(spec, "nodeSelector").empty() && !At(plan.spec, "nodeSelector").empty())
+  if (!spec.node_selector.empty() && !plan.spec.node_selector.empty())
     return Invalid(role.Field("nodeSelector"), ": cannot be set beside spec.nodeSelector");
-  for (const auto& [key, value] : TextMap(At(spec, "nodeSelector"))) pod["nodeSelector"][key] = value;
-  // Spark lays its properties over the template, so a field that is to win must be both.
-  CopyMap(plan.spec, role.name + ".nodeSelector", role.Key("node.selector."), plan.conf());
+  for (const auto& [key, value] : spec.node_selector) pod["nodeSelector"][key] = value;
+  // Properties override the template, so a field that is to win over sparkConf must be set in both.
+  CopyMap(role.spec.node_selector, role.Field("nodeSelector"), role.Key("node.selector."), plan.conf());
   if (!role.is_driver())
-    CopyField(plan.spec, "executor.terminationGracePeriodSeconds", role.Key("terminationGracePeriodSeconds"),
-              plan.conf());
+    CopyField(plan.spec.executor.termination_grace_period_seconds, "spec.executor.terminationGracePeriodSeconds",
+              role.Key("terminationGracePeriodSeconds"), plan.conf());
 
-  ASSIGN_OR_RETURN(role.sidecars, NewContainers(role, "sidecars", At(role.WholePod(), "containers")));
-  ASSIGN_OR_RETURN(const std::vector<Json> inits, NewContainers(role, "initContainers", At(pod, "initContainers")));
+  ASSIGN_OR_RETURN(role.sidecars, NewContainers(role, spec.sidecars, "sidecars", At(role.WholePod(), "containers")));
+  ASSIGN_OR_RETURN(const std::vector<Json> inits,
+                   NewContainers(role, spec.init_containers, "initContainers", At(pod, "initContainers")));
   for (const Json& container : inits) pod["initContainers"].push_back(container);
   return absl::OkStatus();
 }

@@ -1,61 +1,45 @@
-// The restart policy, suspension and time to live.
+#include "operator/apis/kubeflow/application/policy.h"
 
 #include <algorithm>
 
-#include "operator/apis/kubeflow/application/kubeflow.h"
 #include "operator/apis/kubeflow/application/plan.h"
-#include "operator/apis/kubeflow/application/spec_digest.h"
-#include "operator/apis/kubeflow/names.h"
-#include "operator/apis/run_policy.h"
-#include "operator/base/names.h"
 
 namespace spark_operator::apis::kubeflow {
 namespace {
 
-steps::RestartPolicy DecodeRestart(const Json& given) {
+steps::RestartPolicy RestartPolicyOf(const RestartPolicySpec& given) {
   using When = steps::RestartPolicy::When;
-  const auto rule = [&](const char* retries, const char* interval) {
-    return steps::RestartPolicy::Rule{Integer(At(given, retries)),
-                                      absl::Seconds(Integer(At(given, interval)).value_or(5))};
-  };
-  const std::string& type = Text(At(given, "type"));
+  const std::string& type = given.type;
   return {.when = type == "Always"      ? When::kAlways
                   : type == "OnFailure" ? When::kOnFailure
                                         : When::kNever,
-          .failure = rule("onFailureRetries", "onFailureRetryInterval"),
-          .scheduling_failure = rule("onSubmissionFailureRetries", "onSubmissionFailureRetryInterval"),
+          .failure = {given.on_failure_retries, absl::Seconds(given.on_failure_retry_interval)},
+          .scheduling_failure = {given.on_submission_failure_retries,
+                                 absl::Seconds(given.on_submission_failure_retry_interval)},
           .by_tally = true};
 }
 
-absl::Duration TimeToLive(const Json& spec, const Options& options) {
-  if (const std::optional<int64_t> seconds = Integer(At(spec, "timeToLiveSeconds")))
+absl::Duration TimeToLive(const KubeflowSpec& spec, const Options& options) {
+  if (const std::optional<int64_t> seconds = spec.time_to_live_seconds)
     return absl::Seconds(std::max<int64_t>(*seconds, 0));
   return options.default_time_to_live > absl::ZeroDuration() ? options.default_time_to_live : absl::InfiniteDuration();
 }
 
 }  // namespace
 
-const ApiNames& Kubeflow::names() const { return ApplicationNames(); }
-
-steps::Application Kubeflow::DecodePolicy(const Json& spec) const {
-  const std::string scheduler = BatchSchedulerOf(spec, options_);
-  const bool is_gated = !At(spec, "driver", "template", "spec", "schedulingGates").empty();
-  return WithRunPolicy(
-      spec, {.restart = DecodeRestart(At(spec, "restartPolicy")),
-             .timeouts = {.driver_start = options_.start_timeout, .may_queue = is_gated || !scheduler.empty()},
-             .retention = {.when = steps::Retention::When::kIfEnded, .time_to_live = TimeToLive(spec, options_)},
-             .spec = SpecDigest(spec),
-             .suspended = IsTrue(At(spec, "suspend")),
-             .suspension_stops = true,
-             .runs_with_its_pod = true,
-             .lists_executors = true,
-             .has_pod_group = options_.batch_scheduling && !scheduler.empty() && scheduler != kYunikorn,
-             .wants_budget = IsTrue(At(spec, "driverPodDisruptionBudget"))});
-}
-
-std::string Kubeflow::DefaultsMap(const Json& spec) const {
-  const std::string& name = Text(At(spec, "sparkConfigMap"));
-  return IsDnsSubdomain(name) ? name : "";
+steps::Application PolicyOf(const KubeflowSpec& spec, std::string digest, const Options& options) {
+  const std::string scheduler = BatchSchedulerOf(spec, options);
+  const bool is_gated = !At(spec.driver.pod_template, "spec", "schedulingGates").empty();
+  return WithSharedFields(
+      spec.shared, {.restart = RestartPolicyOf(spec.restart_policy),
+                    .timeouts = {.driver_start = options.start_timeout, .may_queue = is_gated || !scheduler.empty()},
+                    .retention = {.when = steps::Retention::When::kIfEnded, .time_to_live = TimeToLive(spec, options)},
+                    .spec = std::move(digest),
+                    .suspended = spec.suspend,
+                    .suspension_stops = true,
+                    .runs_with_its_pod = true,
+                    .lists_executors = true,
+                    .has_pod_group = options.batch_scheduling && !scheduler.empty() && scheduler != kYunikorn});
 }
 
 }  // namespace spark_operator::apis::kubeflow

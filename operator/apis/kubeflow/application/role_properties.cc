@@ -11,11 +11,11 @@ namespace {
 
 void SetSecrets(const Role& role, Plan& plan) {
   int index = 0;
-  for (const Json& secret : Items(At(role.spec, "secrets"))) {
+  for (const SecretMountSpec& secret : role.spec.secrets) {
     const std::string field = role.Field(absl::StrCat("secrets[", index++, "]"));
-    const std::string& path = Text(At(secret, "path"));
-    const std::string& type = Text(At(secret, "secretType"));
-    plan.conf().Set(role.Key("secrets." + Text(At(secret, "name"))), path, field);
+    const std::string& path = secret.path;
+    const std::string& type = secret.secret_type;
+    plan.conf().Set(role.Key("secrets." + secret.name), path, field);
     if (absl::EqualsIgnoreCase(type, "GCPServiceAccount")) {
       plan.conf().Set(role.VariableKey("GOOGLE_APPLICATION_CREDENTIALS"), path + "/key.json", field);
     } else if (absl::EqualsIgnoreCase(type, "HadoopDelegationToken")) {
@@ -25,26 +25,23 @@ void SetSecrets(const Role& role, Plan& plan) {
           field + ".secretType: is not GCPServiceAccount or HadoopDelegationToken, so it counts as Generic");
     }
   }
-  const Json& references = At(role.spec, "envSecretKeyRefs");
-  for (const auto& [variable, unused] : TextMap(references)) {
-    const Json& reference = At(references, variable);
-    plan.conf().Set(role.Key("secretKeyRef." + variable),
-                    absl::StrCat(Text(At(reference, "name")), ":", Text(At(reference, "key"))),
+  for (const auto& [variable, reference] : role.spec.env_secret_key_refs) {
+    plan.conf().Set(role.Key("secretKeyRef." + variable), absl::StrCat(reference.name, ":", reference.key),
                     role.Field(absl::StrCat("envSecretKeyRefs[", variable, "]")));
   }
 }
 
-// Ours come last, since a pod without them would be out of the operator's sight.
+// The operator's labels are set last, so that none can be overridden: its watches select pods by them.
 absl::Status SetLabels(const Role& role, Plan& plan) {
   spark::Conf& conf = plan.conf();
   const std::string prefix = role.Key("label.");
   InheritLabels(plan.who.labels, role.name, conf);
-  CopyMap(plan.spec, role.name + ".labels", prefix, conf);
+  CopyMap(role.spec.labels, role.Field("labels"), prefix, conf);
   conf.Set(prefix + kApplicationLabel, AsLabelValue(plan.who.name));
   conf.Set(prefix + kSubmissionLabel, plan.submission_id);
   conf.Set(prefix + kLaunchedLabel, "true");
-  if (!role.spec.contains("template")) conf.Set(prefix + kMutatedLabel, "true");
-  CopyMap(plan.spec, role.name + ".annotations", role.Key("annotation."), conf);
+  if (role.spec.pod_template.is_null()) conf.Set(prefix + kMutatedLabel, "true");
+  CopyMap(role.spec.annotations, role.Field("annotations"), role.Key("annotation."), conf);
   // The builder checks the driver's. An executor's values may hold placeholders.
   for (const auto& [key, value] : conf.Under(prefix)) {
     if (!IsLabelKey(key) || (!IsLabelValue(value) && !value.contains("{{")))
@@ -56,27 +53,25 @@ absl::Status SetLabels(const Role& role, Plan& plan) {
 absl::Status SetCommon(const Role& role, Plan& plan) {
   spark::Conf& conf = plan.conf();
   const std::string own = absl::StrCat("spark.", role.name, ".");
-  const std::pair<const char*, std::string> fields[] = {
-      {"cores", own + "cores"},
-      {"memory", own + "memory"},
-      {"memoryOverhead", own + "memoryOverhead"},
-      {"javaOptions", own + "extraJavaOptions"},
-      {"coreRequest", role.Key("request.cores")},
-      {"coreLimit", role.Key("limit.cores")},
-      {"serviceAccount", absl::StrCat("spark.kubernetes.authenticate.", role.name, ".serviceAccountName")},
-  };
-  for (const auto& [field, key] : fields) CopyField(plan.spec, absl::StrCat(role.name, ".", field), key, conf);
+  CopyField(role.spec.cores, role.Field("cores"), own + "cores", conf);
+  CopyField(role.spec.memory, role.Field("memory"), own + "memory", conf);
+  CopyField(role.spec.memory_overhead, role.Field("memoryOverhead"), own + "memoryOverhead", conf);
+  CopyField(role.spec.java_options, role.Field("javaOptions"), own + "extraJavaOptions", conf);
+  CopyField(role.spec.core_request, role.Field("coreRequest"), role.Key("request.cores"), conf);
+  CopyField(role.spec.core_limit, role.Field("coreLimit"), role.Key("limit.cores"), conf);
+  CopyField(role.spec.service_account, role.Field("serviceAccount"),
+            absl::StrCat("spark.kubernetes.authenticate.", role.name, ".serviceAccountName"), conf);
   conf.SetIfAbsent(own + "cores", "1");
   conf.SetIfAbsent(own + "memory", "1g");
 
   const std::string image = role.Key("container.image");
-  CopyField(plan.spec, "image", image, conf);
-  CopyField(plan.spec, role.name + ".image", image, conf);
+  CopyField(plan.spec.image, "spec.image", image, conf);
+  CopyField(role.spec.image, role.Field("image"), image, conf);
   conf.SetIfAbsent(image, Text(At(role.container, "image")));
   if (conf.Get(image).empty()) return Invalid("spec.image: is required, unless ", role.Field("image"), " is set");
 
   SetSecrets(role, plan);
-  CopyMap(plan.spec, role.name + ".envVars", role.VariableKey(""), conf);
+  CopyMap(role.spec.env_vars, role.Field("envVars"), role.VariableKey(""), conf);
   return SetLabels(role, plan);
 }
 
@@ -84,14 +79,16 @@ absl::Status SetCommon(const Role& role, Plan& plan) {
 
 absl::Status SetRoleProperties(Plan& plan) {
   for (const Role* role : plan.roles()) RETURN_IF_ERROR(SetCommon(*role, plan));
-  const Json& spec = plan.spec;
+  const KubeflowSpec& spec = plan.spec;
   spark::Conf& conf = plan.conf();
-  CopyField(spec, "driver.podName", plan.driver.Key("pod.name"), conf);
-  CopyField(spec, "driver.kubernetesMaster", plan.driver.Key("master"), conf);
-  CopyMap(spec, "driver.serviceLabels", plan.driver.Key("service.label."), conf);
-  CopyMap(spec, "driver.serviceAnnotations", plan.driver.Key("service.annotation."), conf);
-  CopyField(spec, "executor.deleteOnTermination", plan.executor.Key("deleteOnTermination"), conf);
-  CopyField(spec, "executor.instances", "spark.executor.instances", conf);
+  CopyField(spec.driver.pod_name, "spec.driver.podName", plan.driver.Key("pod.name"), conf);
+  CopyField(spec.driver.kubernetes_master, "spec.driver.kubernetesMaster", plan.driver.Key("master"), conf);
+  CopyMap(spec.driver.service_labels, "spec.driver.serviceLabels", plan.driver.Key("service.label."), conf);
+  CopyMap(spec.driver.service_annotations, "spec.driver.serviceAnnotations", plan.driver.Key("service.annotation."),
+          conf);
+  CopyField(spec.executor.delete_on_termination, "spec.executor.deleteOnTermination",
+            plan.executor.Key("deleteOnTermination"), conf);
+  CopyField(spec.executor.instances, "spec.executor.instances", "spark.executor.instances", conf);
   ASSIGN_OR_RETURN(const bool dynamic, conf.Flag("spark.dynamicAllocation.enabled", false));
   if (!dynamic) conf.SetIfAbsent("spark.executor.instances", "1");
   return absl::OkStatus();

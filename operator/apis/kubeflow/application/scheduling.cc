@@ -54,12 +54,11 @@ Json& AddPodGroup(const std::string& name, std::string_view api_version, const s
 }
 
 void UseVolcano(const std::vector<Demand>& demands, Plan& plan) {
-  const Json& options = At(plan.spec, "batchSchedulerOptions");
+  const BatchSchedulerSpec& options = plan.spec.batch_scheduler_options;
   const std::string name = AsObjectName("spark-" + plan.who.name, "-pg");
   Json& spec = AddPodGroup(name, "scheduling.volcano.sh/v1beta1", demands, plan);
-  if (!At(options, "resources").empty()) spec["minResources"] = At(options, "resources");
-  spec.update(spark::Fields(
-      {{"queue", Text(At(options, "queue"))}, {"priorityClassName", Text(At(options, "priorityClassName"))}}));
+  if (!options.resources.empty()) spec["minResources"] = options.resources;
+  spec.update(spark::Fields({{"queue", options.queue}, {"priorityClassName", options.priority_class_name}}));
   for (const Role* role : plan.roles()) plan.conf().Set(role->Key("annotation.scheduling.k8s.io/group-name"), name);
 }
 
@@ -81,13 +80,13 @@ Json TaskGroup(const Demand& demand, const spark::Conf& conf) {
   for (const std::string& prefix : {std::string("spark.kubernetes.node.selector."), role.Key("node.selector.")}) {
     for (const auto& [key, value] : conf.Under(prefix)) group["nodeSelector"][key] = value;
   }
-  if (!At(role.spec, "labels").empty()) group["labels"] = At(role.spec, "labels");
+  if (!role.spec.labels.empty()) group["labels"] = role.spec.labels;
   return group;
 }
 
 void UseYunikorn(const std::vector<Demand>& demands, Plan& plan) {
   spark::Conf& conf = plan.conf();
-  const std::string& queue = Text(At(plan.spec, "batchSchedulerOptions", "queue"));
+  const std::string& queue = plan.spec.batch_scheduler_options.queue;
   Json groups;
   for (const Demand& demand : demands) {
     const Role& role = *demand.role;
@@ -107,8 +106,8 @@ void SetMustFit(const std::vector<Demand>& demands, Plan& plan) {
 
 }  // namespace
 
-std::string BatchSchedulerOf(const Json& spec, const Options& options) {
-  const std::string& own = Text(At(spec, "batchScheduler"));
+std::string BatchSchedulerOf(const KubeflowSpec& spec, const Options& options) {
+  const std::string& own = spec.batch_scheduler;
   return own.empty() && options.batch_scheduling ? options.default_scheduler : own;
 }
 
@@ -117,8 +116,8 @@ absl::Status Schedule(Plan& plan) {
   std::vector<Demand> demands;
   for (Role* role : plan.roles()) {
     ASSIGN_OR_RETURN(demands.emplace_back(), DemandOf(*role, plan.submission));
-    const std::string& own = Text(At(role->spec, "schedulerName"));
-    const std::string& name = own.empty() || !Text(At(plan.spec, "batchScheduler")).empty() ? batch : own;
+    const std::string& own = role->spec.scheduler_name;
+    const std::string& name = own.empty() || !plan.spec.batch_scheduler.empty() ? batch : own;
     if (name.empty()) continue;
     role->pod["schedulerName"] = name;
     plan.conf().Set(role->Key("scheduler.name"), name);

@@ -2,15 +2,21 @@
 
 #include <nlohmann/json.hpp>
 
-#include "operator/apis/kubeflow/embedded.h"
-#include "operator/apis/kubeflow/properties.h"
-#include "operator/apis/run_policy.h"
+#include "operator/apis/kubeflow/digest/digest.h"
+#include "operator/apis/kubeflow/names.h"
+#include "operator/apis/shared_spec.h"
 
 namespace spark_operator::apis::kubeflow {
 namespace {
 
-void DropIfEqual(Json& parent, const char* key, const Json& usual) {
-  if (At(parent, key) == usual) parent.erase(key);
+static_assert(kDigestDigits == SubmissionId::kSpecDigits);
+
+void DropIfEqual(Json& parent, const char* key, const Json& default_value) {
+  if (At(parent, key) == default_value) parent.erase(key);
+}
+
+bool AllocatesDynamically(const Json& spec) {
+  return IsTrue(At(spec, "dynamicAllocation", "enabled")) || EnablesDynamicAllocation(TextMap(At(spec, "sparkConf")));
 }
 
 }  // namespace
@@ -18,12 +24,13 @@ void DropIfEqual(Json& parent, const char* key, const Json& usual) {
 std::string SpecDigest(const Json& spec) {
   Json rest = spec.is_object() ? spec : Json::object();
   for (const char* key : {"suspend", "timeToLiveSeconds", "labels"}) rest.erase(key);
-  for (const char* key : kRunPolicyFields) rest.erase(key);
+  static const Json run_policy = SpecReader::Describe<RunPolicySpec>();
+  for (const auto& [key, unused] : At(run_policy, "properties").get_ref<const Json::object_t&>()) rest.erase(key);
   DropIfEqual(rest, "mode", "cluster");
   DropIfEqual(rest["restartPolicy"], "type", "Never");
   DropIfEqual(rest["restartPolicy"], "onFailureRetryInterval", 5);
   DropIfEqual(rest["restartPolicy"], "onSubmissionFailureRetryInterval", 5);
-  // Beside a property, the field is no default: it overrides that.
+  // If sparkConf has the property, the field overrides it, so even its default value counts.
   const Json& conf = At(spec, "sparkConf");
   for (const std::string role : {"driver", "executor"}) {
     if (!conf.contains("spark." + role + ".cores")) DropIfEqual(rest[role], "cores", 1);
@@ -31,7 +38,7 @@ std::string SpecDigest(const Json& spec) {
   }
   if (!conf.contains("spark.executor.instances") && !AllocatesDynamically(spec))
     DropIfEqual(rest["executor"], "instances", 1);
-  return DigestOf(std::move(rest));
+  return DigestV1(std::move(rest));
 }
 
 }  // namespace spark_operator::apis::kubeflow

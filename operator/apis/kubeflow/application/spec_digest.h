@@ -7,7 +7,8 @@
 
 namespace spark_operator::apis::kubeflow {
 
-// It leaves out `suspend`, the time to live, and the defaults that Kubeflow's webhook writes into a spec.
+// DigestV1 of a spec without `suspend`, the time to live, the fields of RunPolicySpec, and the defaults that Kubeflow's
+// webhook writes into a spec. It takes the JSON, since a stored format must not change with the decoder.
 std::string SpecDigest(const Json& spec);
 
 }  // namespace spark_operator::apis::kubeflow

@@ -12,6 +12,7 @@ namespace spark_operator::apis::kubeflow {
 namespace {
 
 struct ConfFolder {
+  std::string KubeflowSpec::* config_map;
   const char* field;
   const char* volume;
   const char* path;
@@ -19,18 +20,17 @@ struct ConfFolder {
 };
 
 constexpr ConfFolder kConfFolders[] = {
-    {"sparkConfigMap", "spark-configmap-volume", "/etc/spark/conf", "SPARK_CONF_DIR"},
-    {"hadoopConfigMap", "hadoop-configmap-volume", "/etc/hadoop/conf", "HADOOP_CONF_DIR"},
+    {&KubeflowSpec::spark_config_map, "sparkConfigMap", "spark-configmap-volume", "/etc/spark/conf", "SPARK_CONF_DIR"},
+    {&KubeflowSpec::hadoop_config_map, "hadoopConfigMap", "hadoop-configmap-volume", "/etc/hadoop/conf",
+     "HADOOP_CONF_DIR"},
 };
 
-const Json& Declared(const Plan& plan, const std::string& name) {
-  return FindItem(At(plan.spec, "volumes"), "name", name);
-}
+const Json& FindVolume(const Plan& plan, const std::string& name) { return FindItem(plan.spec.volumes, "name", name); }
 
-// As properties, so that a claim named OnDemand and the options in sparkConf work.
+// A local directory is passed to Spark as properties, so that a claim named OnDemand and the options in sparkConf work.
 absl::Status SetLocalDirectory(const Role& role, const Json& mount, const std::string& field, Plan& plan) {
   const std::string& name = Text(At(mount, "name"));
-  const Json& volume = Declared(plan, name);
+  const Json& volume = FindVolume(plan, name);
   if (volume.is_null()) return Invalid(field, ".name: is not in spec.volumes");
   std::string type = volume.size() == 1 ? "emptyDir" : "";
   for (const char* known : {"emptyDir", "hostPath", "nfs", "persistentVolumeClaim"}) {
@@ -54,7 +54,7 @@ absl::Status SetLocalDirectory(const Role& role, const Json& mount, const std::s
   return absl::OkStatus();
 }
 
-// Whichever container mounts one, be it a sidecar or an init container.
+// Adds each volume of spec.volumes that any container mounts, sidecars and init containers included.
 void AddMountedVolumes(Role& role, const Plan& plan, const std::set<std::string>& left_to_spark) {
   const Json pod = role.WholePod();
   for (const char* list : {"containers", "initContainers"}) {
@@ -63,17 +63,17 @@ void AddMountedVolumes(Role& role, const Plan& plan, const std::set<std::string>
         for (const Json& use : Items(At(container, uses))) {
           const std::string& name = Text(At(use, "name"));
           if (left_to_spark.contains(name) || HasNamed(At(role.pod, "volumes"), name)) continue;
-          if (const Json& volume = Declared(plan, name); !volume.is_null()) role.pod["volumes"].push_back(volume);
+          if (const Json& volume = FindVolume(plan, name); !volume.is_null()) role.pod["volumes"].push_back(volume);
         }
       }
     }
   }
 }
 
-absl::Status MountDeclared(Role& role, Plan& plan) {
+absl::Status AddVolumeMounts(Role& role, Plan& plan) {
   std::set<std::string> local_directories;
   int index = 0;
-  for (const Json& mount : Items(At(role.spec, "volumeMounts"))) {
+  for (const Json& mount : Items(role.spec.volume_mounts)) {
     const std::string field = role.Field(absl::StrCat("volumeMounts[", index++, "]"));
     const std::string& name = Text(At(mount, "name"));
     if (!IsDnsLabel(name)) return Invalid(field, ".name: is not a valid name");
@@ -81,7 +81,7 @@ absl::Status MountDeclared(Role& role, Plan& plan) {
     const bool is_in_template = HasNamed(At(role.pod, "volumes"), name);
     if (name.starts_with("spark-local-dir-") && !is_in_template && local_directories.insert(name).second) {
       RETURN_IF_ERROR(SetLocalDirectory(role, mount, field, plan));
-    } else if (is_in_template || !Declared(plan, name).is_null()) {
+    } else if (is_in_template || !FindVolume(plan, name).is_null()) {
       role.container["volumeMounts"].push_back(mount);
     } else {
       plan.warnings.push_back(field + ": has no effect, since its name is not in spec.volumes");
@@ -93,14 +93,14 @@ absl::Status MountDeclared(Role& role, Plan& plan) {
 
 absl::Status MountConfigMaps(Role& role, Plan& plan) {
   int index = 0;
-  for (const Json& entry : Items(At(role.spec, "configMaps"))) {
-    const std::string& map = Text(At(entry, "name"));
+  for (const ConfigMapMountSpec& entry : role.spec.config_maps) {
+    const std::string& map = entry.name;
     if (!IsDnsSubdomain(map)) return Invalid(role.Field("configMaps["), index, "].name: is not a valid name");
-    role.MountConfigMap(map, ConfigMapVolumeName(map), Text(At(entry, "path")));
+    role.MountConfigMap(map, ConfigMapVolumeName(map), entry.path);
     ++index;
   }
   for (const ConfFolder& folder : kConfFolders) {
-    const std::string& map = Text(At(plan.spec, folder.field));
+    const std::string& map = plan.spec.*folder.config_map;
     if (map.empty()) continue;
     if (!IsDnsSubdomain(map)) return Invalid("spec.", folder.field, ": is not a valid name");
     role.MountConfigMap(map, folder.volume, folder.path);
@@ -113,7 +113,7 @@ absl::Status MountConfigMaps(Role& role, Plan& plan) {
 
 absl::Status MountVolumes(Plan& plan) {
   for (Role* role : plan.roles()) {
-    RETURN_IF_ERROR(MountDeclared(*role, plan));
+    RETURN_IF_ERROR(AddVolumeMounts(*role, plan));
     RETURN_IF_ERROR(MountConfigMaps(*role, plan));
   }
   return absl::OkStatus();

@@ -7,14 +7,9 @@
 #include <vector>
 
 #include "operator/apis/dialect.h"
+#include "operator/apis/kubeflow/connect/spec.h"
 
 namespace spark_operator::apis::kubeflow {
-
-struct ConnectSpec {
-  Json json;
-};
-
-inline ConnectSpec DecodeConnectSpec(const Json& spec) { return {spec}; }
 
 struct ConnectObjects {
   Json map;

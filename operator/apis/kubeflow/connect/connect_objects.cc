@@ -3,7 +3,6 @@
 #include "absl/strings/str_replace.h"
 #include "operator/apis/kubeflow/connect/connect.h"
 #include "operator/apis/kubeflow/containers.h"
-#include "operator/apis/kubeflow/embedded.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/kubeflow/properties.h"
 #include "operator/base/names.h"
@@ -31,8 +30,8 @@ constexpr Port kPorts[] = {{"driver-rpc", 7078, "spark.driver.port", "tcp"},
                            {"spark-connect-server", 15002, "spark.connect.grpc.binding.port", "grpc"}};
 constexpr const Port& kClientPort = kPorts[3];
 
-// What start-connect-server.sh comes to, without the shell between the JVM and SIGTERM. Properties are arguments to
-// this script, and never part of it.
+// Does what start-connect-server.sh does, but with exec, so that SIGTERM reaches the JVM. Properties are passed as
+// arguments, so that the shell never interprets them.
 constexpr const char* kScript = R"(host=$POD_IP; [[ $host != *:* ]] || host="[$host]"
 exec "${SPARK_HOME:-/opt/spark}/bin/spark-submit" --class org.apache.spark.sql.connect.service.SparkConnectServer \
   --conf "spark.driver.host=$host" "$@" spark-internal)";
@@ -45,8 +44,8 @@ Json ServerSelector(const AttemptIdentity& who) {
   return Fields({{kLaunchedLabel, "true"}, {kConnectLabel, AsLabelValue(who.name)}, {"spark-role", "connect-server"}});
 }
 
-absl::StatusOr<Json> NewMember(std::string_view kind, const std::string& name, const AttemptIdentity& who,
-                               const Json& given, std::string_view field) {
+absl::StatusOr<Json> NewServerObject(std::string_view kind, const std::string& name, const AttemptIdentity& who,
+                                     const Json& given, std::string_view field) {
   if (const std::string& ns = Text(At(given, "metadata", "namespace")); !ns.empty() && ns != who.ns)
     return Invalid(field, ".metadata.namespace: must be the resource's own namespace, ", who.ns);
   Json object = spark::NewObject(kind, name);
@@ -58,21 +57,20 @@ absl::StatusOr<Json> NewMember(std::string_view kind, const std::string& name, c
   return object;
 }
 
-absl::StatusOr<spark::Conf> ServerConf(const AttemptIdentity& who, const Json& spec) {
-  ASSIGN_OR_RETURN(spark::Conf conf, UsersConf(spec, who.ns));
-  for (const auto& [key, value] : TextMap(At(spec, "hadoopConf")))
+absl::StatusOr<spark::Conf> ServerConf(const AttemptIdentity& who, const ConnectSpec& spec) {
+  ASSIGN_OR_RETURN(spark::Conf conf, CheckedSparkConf(spec, who.ns));
+  for (const auto& [key, value] : spec.hadoop_conf)
     conf.Set(key.starts_with("spark.hadoop.") ? key : "spark.hadoop." + key, value);
-  for (const std::string name : {"cores", "memory"}) {
-    CopyField(spec, "server." + name, "spark.driver." + name, conf);
-    CopyField(spec, "executor." + name, "spark.executor." + name, conf);
-  }
-  CopyField(spec, "executor.instances", "spark.executor.instances", conf);
-  RETURN_IF_ERROR(SetDynamicAllocation(spec, conf));
+  CopyField(spec.server.cores, "spec.server.cores", "spark.driver.cores", conf);
+  CopyField(spec.server.memory, "spec.server.memory", "spark.driver.memory", conf);
+  CopyField(spec.executor.cores, "spec.executor.cores", "spark.executor.cores", conf);
+  CopyField(spec.executor.memory, "spec.executor.memory", "spark.executor.memory", conf);
+  CopyField(spec.executor.instances, "spec.executor.instances", "spark.executor.instances", conf);
+  RETURN_IF_ERROR(SetDynamicAllocation(spec.dynamic_allocation, conf));
   RETURN_IF_ERROR(conf.Mebibytes("spark.driver.memory", 0).status());
   RETURN_IF_ERROR(conf.Mebibytes("spark.executor.memory", 0).status());
-  const Json& dynamic = At(spec, "dynamicAllocation");
-  if (IsTrue(At(dynamic, "enabled")) && dynamic.contains("initialExecutors") &&
-      Integer(At(dynamic, "initialExecutors")) < Integer(At(dynamic, "minExecutors"))) {
+  const DynamicAllocationSpec& dynamic = spec.dynamic_allocation;
+  if (dynamic.enabled && dynamic.initial_executors && dynamic.initial_executors < dynamic.min_executors) {
     return Invalid("spec.dynamicAllocation.initialExecutors: is below minExecutors");
   }
   if (conf.Has("spark.driver.host"))
@@ -90,15 +88,16 @@ absl::StatusOr<spark::Conf> ServerConf(const AttemptIdentity& who, const Json& s
   return conf;
 }
 
-absl::StatusOr<std::string> ImageOf(const Json& container, const Json& spec, std::string_view role) {
-  const std::string& image = Text(At(Text(At(container, "image")).empty() ? spec : container, "image"));
+absl::StatusOr<std::string> ImageOf(const Json& container, const ConnectSpec& spec, std::string_view role) {
+  const std::string& image = Text(At(container, "image")).empty() ? spec.image : Text(At(container, "image"));
   if (image.empty()) return Invalid("spec.image: is required, unless spec.", role, ".template names one");
   return image;
 }
 
-absl::Status AddExecutorTemplate(const AttemptIdentity& who, const Json& spec, spark::Conf& conf, ConnectObjects& out) {
-  const Json& given = At(spec, "executor", "template");
-  ASSIGN_OR_RETURN(Json pod, NewMember("Pod", "", who, given, "spec.executor.template"));
+absl::Status AddExecutorTemplate(const AttemptIdentity& who, const ConnectSpec& spec, spark::Conf& conf,
+                                 ConnectObjects& out) {
+  const Json& given = spec.executor.pod_template;
+  ASSIGN_OR_RETURN(Json pod, NewServerObject("Pod", "", who, given, "spec.executor.template"));
   pod["spec"] = At(given, "spec");
   Json container = TakeSparkContainer(pod["spec"], "executor");
   ASSIGN_OR_RETURN(const std::string image, ImageOf(container, spec, "executor"));
@@ -112,7 +111,7 @@ absl::Status AddExecutorTemplate(const AttemptIdentity& who, const Json& spec, s
     conf.Set("spark.kubernetes.executor.podTemplateContainerName", Text(At(container, "name")));
   }
   pod["spec"]["containers"].push_back(std::move(container));
-  ASSIGN_OR_RETURN(out.map, NewMember("ConfigMap", AsObjectName(who.name, "-conf"), who, nullptr, ""));
+  ASSIGN_OR_RETURN(out.map, NewServerObject("ConfigMap", AsObjectName(who.name, "-conf"), who, nullptr, ""));
   out.map["data"][kTemplateKey] = Dump(pod);
   return absl::OkStatus();
 }
@@ -138,15 +137,13 @@ absl::Status SetProcess(const spark::Conf& conf, Json& container) {
   return absl::OkStatus();
 }
 
-absl::Status AddPod(const AttemptIdentity& who, const Json& spec, const spark::Conf& conf, ConnectObjects& out) {
-  const Json& given = At(spec, "server", "template");
-  ASSIGN_OR_RETURN(out.pod, NewMember("Pod", ServerPodName(who.name), who, given, "spec.server.template"));
+absl::Status AddPod(const AttemptIdentity& who, const ConnectSpec& spec, const spark::Conf& conf, ConnectObjects& out) {
+  const Json& given = spec.server.pod_template;
+  ASSIGN_OR_RETURN(out.pod, NewServerObject("Pod", ServerPodName(who.name), who, given, "spec.server.template"));
   Json& metadata = out.pod["metadata"];
   metadata["labels"].update(ServerSelector(who));
-  metadata["labels"]["spark-version"] = AsLabelValue(Text(At(spec, "sparkVersion")));
-  Json without_service = spec;
-  if (At(spec, "server").is_object()) without_service["server"].erase("service");
-  metadata["annotations"][kSpecAnnotation] = DigestOf(std::move(without_service));
+  metadata["labels"]["spark-version"] = AsLabelValue(spec.spark_version);
+  metadata["annotations"][kSpecAnnotation] = spec.digest;
 
   Json& pod = out.pod["spec"] = At(given, "spec");
   Json container = TakeSparkContainer(pod, "driver");
@@ -163,13 +160,13 @@ absl::Status AddPod(const AttemptIdentity& who, const Json& spec, const spark::C
   return absl::OkStatus();
 }
 
-absl::Status AddServerService(const AttemptIdentity& who, const Json& spec, const spark::Conf& conf,
+absl::Status AddServerService(const AttemptIdentity& who, const ConnectSpec& spec, const spark::Conf& conf,
                               ConnectObjects& out) {
-  const Json& given = At(spec, "server", "service");
+  const Json& given = spec.server.service;
   std::string name = Text(At(given, "metadata", "name"));
   if (name.empty()) name = AsServiceName(who.name, "-server");
   if (!IsServiceName(name)) return Invalid("spec.server.service.metadata.name: is not a valid name for a Service");
-  ASSIGN_OR_RETURN(out.service, NewMember("Service", name, who, given, "spec.server.service"));
+  ASSIGN_OR_RETURN(out.service, NewServerObject("Service", name, who, given, "spec.server.service"));
   Json& service = out.service["spec"] = At(given, "spec");
   service["selector"].update(ServerSelector(who));
   service["ports"] = Json::array();
@@ -189,11 +186,9 @@ absl::Status AddServerService(const AttemptIdentity& who, const Json& spec, cons
 
 std::string ServerPodName(std::string_view connect) { return AsObjectName(connect, "-server"); }
 
-absl::StatusOr<ConnectObjects> BuildConnect(const AttemptIdentity& who, const ConnectSpec& given) {
-  Json spec = given.json;
-  DropNulls(spec);
+absl::StatusOr<ConnectObjects> BuildConnect(const AttemptIdentity& who, const ConnectSpec& spec) {
   ConnectObjects out;
-  ASSIGN_OR_RETURN(out.warnings, CheckEmbedded(spec));
+  ASSIGN_OR_RETURN(out.warnings, spec.embedded_check);
   ASSIGN_OR_RETURN(spark::Conf conf, ServerConf(who, spec));
   RETURN_IF_ERROR(AddExecutorTemplate(who, spec, conf, out));
   RETURN_IF_ERROR(AddPod(who, spec, conf, out));

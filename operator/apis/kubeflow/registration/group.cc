@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "operator/apis/kubeflow/advice.h"
+#include "operator/apis/kubeflow/application/advice.h"
 #include "operator/apis/kubeflow/application/kubeflow.h"
 #include "operator/apis/kubeflow/application/notices.h"
 #include "operator/apis/kubeflow/application/states.h"

@@ -16,8 +16,7 @@ namespace {
 // In the order of steps::ScheduleStatus::State.
 constexpr std::string_view kStateNames[] = {"", "Scheduled", "FailedValidation"};
 
-absl::StatusOr<size_t> HistoryLimit(std::optional<int64_t> given, const char* field) {
-  const int64_t limit = given.value_or(1);
+absl::StatusOr<size_t> HistoryLimit(int64_t limit, const char* field) {
   if (limit < 0) return Invalid("spec.", field, ": must be 0 or more");
   return static_cast<size_t>(limit);
 }
@@ -27,16 +26,6 @@ std::string InTemplate(std::string_view text) {
 }
 
 }  // namespace
-
-ScheduleSpec DecodeScheduleSpec(const Json& spec) {
-  return {Text(At(spec, "schedule")),
-          Text(At(spec, "timeZone")),
-          IsTrue(At(spec, "suspend")),
-          Text(At(spec, "concurrencyPolicy")),
-          Integer(At(spec, "successfulRunHistoryLimit")),
-          Integer(At(spec, "failedRunHistoryLimit")),
-          At(spec, "template")};
-}
 
 absl::StatusOr<steps::Schedule> DecodeSchedule(const ScheduleSpec& spec) {
   ASSIGN_OR_RETURN(const Cron cron, Cron::Parse(spec.schedule, spec.time_zone));

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "operator/apis/kubeflow/application/kubeflow.h"
+#include "operator/apis/kubeflow/schedule/spec.h"
 #include "steps/schedule/schedule.h"
 
 namespace spark_operator::apis::kubeflow {
@@ -13,19 +14,7 @@ inline constexpr const char* kTickAnnotation = "spark.operator/tick";
 // In its place, on a run that someone asked for out of turn.
 inline constexpr const char* kTriggeredAnnotation = "spark.operator/triggered";
 
-struct ScheduleSpec {
-  std::string schedule;
-  std::string time_zone;
-  bool suspend = false;
-  std::string concurrency_policy;
-  std::optional<int64_t> successful_run_history_limit;
-  std::optional<int64_t> failed_run_history_limit;
-  Json run_template;  // An application's spec, which each run gets as it is written.
-};
-
-ScheduleSpec DecodeScheduleSpec(const Json& spec);
-
-// Without a look at the template. Errors name the field.
+// It does not check the template. Errors name the field.
 absl::StatusOr<steps::Schedule> DecodeSchedule(const ScheduleSpec& spec);
 
 // The application for one tick, without its owner. The same tick always gives the same name.

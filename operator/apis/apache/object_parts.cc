@@ -1,4 +1,4 @@
-#include "operator/apis/apache/users_object.h"
+#include "operator/apis/apache/object_parts.h"
 
 #include <nlohmann/json.hpp>
 
@@ -25,15 +25,24 @@ std::string_view EmbeddedType(std::string_view field_name) {
   return "";
 }
 
-absl::StatusOr<Json> UsersObject(std::string_view api_version, std::string_view kind, const UsersParts& parts,
-                                 const std::string& ns) {
-  const Json& metadata = At(parts.parent, parts.prefix + "Metadata");
-  const Json& spec = At(parts.parent, parts.prefix + "Spec");
-  for (const auto& [part, field] : {std::pair(&metadata, parts.MetadataField()), std::pair(&spec, parts.SpecField())}) {
+std::string MetadataField(const std::string& parent, const ObjectParts& parts) {
+  return absl::StrCat(parent, ".", parts.prefix, "Metadata");
+}
+
+std::string SpecField(const std::string& parent, const ObjectParts& parts) {
+  return absl::StrCat(parent, ".", parts.prefix, "Spec");
+}
+
+absl::StatusOr<Json> ObjectFromParts(std::string_view api_version, std::string_view kind, const ObjectParts& parts,
+                                     const std::string& parent, const std::string& ns) {
+  const Json& metadata = parts.metadata;
+  const Json& spec = parts.spec;
+  for (const auto& [part, field] :
+       {std::pair(&metadata, MetadataField(parent, parts)), std::pair(&spec, SpecField(parent, parts))}) {
     RETURN_IF_ERROR(schema::RequireShape(*part, schema::KubernetesType(EmbeddedType(field)), field));
   }
   if (const std::string& other = Text(At(metadata, "namespace")); !other.empty() && other != ns) {
-    return Invalid(parts.MetadataField(), ".namespace: must be the resource's own namespace, ", ns);
+    return Invalid(MetadataField(parent, parts), ".namespace: must be the resource's own namespace, ", ns);
   }
   Json object = spark::NewObject(kind, Text(At(metadata, "name")), api_version);
   for (const char* key : {"labels", "annotations", "finalizers"}) object["metadata"][key] = At(metadata, key);

@@ -1,0 +1,59 @@
+#include "operator/apis/apache/application/apache.h"
+
+#include "operator/apis/apache/application/policy.h"
+#include "operator/apis/apache/application/submission.h"
+#include "operator/apis/out_of_memory.h"
+#include "operator/apis/spec_size.h"
+#include "operator/base/status.h"
+
+namespace spark_operator::apis {
+namespace {
+
+class DecodedApacheSpec : public ApplicationSpec {
+ public:
+  DecodedApacheSpec(const Json& given, const ApiNames& names)
+      : names_(names),
+        size_check_(CheckSpecSize(given)),
+        spec_(SpecReader::Decode<ApacheSpec>(given)),
+        policy_(PolicyOf(spec_)) {}
+
+  const steps::Application& policy() const override { return policy_; }
+  std::string DefaultsConfigMap() const override { return ""; }
+
+  absl::StatusOr<spark::DriverObjects> Build(const AttemptIdentity& who,
+                                             const spark::TemplateReader& read_template) const override {
+    RETURN_IF_ERROR(size_check_);
+    const RetryPolicySpec& retry = spec_.shared.retry_policy;
+    const std::optional<std::string>& restart = spec_.application_tolerations.restart_config.restart_policy;
+    ASSIGN_OR_RETURN(const std::vector<std::string> warnings,
+                     CheckOutOfMemoryPolicy(retry, restart == "OnFailure" || restart == "Always"));
+    ASSIGN_OR_RETURN(spark::Submission submission, SubmissionOf(who, spec_, names_));
+    for (const char* role : {"driver", "executor"})
+      RETURN_IF_ERROR(RaiseMemory(retry, who.raises, role, 0, submission).status());
+    ASSIGN_OR_RETURN(spark::DriverObjects objects, spark::BuildDriver(submission, read_template));
+    objects.warnings.append_range(warnings);
+    return objects;
+  }
+
+ private:
+  const ApiNames& names_;
+  absl::Status size_check_;
+  ApacheSpec spec_;
+  steps::Application policy_;
+};
+
+}  // namespace
+
+Apache::Apache(std::string operator_name)
+    : names_{.api_version = "spark.apache.org/v1",
+             .kind = "SparkApplication",
+             .plural = "sparkapplications",
+             .finalizer = "sparkapplications.spark.apache.org/finalizer",
+             .operator_label = {kOperatorLabel, std::move(operator_name)},
+             .application_label = "spark.operator/spark-app-name"} {}
+
+std::unique_ptr<const ApplicationSpec> Apache::DecodeSpec(const Json& spec) const {
+  return std::make_unique<DecodedApacheSpec>(spec, names_);
+}
+
+}  // namespace spark_operator::apis

@@ -1,0 +1,13 @@
+// From a spec to what spark-submit would be given.
+#pragma once
+
+#include "operator/apis/apache/application/spec.h"
+#include "operator/apis/dialect.h"
+
+namespace spark_operator::apis {
+
+// `names` has the labels for the pods. Errors name the field.
+absl::StatusOr<spark::Submission> SubmissionOf(const AttemptIdentity& who, const ApacheSpec& spec,
+                                               const ApiNames& names);
+
+}  // namespace spark_operator::apis

@@ -1,0 +1,23 @@
+#include "operator/apis/kubeflow/common_spec.h"
+
+namespace spark_operator::apis::kubeflow {
+
+void DynamicAllocationSpec::Read(SpecReader& in) {
+  in("enabled", enabled);
+  in("initialExecutors", initial_executors);
+  in("minExecutors", min_executors);
+  in("maxExecutors", max_executors);
+  in("shuffleTrackingEnabled", shuffle_tracking_enabled);
+  in("shuffleTrackingTimeout", shuffle_tracking_timeout);
+  lacks_enabled = !in.Has("enabled") && !in.json().empty();
+}
+
+void CommonSpec::Read(SpecReader& in) {
+  in("sparkVersion", spark_version);
+  in("image", image);
+  in("sparkConf", spark_conf);
+  in("hadoopConf", hadoop_conf);
+  in("dynamicAllocation", dynamic_allocation);
+}
+
+}  // namespace spark_operator::apis::kubeflow

@@ -1,0 +1,33 @@
+// The fields that applications and Connect servers both have.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "operator/apis/spec_reader.h"
+
+namespace spark_operator::apis::kubeflow {
+
+struct DynamicAllocationSpec {
+  bool enabled = false;
+  std::optional<int64_t> initial_executors;
+  std::optional<int64_t> min_executors;
+  std::optional<int64_t> max_executors;
+  std::optional<bool> shuffle_tracking_enabled;
+  std::optional<int64_t> shuffle_tracking_timeout;
+  bool lacks_enabled = false;  // It has fields, but not `enabled`.
+
+  void Read(SpecReader& in);
+};
+
+struct CommonSpec {
+  std::string spark_version;
+  std::string image;
+  StringMap spark_conf;
+  StringMap hadoop_conf;
+  DynamicAllocationSpec dynamic_allocation;
+
+  void Read(SpecReader& in);
+};
+
+}  // namespace spark_operator::apis::kubeflow
