@@ -1,12 +1,31 @@
-// What an application takes of a cluster when it starts.
+// What a job takes of a cluster when it starts. The queue, quota checks and pod groups all use this one sum.
 #pragma once
 
-#include "operator/spark/features/features.h"
+#include "operator/spark/conf.h"
+#include "operator/spark/resources.h"
 
 namespace spark_operator::spark {
 
-// The requests of the finished driver and of its initial executors. An executor's property that cannot be read is left
-// for the driver to complain of, and counts as nothing.
-Amounts InitialRequests(const Draft& draft);
+// The pods of one role.
+struct RoleDemand {
+  int64_t count = 0;
+  Amounts requests;  // Of one pod.
+  Amounts limits;
+};
+
+// For `count` pods with this PodSpec, by the scheduler's rules for init containers and sidecars.
+RoleDemand DemandOfPods(const Json& pod_spec, int64_t count);
+
+struct JobDemand {
+  RoleDemand driver;
+  RoleDemand executors;
+
+  Amounts Requests() const;
+  // Under the names of a ResourceQuota: cpu, requests.cpu, limits.cpu, pods and so on.
+  Amounts QuotaUsage() const;
+};
+
+// How many executors the driver asks for at once. Errors name the field.
+absl::StatusOr<int64_t> InitialExecutors(const Conf& conf);
 
 }  // namespace spark_operator::spark

@@ -41,7 +41,7 @@ constexpr Feature kFeatures[] = {
     {AddSparkProperties},
 };
 
-// Entries that share a Service each ask for it, so equal objects are one.
+// Several routes may ask for the same Service, so equal objects are merged.
 absl::StatusOr<std::vector<Json>> FinishCompanions(Draft& draft) {
   const Json& labels = At(draft.metadata, "labels");
   std::vector<Json> companions;
@@ -58,6 +58,24 @@ absl::StatusOr<std::vector<Json>> FinishCompanions(Draft& draft) {
     if (is_new) companions.push_back(std::move(companion));
   }
   return companions;
+}
+
+bool HasExecutorPods(const Conf& conf) {
+  const std::string master = conf.Get("spark.kubernetes.driver.master", conf.Get("spark.master"));
+  return !master.starts_with("local") && !master.starts_with("spark://");
+}
+
+// A property that cannot be read counts as nothing, and is left for the driver to report.
+RoleDemand ExecutorDemand(const Draft& draft) {
+  Json pod = draft.executor_spec.is_object() ? draft.executor_spec : Json::object();
+  std::vector<Json> containers = Items(At(pod, "containers"));
+  const std::string name = draft.conf.Get("spark.kubernetes.executor.podTemplateContainerName");
+  const auto named = std::ranges::find_if(containers, [&](const Json& each) { return Text(At(each, "name")) == name; });
+  // Spark sets the CPU and memory of its own container, whatever the template says.
+  if (!containers.empty()) containers.erase(name.empty() || named == containers.end() ? containers.begin() : named);
+  SizeContainer(draft.conf, "executor", draft.in.language, draft.release, containers.emplace_back()).IgnoreError();
+  pod["containers"] = std::move(containers);
+  return DemandOfPods(pod, HasExecutorPods(draft.conf) ? InitialExecutors(draft.conf).value_or(0) : 0);
 }
 
 }  // namespace
@@ -88,7 +106,7 @@ absl::StatusOr<DriverObjects> BuildDriver(const Submission& submission, const Te
   ASSIGN_OR_RETURN(objects.companions, FinishCompanions(draft));
   draft.spec["containers"].push_back(std::move(draft.container));
   if (submission.forbids_escalation) ForbidPrivilegeEscalation(draft.spec);
-  objects.requests = InitialRequests(draft);
+  objects.requests = JobDemand{DemandOfPods(draft.spec, 1), ExecutorDemand(draft)}.Requests();
   objects.pod = NewObject("Pod", "");
   objects.pod["metadata"] = std::move(draft.metadata);
   objects.pod["spec"] = std::move(draft.spec);

@@ -53,8 +53,8 @@ struct DriverObjects {
   std::string container;              // The name of Spark's container in the pod.
   std::vector<std::string> warnings;  // Each as "FIELD: problem".
   std::string ui_service;             // A companion whose address the pod is to record.
-  Amounts must_fit;                   // In the names of a ResourceQuota, before anything is created.
-  Amounts requests;                   // Of the driver and its initial executors.
+  Amounts must_fit;                   // JobDemand::QuotaUsage, if quotas are to be checked before a launch.
+  Amounts requests;                   // JobDemand::Requests, for the queue.
 };
 
 // The same submission always gives the same objects. Errors name the field at fault.

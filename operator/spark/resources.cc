@@ -46,18 +46,6 @@ absl::StatusOr<std::string> CoreCount(const Conf& conf, std::string_view key, st
   return text;
 }
 
-// A request that is left out equals the limit.
-Amounts ContainerAmounts(const Json& container, std::string_view side) {
-  Amounts amounts;
-  for (const std::string_view each : {std::string_view("limits"), side}) {
-    const Json& given = At(container, "resources", each);
-    for (const auto& [name, text] : TextMap(given)) {
-      amounts[name] = At(given, name).is_number() ? At(given, name).get<double>() : ParseQuantity(text).value_or(0);
-    }
-  }
-  return amounts;
-}
-
 }  // namespace
 
 absl::StatusOr<int64_t> PodMebibytes(const Conf& conf, std::string_view role, Language language, Release release) {
@@ -135,32 +123,6 @@ absl::Status SizeContainer(const Conf& conf, std::string_view role, Language lan
   if (!cores.limit.empty()) resources["limits"]["cpu"] = cores.limit;
   for (const auto& [name, amount] : devices) resources["limits"][name] = amount;
   return absl::OkStatus();
-}
-
-absl::StatusOr<int64_t> InitialExecutors(const Conf& conf) {
-  ASSIGN_OR_RETURN(const bool dynamic, conf.Flag("spark.dynamicAllocation.enabled", false));
-  ASSIGN_OR_RETURN(const int64_t fixed, conf.Number("spark.executor.instances", dynamic ? 0 : 2, 0, INT32_MAX));
-  if (!dynamic) return fixed;
-  ASSIGN_OR_RETURN(const int64_t least, conf.Number("spark.dynamicAllocation.minExecutors", 0, 0, INT32_MAX));
-  ASSIGN_OR_RETURN(const int64_t first, conf.Number("spark.dynamicAllocation.initialExecutors", 0, 0, INT32_MAX));
-  return std::max({fixed, least, first});
-}
-
-Amounts PodAmounts(const Json& spec, std::string_view side) {
-  Amounts lasting;
-  Amounts at_start;
-  for (const Json& container : Items(At(spec, "initContainers"))) {
-    const bool lasts = Text(At(container, "restartPolicy")) == "Always";
-    for (const auto& [name, amount] : ContainerAmounts(container, side)) {
-      at_start[name] = std::max(at_start[name], lasting[name] + amount);
-      if (lasts) lasting[name] += amount;
-    }
-  }
-  for (const Json& container : Items(At(spec, "containers"))) {
-    for (const auto& [name, amount] : ContainerAmounts(container, side)) lasting[name] += amount;
-  }
-  for (const auto& [name, amount] : at_start) lasting[name] = std::max(lasting[name], amount);
-  return lasting;
 }
 
 std::string FormatAmount(std::string_view resource, double amount) {

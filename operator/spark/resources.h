@@ -1,4 +1,4 @@
-// What Spark asks of Kubernetes for a "driver" or an "executor". Errors name the field.
+// The CPU, memory and devices that Spark gives one "driver" or "executor" container. Errors name the field.
 #pragma once
 
 #include <map>
@@ -45,11 +45,6 @@ absl::StatusOr<StringMap> PodDevices(const Conf& conf, std::string_view role);
 // Gives Spark's container the requests and limits that Spark would.
 absl::Status SizeContainer(const Conf& conf, std::string_view role, Language language, Release release,
                            Json& container);
-
-absl::StatusOr<int64_t> InitialExecutors(const Conf& conf);
-
-// What a PodSpec takes of a node. `side` is "requests" or "limits".
-Amounts PodAmounts(const Json& spec, std::string_view side);
 
 // As a quantity, in the unit that suits the resource.
 std::string FormatAmount(std::string_view resource, double amount);

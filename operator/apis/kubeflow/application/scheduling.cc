@@ -4,20 +4,17 @@
 
 #include "operator/apis/kubeflow/application/plan.h"
 #include "operator/base/names.h"
+#include "operator/spark/demand.h"
 
 namespace spark_operator::apis::kubeflow {
 namespace {
 
 using spark::Amounts;
+using spark::JobDemand;
+using spark::RoleDemand;
 
-struct Demand {
-  Role* role;
-  int64_t count;
-  Amounts requests;  // Of one pod.
-  Amounts limits;
-};
-
-absl::StatusOr<Demand> DemandOf(Role& role, const spark::Submission& submission) {
+// Pod groups go into the pods' properties, so the pods are measured before Spark's builder has made them.
+absl::StatusOr<RoleDemand> DemandOf(const Role& role, const spark::Submission& submission) {
   const spark::Conf& conf = submission.conf;
   ASSIGN_OR_RETURN(const int64_t executors, spark::InitialExecutors(conf));
   Json pod = role.WholePod();
@@ -25,18 +22,7 @@ absl::StatusOr<Demand> DemandOf(Role& role, const spark::Submission& submission)
   RETURN_IF_ERROR(spark::SizeContainer(conf, role.name, submission.language, spark::ReleaseOf(submission.spark_version),
                                        container));
   if (!role.memory_limit.empty()) container["resources"]["limits"]["memory"] = role.memory_limit;
-  return Demand{&role, role.is_driver() ? 1 : executors, spark::PodAmounts(pod, "requests"),
-                spark::PodAmounts(pod, "limits")};
-}
-
-Amounts Total(const std::vector<Demand>& demands, Amounts Demand::* side) {
-  Amounts total;
-  for (const Demand& demand : demands) {
-    for (const auto& [name, amount] : demand.*side) {
-      if (demand.count > 0) total[name] += amount * static_cast<double>(demand.count);
-    }
-  }
-  return total;
+  return spark::DemandOfPods(pod, role.is_driver() ? 1 : executors);
 }
 
 Json Quantities(const Amounts& amounts) {
@@ -45,33 +31,31 @@ Json Quantities(const Amounts& amounts) {
   return quantities;
 }
 
-Json& AddPodGroup(const std::string& name, std::string_view api_version, const std::vector<Demand>& demands,
-                  Plan& plan) {
+Json& AddPodGroup(const std::string& name, std::string_view api_version, const JobDemand& demand, Plan& plan) {
   Json& spec = plan.AddObject("PodGroup", name, api_version)["spec"];
   spec["minMember"] = 1;  // Executors exist only once the driver runs.
-  spec["minResources"] = Quantities(Total(demands, &Demand::requests));
+  spec["minResources"] = Quantities(demand.Requests());
   return spec;
 }
 
-void UseVolcano(const std::vector<Demand>& demands, Plan& plan) {
+void UseVolcano(const JobDemand& demand, Plan& plan) {
   const BatchSchedulerSpec& options = plan.spec.batch_scheduler_options;
   const std::string name = AsObjectName("spark-" + plan.who.name, "-pg");
-  Json& spec = AddPodGroup(name, "scheduling.volcano.sh/v1beta1", demands, plan);
+  Json& spec = AddPodGroup(name, "scheduling.volcano.sh/v1beta1", demand, plan);
   if (!options.resources.empty()) spec["minResources"] = options.resources;
   spec.update(spark::Fields({{"queue", options.queue}, {"priorityClassName", options.priority_class_name}}));
   for (const Role* role : plan.roles()) plan.conf().Set(role->Key("annotation.scheduling.k8s.io/group-name"), name);
 }
 
-void UseSchedulerPlugins(const std::vector<Demand>& demands, Plan& plan) {
+void UseSchedulerPlugins(const JobDemand& demand, Plan& plan) {
   const std::string usual = plan.who.name + "-pg";
   const std::string name = IsLabelValue(usual) ? usual : AsServiceName(plan.who.name, "-pg");
-  AddPodGroup(name, "scheduling.x-k8s.io/v1alpha1", demands, plan);
+  AddPodGroup(name, "scheduling.x-k8s.io/v1alpha1", demand, plan);
   for (const Role* role : plan.roles()) plan.conf().Set(role->Key("label.scheduling.x-k8s.io/pod-group"), name);
 }
 
 // YuniKorn's placeholders must be able to stand where the real pods will.
-Json TaskGroup(const Demand& demand, const spark::Conf& conf) {
-  const Role& role = *demand.role;
+Json TaskGroup(const Role& role, const RoleDemand& demand, const spark::Conf& conf) {
   Json group = {{"name", "spark-" + role.name}, {"minMember", demand.count}};
   group["minResource"] = Quantities(demand.requests);
   for (const char* key : {"nodeSelector", "tolerations", "affinity", "topologySpreadConstraints"}) {
@@ -84,24 +68,17 @@ Json TaskGroup(const Demand& demand, const spark::Conf& conf) {
   return group;
 }
 
-void UseYunikorn(const std::vector<Demand>& demands, Plan& plan) {
+void UseYunikorn(const JobDemand& demand, Plan& plan) {
   spark::Conf& conf = plan.conf();
   const std::string& queue = plan.spec.batch_scheduler_options.queue;
   Json groups;
-  for (const Demand& demand : demands) {
-    const Role& role = *demand.role;
-    if (demand.count > 0) groups.push_back(TaskGroup(demand, conf));
-    conf.Set(role.Key("annotation.yunikorn.apache.org/task-group-name"), "spark-" + role.name);
-    if (!queue.empty()) conf.Set(role.Key("label.queue"), queue, "spec.batchSchedulerOptions.queue");
+  for (const Role* role : plan.roles()) {
+    const RoleDemand& own = role->is_driver() ? demand.driver : demand.executors;
+    if (own.count > 0) groups.push_back(TaskGroup(*role, own, conf));
+    conf.Set(role->Key("annotation.yunikorn.apache.org/task-group-name"), "spark-" + role->name);
+    if (!queue.empty()) conf.Set(role->Key("label.queue"), queue, "spec.batchSchedulerOptions.queue");
   }
   conf.Set(plan.driver.Key("annotation.yunikorn.apache.org/task-groups"), Dump(groups));
-}
-
-void SetMustFit(const std::vector<Demand>& demands, Plan& plan) {
-  for (const auto& [name, amount] : Total(demands, &Demand::requests))
-    plan.must_fit[name] = plan.must_fit["requests." + name] = amount;
-  for (const auto& [name, amount] : Total(demands, &Demand::limits)) plan.must_fit["limits." + name] = amount;
-  for (const Demand& demand : demands) plan.must_fit["pods"] += static_cast<double>(demand.count);
 }
 
 }  // namespace
@@ -113,26 +90,26 @@ std::string BatchSchedulerOf(const KubeflowSpec& spec, const Options& options) {
 
 absl::Status Schedule(Plan& plan) {
   const std::string batch = BatchSchedulerOf(plan.spec, plan.options);
-  std::vector<Demand> demands;
+  JobDemand demand;
   for (Role* role : plan.roles()) {
-    ASSIGN_OR_RETURN(demands.emplace_back(), DemandOf(*role, plan.submission));
+    ASSIGN_OR_RETURN((role->is_driver() ? demand.driver : demand.executors), DemandOf(*role, plan.submission));
     const std::string& own = role->spec.scheduler_name;
     const std::string& name = own.empty() || !plan.spec.batch_scheduler.empty() ? batch : own;
     if (name.empty()) continue;
     role->pod["schedulerName"] = name;
     plan.conf().Set(role->Key("scheduler.name"), name);
   }
-  if (plan.options.enforces_quota) SetMustFit(demands, plan);
+  if (plan.options.enforces_quota) plan.must_fit = demand.QuotaUsage();
   if (batch.empty()) return absl::OkStatus();
   if (!plan.options.batch_scheduling) {
     plan.warnings.emplace_back(
         "spec.batchScheduler: only names the pods' scheduler, unless the operator runs with --enable-batch-scheduler");
   } else if (batch == kVolcano) {
-    UseVolcano(demands, plan);
+    UseVolcano(demand, plan);
   } else if (batch == kYunikorn) {
-    UseYunikorn(demands, plan);
+    UseYunikorn(demand, plan);
   } else if (std::ranges::contains(plan.options.kube_schedulers, batch)) {
-    UseSchedulerPlugins(demands, plan);
+    UseSchedulerPlugins(demand, plan);
   } else {
     return Invalid("spec.batchScheduler: \"", batch, "\" is not volcano, yunikorn or one of --kube-scheduler-names");
   }
