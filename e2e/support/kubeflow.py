@@ -20,7 +20,8 @@ LABEL = "sparkoperator.k8s.io/"
 UPSTREAM = ROOT.parent / "shared/upstream"
 ADDITIONS = (
     *("observedGeneration", "reason", "warnings", "conditions"),
-    *("queuePosition", "firstLaunchTime", "executorFailures", "retries", "previousAttempts"),
+    "previousAttempts",
+    *yaml.safe_load((ROOT / "operator/apis/shared_status.yaml").read_text()),
 )
 
 

@@ -8,6 +8,7 @@ import yaml
 from e2e.support.chart import CHART
 from e2e.support.kubeflow import ADDITIONS
 from e2e.support.operator_process import ROOT
+from tools import crds
 
 UPSTREAM = ROOT.parent / "shared/upstream/crds"
 KINDS = ("sparkapplication", "scheduledsparkapplication", "sparkconnect")
@@ -17,7 +18,8 @@ EMBEDDED = {
     *("securityContext", "podSecurityContext", "sidecars", "initContainers", "template", "ingressTLS", "service"),
 }
 CONSTRAINTS = ("type", "format", "nullable", "minimum", "maximum", "enum", "required", "x-kubernetes-int-or-string")
-IN_SPEC = ("labels", "queuePriority", "retryPolicy", "runLimits")
+SHARED_SPEC = yaml.safe_load((ROOT / crds.SHARED["shared spec"]).read_text())
+IN_SPEC = {"labels", *SHARED_SPEC} - {"driverPodDisruptionBudget"}  # Kubeflow's CRD has that one too.
 ADDED = {
     "sparkapplication": {
         *(f".spec.{field}" for field in IN_SPEC),
@@ -52,6 +54,10 @@ def nodes(crd):
 
 def below(path, others):
     return path.startswith(tuple(other + mark for other in others for mark in ".*"))
+
+
+def test_the_generated_parts_are_current():
+    assert [path for path, text in crds.files().items() if path.read_text() != text] == [], "run ./dev crds"
 
 
 def test_a_schedules_template_is_an_applications_spec():

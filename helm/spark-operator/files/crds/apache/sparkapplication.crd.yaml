@@ -52,9 +52,6 @@ spec:
                 suspend:
                   description: While true, no attempt is launched. One that is under way goes on.
                   type: boolean
-                driverPodDisruptionBudget:
-                  description: Protects the driver from eviction, if the operator runs with --enable-driver-pdb.
-                  type: boolean
                 mainClass:
                   description: The class whose main method the driver calls.
                   type: string
@@ -149,6 +146,10 @@ spec:
                       serviceSpec: *spec
                       grpcRouteMetadata: *metadata
                       grpcRouteSpec: *spec
+                # BEGIN shared spec, which `./dev crds` writes
+                driverPodDisruptionBudget:
+                  description: Protects the driver from eviction, if the operator runs with --enable-driver-pdb.
+                  type: boolean
                 queuePriority:
                   description: Where the namespace has an admission queue, the higher starts first. The default is 0.
                   type: integer
@@ -191,6 +192,7 @@ spec:
                       description: How many executors may fail in one attempt. One more fails the attempt.
                       type: integer
                       minimum: 0
+                # END shared spec
                 applicationTolerations:
                   description: Restarts, timeouts, executor thresholds and retention.
                   type: object
@@ -287,6 +289,7 @@ spec:
                 attempts:
                   description: The number of attempts, the current one included.
                   type: integer
+                # BEGIN shared status, which `./dev crds` writes
                 queuePosition:
                   description: Its place in the admission queue, from 1, while it waits there.
                   type: integer
@@ -310,6 +313,7 @@ spec:
                     executorMemoryRaises: {description: How often it applies to the executors., type: integer}
                     disrupted: {description: The current attempt ended by a disruption., type: boolean}
                     exitCode: {description: The code with which its driver exited., type: integer}
+                # END shared status
                 conditions:
                   description: Succeeded and Failed, which are final; Running; Waiting; and ExecutorFailed.
                   type: array

@@ -70,7 +70,7 @@ spec:
                   format: int32
                 template:
                   description: The spec of each run's SparkApplication.
-                  # The rest of the template is a copy from sparkapplication.crd.yaml, and a test holds the two equal.
+                  # BEGIN application spec, which `./dev crds` writes
                   type: object
                   required: [driver, executor, mainApplicationFile, sparkVersion, type]
                   properties:
@@ -464,9 +464,6 @@ spec:
                         the operator has a default.
                       type: integer
                       format: int64
-                    driverPodDisruptionBudget:
-                      description: Protects the driver from eviction, if the operator runs with --enable-driver-pdb.
-                      type: boolean
                     sparkUIOptions:
                       description: Settings for the Service and the Ingress of the driver's web UI.
                       type: object
@@ -588,6 +585,9 @@ spec:
                             configFile:
                               description: The path of such a file in the image, to use instead.
                               type: string
+                    driverPodDisruptionBudget:
+                      description: Protects the driver from eviction, if the operator runs with --enable-driver-pdb.
+                      type: boolean
                     queuePriority:
                       description: Where the namespace has an admission queue, the higher starts first. The default is 0.
                       type: integer
@@ -642,6 +642,7 @@ spec:
                       description: Accepted because Airflow sends it, and has no effect.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
+                  # END application spec
             status:
               description: The runs so far, and the next.
               type: object

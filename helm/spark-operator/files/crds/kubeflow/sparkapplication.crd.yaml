@@ -41,7 +41,7 @@ spec:
               description: >-
                 What to run. An edit reruns the application, unless it is of suspend, timeToLiveSeconds, queuePriority,
                 retryPolicy or runLimits.
-              # The rest of the spec is repeated in scheduledsparkapplication.crd.yaml, and a test holds the two equal.
+              # The rest of the spec is also a ScheduledSparkApplication's template.
               type: object
               required: [driver, executor, mainApplicationFile, sparkVersion, type]
               properties:
@@ -435,9 +435,6 @@ spec:
                     the operator has a default.
                   type: integer
                   format: int64
-                driverPodDisruptionBudget:
-                  description: Protects the driver from eviction, if the operator runs with --enable-driver-pdb.
-                  type: boolean
                 sparkUIOptions:
                   description: Settings for the Service and the Ingress of the driver's web UI.
                   type: object
@@ -559,6 +556,10 @@ spec:
                         configFile:
                           description: The path of such a file in the image, to use instead.
                           type: string
+                # BEGIN shared spec, which `./dev crds` writes
+                driverPodDisruptionBudget:
+                  description: Protects the driver from eviction, if the operator runs with --enable-driver-pdb.
+                  type: boolean
                 queuePriority:
                   description: Where the namespace has an admission queue, the higher starts first. The default is 0.
                   type: integer
@@ -601,6 +602,7 @@ spec:
                       description: How many executors may fail in one attempt. One more fails the attempt.
                       type: integer
                       minimum: 0
+                # END shared spec
                 failureRetries:
                   description: Accepted, and has no effect. See restartPolicy.
                   type: integer
@@ -642,6 +644,7 @@ spec:
                 warnings:
                   description: What looks wrong in the spec, but does not stop the application.
                   type: string
+                # BEGIN shared status, which `./dev crds` writes
                 queuePosition:
                   description: Its place in the admission queue, from 1, while it waits there.
                   type: integer
@@ -665,6 +668,7 @@ spec:
                     executorMemoryRaises: {description: How often it applies to the executors., type: integer}
                     disrupted: {description: The current attempt ended by a disruption., type: boolean}
                     exitCode: {description: The code with which its driver exited., type: integer}
+                # END shared status
                 previousAttempts:
                   description: How the last five attempts before this one ended, oldest first.
                   type: array

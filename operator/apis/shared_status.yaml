@@ -1,0 +1,24 @@
+# The schema of the status fields that both APIs have. `./dev crds` copies it into their CRDs.
+queuePosition:
+  description: Its place in the admission queue, from 1, while it waits there.
+  type: integer
+firstLaunchTime:
+  description: When the clock of runLimits.deadlineSeconds started.
+  type: string
+executorFailures:
+  description: The current attempt's, if any. The condition ExecutorFailed describes the last.
+  type: object
+  properties:
+    count: {description: How many executors have failed., type: integer}
+    outOfMemory: {description: How many of them by an OOM kill., type: integer}
+    lastReason: {description: One word for why the last did., type: string}
+    countedIds: {description: Those that must not be counted again., type: array, items: {type: integer}}
+retries:
+  description: What retryPolicy keeps count of.
+  type: object
+  properties:
+    disruptions: {description: Retries for disruptions so far., type: integer}
+    driverMemoryRaises: {description: How often the factor applies to the driver., type: integer}
+    executorMemoryRaises: {description: How often it applies to the executors., type: integer}
+    disrupted: {description: The current attempt ended by a disruption., type: boolean}
+    exitCode: {description: The code with which its driver exited., type: integer}
