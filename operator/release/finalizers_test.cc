@@ -24,7 +24,7 @@ class FinalizersTest : public testing::Test {
     server_.ThenOk(R"({"metadata":{"resourceVersion":"1"},"items":[
         {"metadata":{"namespace":"n","name":"held","resourceVersion":"1","finalizers":["theirs","ours"]}},
         {"metadata":{"namespace":"n","name":"free","resourceVersion":"1","finalizers":["theirs"]}}]})");
-    server_.ThenOk(R"({"metadata":{"namespace":"n","name":"held","finalizers":["theirs"]}})");
+    server_.ThenOk(R"({"kind":"Thing","metadata":{"namespace":"n","name":"held","finalizers":["theirs"]}})");
   }
 
   absl::StatusOr<int> Remove(const std::vector<std::vector<Finalizer>>& groups) {
