@@ -1,4 +1,8 @@
-"""Runs clang-tidy as one cached action for each source file."""
+"""Runs clang-tidy as one cached action for each source file.
+
+Bazel's caches key an action by all of its declared inputs. So a quick first action copies out the headers that the
+source really includes, and clang-tidy gets only that copy. It then reruns only if one of those files has changed.
+"""
 
 load("@deps//:tools.bzl", "TOOLS")
 
@@ -14,14 +18,22 @@ def _clang_tidy_impl(target, ctx):
     headers = depset([file for file in visible.to_list() if file.extension != "cc"])
     stamps = []
     for source in sources:
-        stamp = ctx.actions.declare_file("%s.tidy/%s.ok" % (target.label.name, source.short_path))
+        prefix = "%s.tidy/%s" % (target.label.name, source.short_path)
+        closure = ctx.actions.declare_directory(prefix + ".includes")
+        ctx.actions.run(
+            executable = ctx.file._copy_includes,
+            arguments = [TOOLS, source.path, ctx.bin_dir.path, closure.path],
+            inputs = depset([source], transitive = [headers]),
+            outputs = [closure],
+            mnemonic = "CopyIncludes",
+            progress_message = "Finding the includes of " + source.short_path,
+            use_default_shell_env = True,
+        )
+        stamp = ctx.actions.declare_file(prefix + ".ok")
         ctx.actions.run(
             executable = ctx.file._script,
-            arguments = [TOOLS, ctx.file._preamble.path, source.path, stamp.path, ctx.bin_dir.path],
-            inputs = depset(
-                [source, ctx.file._config, ctx.file._preamble],
-                transitive = [headers],
-            ),
+            arguments = [TOOLS, ctx.file._preamble.path, closure.path, source.path, ctx.bin_dir.path, stamp.path],
+            inputs = [closure, ctx.file._config, ctx.file._preamble],
             outputs = [stamp],
             mnemonic = "ClangTidy",
             progress_message = "Linting " + source.short_path,
@@ -34,6 +46,7 @@ clang_tidy = aspect(
     implementation = _clang_tidy_impl,
     attrs = {
         "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
+        "_copy_includes": attr.label(default = "//tools/lint:copy_includes.sh", allow_single_file = True),
         "_preamble": attr.label(default = "//tools/lint:preamble", allow_single_file = True),
         "_script": attr.label(default = "//tools/lint:tidy.sh", allow_single_file = True),
     },

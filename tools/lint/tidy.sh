@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # clang-tidy against the pinned compiler's headers. Silent on success.
-#   tidy.sh TOOLS PREAMBLE                          precompiles the libraries' headers
-#   tidy.sh TOOLS PREAMBLE SOURCE STAMP GENERATED   checks one file
+#   tidy.sh TOOLS PREAMBLE                                 precompiles the libraries' headers
+#   tidy.sh TOOLS PREAMBLE FOLDER SOURCE GENERATED STAMP   checks one file, in the FOLDER that has it and its includes
 set -euo pipefail
 tools=$1 preamble=$2
 target=x86_64-conda-linux-gnu
@@ -19,9 +19,10 @@ if (($# == 2)); then
   exit
 fi
 
-source=$3 stamp=$4 generated=$5
-if ! "$tools/lint/bin/clang-tidy" --quiet --config-file=.clang-tidy "$source" -- "${flags[@]}" -I. -I"$generated" \
-  -include-pch "$preamble" >"$stamp" 2>&1; then
-  cat "$stamp" >&2
+root=$PWD folder=$3 source=$4 generated=$5 stamp=$PWD/$6
+cd "$folder"
+if ! "$tools/lint/bin/clang-tidy" --quiet --config-file="$root/.clang-tidy" "$source" -- "${flags[@]}" \
+  -I. -I"$generated" -include-pch "$root/$preamble" >"$stamp" 2>&1; then
+  sed "s|$PWD/\(\./\)\?||" "$stamp" >&2
   exit 1
 fi
