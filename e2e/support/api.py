@@ -8,6 +8,7 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -127,34 +128,40 @@ class Mirror:
         self._changed = threading.Condition()
         self._events: defaultdict[str, list[tuple[str, Object | None]]] = defaultdict(list)
         self._versions: defaultdict[tuple[str, str], list[Object | None]] = defaultdict(list)
+        self._is_closed = False
         version = api.call("GET", f"{self._path}?limit=1")["metadata"]["resourceVersion"]
         threading.Thread(target=self._follow, args=(version,), daemon=True).start()
 
+    def close(self) -> None:
+        """It stops at its next event, and keeps what it has."""
+        self._is_closed = True
+
     def _follow(self, version: str) -> None:
-        while True:
-            connection = self._api.connect()
-            target = f"{self._path}?watch=1&resourceVersion={version}"
-            try:
-                connection.request("GET", target, headers={"Authorization": f"Bearer {self._api.token}"})
-                reply = connection.getresponse()
-            except OSError:
-                return  # The cluster has been stopped.
-            if reply.status == 429:  # The server's cache for a new CRD is still filling.
-                time.sleep(0.1)
-                continue
-            for line in reply:
-                event = json.loads(line)
-                if event["type"] == "ERROR":
-                    return  # The CRD was replaced, and whoever did that makes a new mirror.
-                metadata = event["object"]["metadata"]
-                metadata.pop("managedFields", None)
-                version = metadata["resourceVersion"]
-                item = None if event["type"] == "DELETED" else event["object"]
-                with self._changed:
-                    self._events[metadata["namespace"]].append((metadata["name"], item))
-                    self._versions[metadata["namespace"], metadata["name"]].append(item)
-                    self._changed.notify_all()
-                self._on_change(item)
+        with suppress(OSError, http.client.HTTPException):  # The cluster has been stopped.
+            while not self._is_closed:
+                with closing(self._api.connect()) as connection:
+                    target = f"{self._path}?watch=1&resourceVersion={version}"
+                    connection.request("GET", target, headers={"Authorization": f"Bearer {self._api.token}"})
+                    reply = connection.getresponse()
+                    if reply.status == 429:  # The server's cache for a new CRD is still filling.
+                        time.sleep(0.1)
+                        continue
+                    for event in map(json.loads, reply):
+                        # After an error the CRD was replaced, and whoever did that makes a new mirror.
+                        if event["type"] == "ERROR" or self._is_closed:
+                            return
+                        version = event["object"]["metadata"]["resourceVersion"]
+                        self._record(event)
+
+    def _record(self, event: Object) -> None:
+        metadata = event["object"]["metadata"]
+        metadata.pop("managedFields", None)
+        item = None if event["type"] == "DELETED" else event["object"]
+        with self._changed:
+            self._events[metadata["namespace"]].append((metadata["name"], item))
+            self._versions[metadata["namespace"], metadata["name"]].append(item)
+            self._changed.notify_all()
+        self._on_change(item)
 
     def events(self, namespace: str) -> list[tuple[str, Object | None]]:
         return list(self._events[namespace])

@@ -8,6 +8,7 @@ from e2e.support.api import APPLICATIONS, KUBEFLOW_APPLICATIONS, Object
 from e2e.support.harness import Site
 
 APIS = ["apache", "kubeflow"]
+BOTH = {"apis": "apache,kubeflow"}
 
 
 class Jobs:
@@ -16,17 +17,27 @@ class Jobs:
     def __init__(self, site: Site, api: str) -> None:
         self.site, self.is_apache = site, api == "apache"
         self.kind = APPLICATIONS if self.is_apache else KUBEFLOW_APPLICATIONS
-        self.mirror = site.cluster.applications if self.is_apache else kubeflow.mirrors(site.cluster)[self.kind]
+        self.mirror = site.cluster.mirrors[self.kind]
 
-    def add(self, name: str = "job", conf: dict[str, str] | None = None, retries: int = 0, **spec: Any) -> Object:
-        """With two executors, and `retries` after failures with no pause."""
+    def add(
+        self, name: str = "job", conf: dict[str, str] | None = None, retries: int = 0, pause: int = 0, **spec: Any
+    ) -> Object:
+        """With two executors, and `retries` after failures, each after `pause` seconds or the API's shortest."""
         conf = {"spark.executor.instances": "2"} | (conf or {})
         if self.is_apache:
-            restart = {"restartPolicy": "OnFailure", "maxRestartAttempts": retries, "restartBackoffMillis": 0}
+            restart = {
+                "restartPolicy": "OnFailure",
+                "maxRestartAttempts": retries,
+                "restartBackoffMillis": pause * 1000,
+            }
             spec.setdefault("applicationTolerations", {}).update({"restartConfig": restart} if retries else {})
             return self.site.create(self.kind, applications.application(name, conf, **spec))
         if retries:
-            spec["restartPolicy"] = {"type": "OnFailure", "onFailureRetries": retries, "onFailureRetryInterval": 1}
+            spec["restartPolicy"] = {
+                "type": "OnFailure",
+                "onFailureRetries": retries,
+                "onFailureRetryInterval": pause or 1,
+            }
         return self.site.create(self.kind, kubeflow.application(name, sparkConf=conf, **spec))
 
     def edit(self, name: str = "job", **spec: Any) -> None:
@@ -56,8 +67,25 @@ class Jobs:
         """In the one place that every schema keeps."""
         return self.shows(lambda status: text in message(status), name)
 
+    def runs(self, name: str = "job", attempt: int = 0) -> Object:
+        """Starts that attempt's driver, and returns it once status says that it runs."""
+        self.site.kubelet.start(driver := self.driver(name, attempt))
+        self.shows(lambda status: state(status) in ("RunningHealthy", "RUNNING"), name)
+        return driver
+
+    def catch_up(self) -> None:
+        """Lets the operator see what has happened to pods so far, by running another application to its end."""
+        name = f"marker-{next(self.site.cluster.numbers)}"
+        self.add(name)
+        self.site.kubelet.finish(self.driver(name))
+        self.ends(name)
+
     def ends(self, name: str = "job") -> Object:
         return self.shows(has_ended, name)
+
+
+def state(status: Object) -> str:
+    return applications.state({"status": status}) or kubeflow.state({"status": status})
 
 
 def message(status: Object) -> str:
@@ -65,7 +93,11 @@ def message(status: Object) -> str:
 
 
 def has_ended(status: Object) -> bool:
-    return applications.has_ended({"status": status}) or kubeflow.state({"status": status}) in ("COMPLETED", "FAILED")
+    return state(status) in (*applications.ENDED, "COMPLETED", "FAILED")
+
+
+def has_succeeded(status: Object) -> bool:
+    return applications.succeeded({"status": status}) or state(status) == "COMPLETED"
 
 
 def condition(status: Object, kind: str) -> Object:

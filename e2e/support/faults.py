@@ -68,20 +68,28 @@ def delete_halfway(site: Site, pod: str) -> None:
         site.api.call("DELETE", f"{base}{kind}/{name}")
 
 
-def every_fault(writes: int, resource: str, dependents: str) -> Iterator[tuple[str, Callable[[Site], None]]]:
-    """Every fault for a scenario of so many writes, by name. The two kinds are those whose watches lag."""
+def faults_at_every_write(resource: str, dependents: str) -> Iterator[tuple[str, Callable[[Site], None]]]:
+    """By name. The two kinds are those whose watches lag."""
     yield "a crash after every write", crash_after(lambda _: True)
+    yield "lagging watches and every reply lost", lag(dependents, resource, also=lose_reply(lambda _: True))
+
+
+def single_faults(writes: int, resource: str, dependents: str) -> Iterator[tuple[str, Callable[[Site], None]]]:
+    """Every other fault for a scenario of so many writes."""
     yield "every reply lost", lose_reply(lambda _: True)
-    for kinds in ([dependents], [resource], [dependents, resource]):
-        yield f"lagging {kinds}", lag(*kinds)
-        yield f"lagging {kinds} and every reply lost", lag(*kinds, also=lose_reply(lambda _: True))
+    yield "lagging watches", lag(dependents, resource)
+    for kind in (dependents, resource):
+        yield f"lagging {kind}", lag(kind)
+        yield f"lagging {kind} and every reply lost", lag(kind, also=lose_reply(lambda _: True))
     for write in range(1, writes + 1):
         yield f"a crash after write {write}", crash_after(write.__eq__)
         yield f"the reply to write {write} lost", lose_reply(write.__eq__)
 
 
-def sweep[S: Site](new_site: Callable[[], S], play: Callable[[S], Iterator[None]], *kinds: str) -> int:
-    """Plays without a fault, and then under each. Returns the number of writes.
+def sweep[S: Site](
+    new_site: Callable[[], S], play: Callable[[S], Iterator[None]], *kinds: str, exhaustive: bool
+) -> int:
+    """Plays with faults at every write at once, or `exhaustive`ly with one at a time. Returns the fewest writes made.
 
     `play` yields once its last write has landed, so that the operator can be shown to have settled, and then checks.
     """
@@ -100,7 +108,9 @@ def sweep[S: Site](new_site: Callable[[], S], play: Callable[[S], Iterator[None]
                 raise
             return writes
 
-    writes = play_with("no fault", lambda _: None)
+    if exhaustive:
+        faults = single_faults(play_with("no fault", lambda _: None), *kinds)
+    else:
+        faults = faults_at_every_write(*kinds)
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda fault: play_with(*fault), every_fault(writes, *kinds)))
-    return writes
+        return min(pool.map(lambda fault: play_with(*fault), faults))

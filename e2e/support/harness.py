@@ -2,14 +2,30 @@
 
 import itertools
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
+from unittest import mock
 
 import yaml
 
+from e2e.cluster import control_plane
 from e2e.cluster.control_plane import write_kubeconfig
-from e2e.cluster.processes import run
-from e2e.support.api import APPLICATIONS, BUDGETS, CLUSTERS, Api, Mirror, Object, path, until
+from e2e.cluster.processes import Processes, run
+from e2e.support.api import (
+    APPLICATIONS,
+    BUDGETS,
+    CLUSTERS,
+    CONNECTS,
+    KUBEFLOW_APPLICATIONS,
+    SCHEDULES,
+    Api,
+    Mirror,
+    Object,
+    path,
+    until,
+)
 from e2e.support.applications import application, has_ended, history
 from e2e.support.fault_proxy import FaultProxy
 from e2e.support.kubelet import Kubelet
@@ -21,7 +37,7 @@ WORKLOAD_RBAC = list(yaml.safe_load_all((ROOT / "helm/workload-rbac.yaml").read_
 class PreparedCluster:
     """With our CRDs. Operators run under the rules in helm/operator-rbac.yaml, which shows that those suffice."""
 
-    def __init__(self) -> None:
+    def __init__(self, definitions: str | None = None) -> None:
         self.folder = Path(os.environ["SPARK_OPERATOR_CLUSTER"])
         self.api = Api()
         self.numbers = itertools.count()
@@ -31,7 +47,7 @@ class PreparedCluster:
             self.bind_operator()
         self.operator_token = run("kubectl", "create", "token", "operator", "--duration=12h").strip()
         self.kubeconfig = write_kubeconfig(self.folder / "operator", self.api.cluster, {"token": self.operator_token})
-        self.use_crds()
+        self.use_crds(definitions)
 
     def bind_operator(self) -> None:
         binding = ("operator", "--clusterrole=spark-operator", "--serviceaccount=default:operator")
@@ -42,8 +58,8 @@ class PreparedCluster:
         install_crds(definitions=definitions)
         until(lambda: self.api.find(path(APPLICATIONS)) and self.api.find(path(CLUSTERS)), "both kinds to be listed")
 
-    def new_namespace(self) -> str:
-        name = f"test-{next(self.numbers)}"
+    def new_namespace(self, name: str = "") -> str:
+        name = name or f"test-{next(self.numbers)}"
         self.api.call("POST", path("namespaces"), {"metadata": {"name": name}})
         for item in WORKLOAD_RBAC:
             group = "/api/v1" if item["apiVersion"] == "v1" else f"/apis/{item['apiVersion']}"
@@ -64,15 +80,33 @@ class PreparedCluster:
 
 
 class Cluster(PreparedCluster):
-    """Also keeps every version of its pods, applications and Spark clusters."""
+    """Also keeps every version of its pods and of the operator's resources."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, definitions: str | None = None) -> None:
+        self.mirrors: dict[str, Mirror] = {}
+        super().__init__(definitions)
         self.kubelet, self.pods = Kubelet(self.api), Mirror(self.api, "pods")
 
     def use_crds(self, definitions: str | None = None) -> None:
         super().use_crds(definitions)
-        self.applications, self.clusters = Mirror(self.api, APPLICATIONS), Mirror(self.api, CLUSTERS)
+        self.watch_resources()
+
+    def watch_resources(self) -> None:
+        """Needed again after a CRD has changed, which ends its watches."""
+        kinds = (APPLICATIONS, CLUSTERS, KUBEFLOW_APPLICATIONS, SCHEDULES, CONNECTS)
+        until(lambda: all(self.api.find(path(kind)) for kind in kinds), "every kind to be listed")
+        for outdated in self.mirrors.values():
+            outdated.close()
+        self.mirrors = {kind: Mirror(self.api, kind) for kind in kinds}
+        self.applications, self.clusters = self.mirrors[APPLICATIONS], self.mirrors[CLUSTERS]
+
+
+@contextmanager
+def separate_control_plane(folder: Path) -> Iterator[None]:
+    """For a while, kubectl and every new `Cluster` use a fresh API server, which has no CRD and runs no pod."""
+    with mock.patch.dict(os.environ), Processes(folder) as processes:
+        control_plane.announce(control_plane.start(processes, None))
+        yield
 
 
 class Site:
@@ -178,6 +212,18 @@ class Site:
             if pod:
                 attempts[pod["metadata"]["uid"]] = int(pod["metadata"]["annotations"]["spark.operator/attempt"])
         return list(attempts.values())
+
+    def launches(self) -> tuple[list[str], int]:
+        """The applications in the order of their drivers' creation, and the most pods that ever existed at once."""
+        order: dict[str, str] = {}
+        alive: set[str] = set()
+        most = 0
+        for name, pod in self.cluster.pods.events(self.namespace):
+            (alive.add if pod else alive.discard)(name)
+            most = max(most, len(alive))
+            if pod:
+                order[pod["metadata"]["uid"]] = name.removesuffix("-driver").removesuffix("-0")
+        return list(order.values()), most
 
     def pass_marker(self) -> None:
         self.submit("marker", deploymentMode="ClientMode")

@@ -1,28 +1,16 @@
 """Making the resources of sparkoperator.k8s.io, and a namespace whose operator serves that API."""
 
-import functools
 import itertools
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
-import yaml
-
 from e2e.cluster import image
-from e2e.cluster.processes import run
-from e2e.support.api import CONNECTS, KUBEFLOW_APPLICATIONS, SCHEDULES, Mirror, Object, merged, path, until
+from e2e.support.api import CONNECTS, KUBEFLOW_APPLICATIONS, SCHEDULES, Object, merged, path, until
 from e2e.support.harness import Cluster, Site
 from e2e.support.kubelet import SIMULATED
-from e2e.support.operator_process import ROOT, binary
 
 LABEL = "sparkoperator.k8s.io/"
-UPSTREAM = ROOT.parent / "shared/upstream"
-ADDITIONS = (
-    *("observedGeneration", "reason", "warnings", "conditions"),
-    "previousAttempts",
-    *yaml.safe_load((ROOT / "operator/apis/shared_status.yaml").read_text()),
-)
 
 
 def resource(kind: str, name: str, spec: Object, version: str = "v1beta2") -> Object:
@@ -68,47 +56,9 @@ def owner(item: Object, controller: bool = True) -> Object:
     return {"apiVersion": item["apiVersion"], "kind": item["kind"], "controller": controller, **identity}
 
 
-def crds() -> list[Object]:
-    return list(yaml.safe_load_all(run(binary(), "crds", "--api", "kubeflow")))
-
-
-@functools.cache
-def mirrors(cluster: Cluster) -> dict[str, Mirror]:
-    kinds = (KUBEFLOW_APPLICATIONS, SCHEDULES, CONNECTS)
-    until(lambda: all(cluster.api.find(path(kind)) for kind in kinds), "Kubeflow's kinds to be listed")
-    return {kind: Mirror(cluster.api, kind) for kind in kinds}
-
-
-@contextmanager
-def pruning_crds(cluster: Cluster) -> Iterator[None]:
-    """Upstream's own where they are at hand, and otherwise ours without the additions."""
-    definitions = [json.loads(file.read_text()) for file in UPSTREAM.glob("crds/*.sparkoperator.k8s.io.json")]
-    if not definitions:
-        definitions = crds()
-        for definition in definitions:
-            fields = definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]
-            for name in ADDITIONS if definition["spec"]["names"]["kind"] == "SparkApplication" else ():
-                del fields["status"]["properties"][name]
-    namespace = cluster.new_namespace()
-    cluster.api.call("POST", path(KUBEFLOW_APPLICATIONS, namespace), application("probe"))
-
-    def switch(to: list[Object], prunes: bool) -> None:
-        run("kubectl", "replace", "-f", "-", stdin="\n".join(map(json.dumps, to)))
-        trial = path(KUBEFLOW_APPLICATIONS, namespace, "probe/status?dryRun=All")
-        status = {"status": {"driverInfo": {}, "reason": "x"}}
-        until(lambda: ("reason" not in cluster.api.call("PATCH", trial, status)["status"]) == prunes, "the schema")
-        mirrors.cache_clear()
-
-    switch(definitions, prunes=True)
-    try:
-        yield
-    finally:
-        switch(crds(), prunes=False)
-
-
 class KubeflowSite(Site):
     def __init__(self, cluster: Cluster, settings: dict[str, str] | None = None, shared_namespace: str = "") -> None:
-        self.mirrors = mirrors(cluster)
+        self.mirrors = cluster.mirrors
         self.apps = self.mirrors[KUBEFLOW_APPLICATIONS]
         super().__init__(cluster, {"apis": "kubeflow"} | (settings or {}), shared_namespace)
 
@@ -185,9 +135,9 @@ class KubeflowSite(Site):
         self.enters("RUNNING")
         return driver
 
-    def add_executor(self, driver: Object, number: int) -> Object:
+    def add_executor(self, driver: Object, number: int, sidecar: bool = False) -> Object:
         reference = driver["metadata"]["ownerReferences"][-1] | {"controller": False}
-        return self.kubelet.add_executor(driver, f"job-exec-{number}", reference)
+        return self.kubelet.add_executor(driver, f"job-exec-{number}", reference, sidecar=sidecar)
 
     def mounted(self, pod: Object, volume: str, key: str) -> str:
         """A file in a ConfigMap that the pod mounts."""

@@ -47,6 +47,11 @@ class Kubelet:
         """Only a pod on a node is deleted with grace."""
         self._api.call("POST", path_of(pod) + "/binding", {"metadata": identity(pod), "target": {"name": SIMULATED}})
 
+    def report_unschedulable(self, pod: Object, why: str) -> None:
+        """Does the scheduler's part."""
+        condition = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": why}
+        self._api.call("PATCH", path_of(pod) + "/status", {"status": {"conditions": [condition]}})
+
     def start(self, pod: Object, ready: bool = True) -> None:
         self.bind(pod)
         self.report(pod, "Running", {}, ready)
@@ -70,15 +75,18 @@ class Kubelet:
             if error.code not in (404, 409):  # The operator may have been quicker.
                 raise
 
-    def add_executor(self, driver: Object, name: str, *other_owners: Object, ready: bool = True) -> Object:
+    def add_executor(
+        self, driver: Object, name: str, *other_owners: Object, ready: bool = True, sidecar: bool = False
+    ) -> Object:
         """Does the driver's part too."""
         metadata = driver["metadata"]
         owner = {"apiVersion": "v1", "kind": "Pod", "name": metadata["name"], "uid": metadata["uid"]}
         labels = metadata["labels"] | {"spark-role": "executor"}
         spec = {"schedulerName": SIMULATED, "serviceAccountName": driver["spec"]["serviceAccountName"]}
+        names = ["executor", "sidecar"] if sidecar else ["executor"]
         pod = {
             "metadata": {"name": name, "labels": labels, "ownerReferences": [owner, *other_owners]},
-            "spec": spec | {"containers": [{"name": "executor", "image": "none"}]},
+            "spec": spec | {"containers": [{"name": each, "image": "none"} for each in names]},
         }
         executor = self._api.call("POST", path("pods", metadata["namespace"]), pod)
         if ready:

@@ -27,7 +27,9 @@ def install_crds(*kubectl_flags: str, definitions: str | None = None) -> None:
         command = ["kubectl", *kubectl_flags, "get", name, "-o", established]
         return subprocess.run(command, capture_output=True, text=True).stdout == "True"
 
-    for name in run("kubectl", *kubectl_flags, "apply", "-o", "name", "-f", "-", stdin=text).split():
+    # A plain apply keeps a copy in an annotation, for which the upstream CRDs are too large.
+    apply = ["apply", "--server-side"] if definitions and len(text) > 256 * 1024 else ["apply"]
+    for name in run("kubectl", *kubectl_flags, *apply, "-o", "name", "-f", "-", stdin=text).split():
         until(partial(is_served, name), f"{name} to be served")
 
 

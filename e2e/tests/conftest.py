@@ -1,9 +1,12 @@
 import os
+from contextlib import nullcontext
 
 import pytest
 
+from e2e.support.both_apis import APIS, Jobs
 from e2e.support.harness import Cluster, Site
-from e2e.support.kubeflow import KubeflowSite, pruning_crds
+from e2e.support.kubeflow import KubeflowSite
+from e2e.support.schemas import pruning_crds
 
 
 def pytest_collection_modifyitems(config, items):
@@ -38,15 +41,22 @@ def kubeflow(cluster):
         print(site.operator.log())
 
 
-def on_schema(request, cluster):
-    """Our CRDs of Kubeflow's API, and then ones that keep none of our additions."""
-    if request.param == "our CRDs":
-        yield
-        return
-    with pruning_crds(cluster):
-        yield
+@pytest.fixture(params=APIS)
+def jobs(request):
+    return Jobs(request.getfixturevalue("site" if request.param == "apache" else "kubeflow"), request.param)
 
 
-SCHEMAS = ["our CRDs", "pruning CRDs"]
-both_schemas = pytest.fixture(on_schema, scope="module", params=SCHEMAS, name="both_schemas")
-both_schemas_for_one_test = pytest.fixture(on_schema, params=SCHEMAS, name="both_schemas_for_one_test")
+def on_both_schemas(name, scope, *apis):
+    """A fixture that runs its tests on our CRDs, and then on ones that keep none of our additions."""
+
+    @pytest.fixture(name=name, scope=scope, params=["our CRDs", "pruning CRDs"])
+    def schemas(request, cluster):
+        with nullcontext() if request.param == "our CRDs" else pruning_crds(cluster, *apis):
+            yield
+
+    return schemas
+
+
+both_schemas = on_both_schemas("both_schemas", "module", "kubeflow")
+both_schemas_for_one_test = on_both_schemas("both_schemas_for_one_test", "function", "kubeflow")
+both_schemas_of_both_apis = on_both_schemas("both_schemas_of_both_apis", "module", *APIS)

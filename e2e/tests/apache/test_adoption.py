@@ -67,6 +67,7 @@ def test_the_way_back_leaves_a_driver_that_apaches_operator_can_find_and_delete(
 
 
 @pytest.mark.real_pods
+@pytest.mark.slow
 def test_a_real_spark_job_that_was_launched_elsewhere_runs_to_its_end(site):
     driver = apache_operator.launch(site, STARTED[:2], REAL | {"spark.master": "local[1]"})
     site.operator.start()

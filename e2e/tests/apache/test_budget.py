@@ -10,6 +10,8 @@ from e2e.support.harness import Site
 from e2e.support.operator_process import binary
 from e2e.support.real_examples import REAL
 
+pytestmark = pytest.mark.sanitized
+
 GATE = {"driverPodDisruptionBudget.enabled": "true"}
 
 

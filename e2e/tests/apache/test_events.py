@@ -2,9 +2,13 @@
 
 import threading
 
+import pytest
+
 from e2e.support.api import until
 from e2e.support.applications import SUCCESS, history
 from e2e.support.harness import Site
+
+pytestmark = pytest.mark.sanitized
 
 
 def told(site):

@@ -5,6 +5,8 @@ import pytest
 from e2e.support.applications import history
 from e2e.support.stand_ins import serving
 
+pytestmark = pytest.mark.sanitized
+
 SERVICE = {"serviceMetadata": {"name": "ui"}, "serviceSpec": {"ports": [{"port": 80, "targetPort": 4040}]}}
 GATEWAY = {"parentRefs": [{"name": "gateway"}]}
 HTTP_ROUTE = SERVICE | {"httpRouteMetadata": {"name": "web"}, "httpRouteSpec": GATEWAY}

@@ -6,6 +6,8 @@ from e2e.support.api import ApiError, until
 from e2e.support.applications import SUCCESS, application, history
 from e2e.support.harness import Site
 
+pytestmark = pytest.mark.sanitized
+
 REFUSED = ["Submitted", "SchedulingFailure", "ResourceReleased"]
 
 

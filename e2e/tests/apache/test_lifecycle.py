@@ -12,6 +12,8 @@ from e2e.support.harness import Site
 from e2e.support.kubelet import timestamp
 from e2e.support.operator_process import binary
 
+pytestmark = pytest.mark.sanitized
+
 SIDECAR = {"podTemplateSpec": {"spec": {"containers": [{"name": "main"}, {"name": "shipper", "image": "none"}]}}}
 
 

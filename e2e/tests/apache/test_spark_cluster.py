@@ -9,6 +9,8 @@ from e2e.support.faults import crash_after, lose_reply
 from e2e.support.harness import Site
 from e2e.support.spark_clusters import SparkCluster
 
+pytestmark = pytest.mark.sanitized
+
 USUAL = {
     "services/c-master-svc",
     "services/c-worker-svc",

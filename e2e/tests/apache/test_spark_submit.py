@@ -9,10 +9,9 @@ import yaml
 
 from e2e.support.applications import application
 from e2e.support.harness import Site
+from e2e.support.marks import slow_but
 from e2e.support.operator_process import ROOT
 from e2e.support.spark_submit import RELEASES, jars, jdk, read_properties, spark_submit
-
-pytestmark = pytest.mark.beside_node
 
 K = "spark.kubernetes."
 VOLUME = K + "driver.volumes."
@@ -183,8 +182,8 @@ def objects_of(site):
     return by_path({name: comparable(item, pod["labels"]) for name, item in json.loads(text).items()})
 
 
-@pytest.mark.parametrize("case", CASES)
-@pytest.mark.parametrize("version", RELEASES)
+@pytest.mark.parametrize("case", slow_but(CASES, "everything"))
+@pytest.mark.parametrize("version", slow_but(RELEASES, "4.1.2"))
 def test_the_objects_are_the_same(cluster, tmp_path, version, case):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)

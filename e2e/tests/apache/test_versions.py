@@ -1,15 +1,10 @@
 """Versions of Spark, of the API and of the CRDs, side by side under one operator."""
 
-import json
-
-import yaml
-
-from e2e.support.api import APPLICATIONS, CLUSTERS, path, until
-from e2e.support.applications import SUCCESS, application, history, sentinel, spark_cluster
-from e2e.support.operator_process import our_crds
+from e2e.support.api import until
+from e2e.support.applications import SUCCESS, application, history, spark_cluster
+from e2e.support.harness import Site
+from e2e.support.schemas import crds, installed, without_additions
 from e2e.support.spark_clusters import SparkCluster
-
-ADDITIONS = ("conditions", "observedGeneration", "outcome", "reason", "attempts", "readyWorkers")
 
 
 def test_any_spark_version_gets_the_objects_of_the_nearest_known(site):
@@ -32,39 +27,11 @@ def test_v1beta1_is_served_for_both_kinds(site):
     assert site.ends()["status"]["outcome"] == "Succeeded"
 
 
-def without_our_additions():
-    definitions = [yaml.safe_load(text) for text in our_crds()]
-    for definition in definitions:
-        # The versions share one schema, and the states one definition.
-        fields = definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"]["properties"]
-        for name in ADDITIONS:
-            fields.pop(name, None)
-        del fields["currentState"]["properties"]["reason"]
-    return "\n".join(map(json.dumps, definitions))
-
-
-def test_a_schema_that_prunes_our_additions_causes_no_extra_writes(site):
-    def pruning():
-        trials = [path(kind, unwatched, "probe/status?dryRun=All") for kind in (APPLICATIONS, CLUSTERS)]
-        return {
-            "reason" not in site.api.call("PATCH", each, {"status": {"reason": "x"}}).get("status", {})
-            for each in trials
-        }
-
-    unwatched = site.cluster.new_namespace()
-    site.api.call("POST", path(APPLICATIONS, unwatched), sentinel(application("probe")))
-    site.api.call("POST", path(CLUSTERS, unwatched), sentinel(spark_cluster("probe")))
-    try:
-        site.cluster.use_crds(without_our_additions())
-        until(lambda: pruning() == {True}, "the new schemas")
-        site.operator.stop()
-        site.operator.start()
+def test_a_schema_that_prunes_our_additions_causes_no_extra_writes(cluster):
+    with installed(cluster, [without_additions(crd) for crd in crds("apache")]), Site(cluster) as site:
         site.kubelet.finish(site.running())
         assert history(site.ends()) == SUCCESS
         assert len(site.proxy.writes()) == 12
         assert 'unknown field \\"status.conditions\\"' in site.operator.log()
         assert history(SparkCluster(site).healthy()) == ["Submitted", "RunningHealthy"]
         assert site.requests_when_settled() == []
-    finally:
-        site.cluster.use_crds()
-        until(lambda: pruning() == {False}, "our own schemas")

@@ -38,6 +38,7 @@ def home(tmp_path_factory):
 
 @pytest.mark.real_pods
 @pytest.mark.parametrize("where", ["private", "given"])
+@pytest.mark.slow
 def test_it_prints_pi_from_a_real_executor(cluster, home, where):
     flags = ["--kubeconfig", cluster.folder / "kubeconfig", "--image", image.SPARK] if where == "given" else []
     done = subprocess.run([*DEMO, *flags], env=home, capture_output=True, text=True)
@@ -104,6 +105,7 @@ def test_a_manifests_own_namespace_moves_with_it(cluster, tmp_path, named, becom
     assert app["spec"]["sparkConf"]["spark.kubernetes.namespace"] == becomes
 
 
+@pytest.mark.slow
 def test_accents_are_read_in_an_ascii_locale():
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0", "SPARK_OPERATOR_PODS": "simulated"}
     code = "import sys; from e2e.cluster.processes import run; print(ascii(run('printf', sys.argv[1])))"
@@ -126,6 +128,7 @@ def read(path):
 
 
 @pytest.mark.own_cluster
+@pytest.mark.slow
 def test_ctrl_c_leaves_nothing_behind(home):
     before = leftovers()
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
@@ -153,6 +156,7 @@ def test_no_log_reader_outlives_the_demo(tmp_path, monkeypatch, reader_is):
     assert [reader.is_alive() for reader in demo.log_readers] == [False]
 
 
+@pytest.mark.slow
 def test_an_impatient_user_leaves_nothing_on_their_own_cluster(cluster, home):
     command = [*DEMO, "--kubeconfig", cluster.folder / "kubeconfig"]
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}

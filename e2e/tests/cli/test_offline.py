@@ -10,6 +10,8 @@ from e2e.cluster.processes import run
 from e2e.support.applications import application
 from e2e.support.operator_process import ROOT, binary
 
+pytestmark = pytest.mark.sanitized
+
 EXAMPLES = sorted((ROOT / "examples").glob("*.yaml"))
 HEAD = """apiVersion: spark.apache.org/v1
 kind: SparkApplication

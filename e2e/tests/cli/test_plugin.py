@@ -13,6 +13,8 @@ from e2e.support.kubeflow import application as kubeflows_application
 from e2e.support.kubeflow import schedule
 from e2e.support.plugin import columns, finish, spark, start
 
+pytestmark = pytest.mark.sanitized
+
 FLAGS = ("--name", "job", "--image", "i:3.5.5", "--service-account", "spark", "-c", "spark.kubernetes.scheduler.name=x")
 SCRIPT = "local:///job.py"
 

@@ -138,7 +138,7 @@ def whole_history(site):
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
-def test_every_fault_leads_to_the_same_ending(cluster, name):
+def test_every_fault_leads_to_the_same_ending(cluster, name, exhaustive):
     play, expected = SCENARIOS[name]
 
     def play_and_check(site):
@@ -148,4 +148,9 @@ def test_every_fault_leads_to_the_same_ending(cluster, name):
         assert whole_history(site) == expected.history
         assert site.drivers_by_attempt() == list(range(expected.drivers))
 
-    assert sweep(lambda: Site(cluster, expected.settings), play_and_check, "sparkapplications", "pods") >= 2
+    assert (
+        sweep(
+            lambda: Site(cluster, expected.settings), play_and_check, "sparkapplications", "pods", exhaustive=exhaustive
+        )
+        >= 2
+    )

@@ -8,10 +8,10 @@ from copy import deepcopy
 
 import pytest
 
-from e2e.cluster import control_plane
-from e2e.cluster.processes import Processes, run
+from e2e.cluster.processes import run
 from e2e.support.api import merged, until
 from e2e.support.chart import BOTH_APIS, CHART, KUBEFLOW_ALONE, SENTINELS, at, parse
+from e2e.support.harness import separate_control_plane
 from e2e.support.operator_process import ROOT, install_crds
 
 APPLICATION_CRD = "crd/sparkapplications.spark.apache.org"
@@ -21,9 +21,7 @@ COUNTER = "sentinel.dummy.number"
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch, Processes(tmp_path_factory.mktemp("server")) as processes:
-        patch.setenv("KUBECACHEDIR", "")  # So that the shared cluster's is put back.
-        patch.setenv("KUBECONFIG", str(control_plane.start(processes, None)))
+    with separate_control_plane(tmp_path_factory.mktemp("server")):
         yield
 
 

@@ -68,6 +68,7 @@ def test_with_a_lease_no_fate_of_the_leader_loses_or_doubles_a_job(cluster):
         assert load.faults() == []
 
 
+@pytest.mark.slow
 def test_for_life_the_lead_moves_with_the_pod_and_loses_or_doubles_no_job(cluster):
     with Release(cluster, two_replicas("forLife")) as release, Load(cluster, release.workload) as load:
         leader = remove_leader(release, load)
@@ -81,6 +82,7 @@ def test_for_life_the_lead_moves_with_the_pod_and_loses_or_doubles_no_job(cluste
         assert not any("forbidden" in log.lower() for log in logs.values())
 
 
+@pytest.mark.slow
 def test_the_kubelet_restarts_an_operator_whose_watches_stall(cluster, tmp_path):
     proxy = FaultProxy(cluster.api, cluster.operator_token, host=node.ADDRESS)
     kubeconfig = write_kubeconfig(tmp_path / "config", {"server": f"http://{node.ADDRESS}:{proxy.server_port}"}, {})

@@ -63,6 +63,7 @@ def assert_uninstall_frees_what_runs(release):
         release.cluster.pods.wait_until_gone(namespace, "endless-0-driver")
 
 
+@pytest.mark.slow
 def test_spark_pi_runs_through_an_upgrade_and_the_uninstall_leaves_nothing_stuck(cluster):
     with Release(cluster, SENTINELS, at(f"{CONTAINER}.securityContext.runAsUser", 185)) as release:
         jobs = release.workload
@@ -118,6 +119,7 @@ def test_per_namespace_rights_suffice_for_every_feature(cluster):
         assert_uninstall_frees_what_runs(release)
 
 
+@pytest.mark.slow
 def test_an_upgrade_frees_the_namespace_that_it_drops(cluster):
     with Release(cluster, PER_NAMESPACE_RBAC, workloads=3) as release:
         kept, dropped, deleted = release.workloads

@@ -8,6 +8,8 @@ from e2e.support.api import CONNECTS, until
 from e2e.support.faults import delete_halfway
 from e2e.support.kubeflow import LABEL, connect
 
+pytestmark = pytest.mark.sanitized
+
 SERVER = "job-server"
 
 

@@ -6,11 +6,10 @@ import pytest
 import yaml
 
 from e2e.support.chart import CHART
-from e2e.support.kubeflow import ADDITIONS
 from e2e.support.operator_process import ROOT
+from e2e.support.schemas import UPSTREAM
 from tools import crds
 
-UPSTREAM = ROOT.parent / "shared/upstream/crds"
 KINDS = ("sparkapplication", "scheduledsparkapplication", "sparkconnect")
 OPEN = "x-kubernetes-preserve-unknown-fields"
 EMBEDDED = {
@@ -20,10 +19,12 @@ EMBEDDED = {
 CONSTRAINTS = ("type", "format", "nullable", "minimum", "maximum", "enum", "required", "x-kubernetes-int-or-string")
 SHARED_SPEC = yaml.safe_load((ROOT / crds.SHARED["shared spec"]).read_text())
 IN_SPEC = {"labels", *SHARED_SPEC} - {"driverPodDisruptionBudget"}  # Kubeflow's CRD has that one too.
+SHARED_STATUS = yaml.safe_load((ROOT / "operator/apis/shared_status.yaml").read_text())
+IN_STATUS = {"observedGeneration", "reason", "warnings", "conditions", "previousAttempts", *SHARED_STATUS}
 ADDED = {
     "sparkapplication": {
         *(f".spec.{field}" for field in IN_SPEC),
-        *(f".status.{field}" for field in ADDITIONS),
+        *(f".status.{field}" for field in IN_STATUS),
     },
     "scheduledsparkapplication": {f".spec.template.{field}" for field in IN_SPEC},
     "sparkconnect": set(),
@@ -82,7 +83,7 @@ def test_defaults_and_rules_are_left_to_the_operator(kind):
 @pytest.mark.skipif(not UPSTREAM.is_dir(), reason="needs a copy of Kubeflow's CRDs")
 @pytest.mark.parametrize("kind", KINDS)
 def test_what_kubeflows_crd_stores_ours_stores(kind):
-    crd, upstream = ours(kind), json.loads((UPSTREAM / f"{kind}s.sparkoperator.k8s.io.json").read_text())
+    crd, upstream = ours(kind), json.loads((UPSTREAM / f"crds/{kind}s.sparkoperator.k8s.io.json").read_text())
     for key in ("group", "scope", "names"):
         assert crd["spec"][key] == upstream["spec"][key]
     for key in ("name", "served", "storage", "subresources"):

@@ -5,8 +5,11 @@ import json
 import pytest
 
 from e2e.support.api import BUDGETS, merged, until
-from e2e.support.kubeflow import KubeflowSite, crds, message
+from e2e.support.kubeflow import KubeflowSite, message
+from e2e.support.schemas import crds
 from e2e.support.stand_ins import serving
+
+pytestmark = pytest.mark.sanitized
 
 K = "spark.kubernetes."
 SETTINGS = {
@@ -310,7 +313,7 @@ def leaves(schema, prefix=""):
 
 
 def test_no_field_is_left_out():
-    (definition,) = (each for each in crds() if each["spec"]["names"]["kind"] == "SparkApplication")
+    (definition,) = (each for each in crds("kubeflow") if each["spec"]["names"]["kind"] == "SparkApplication")
     spec = definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["spec"]
     assert {name for name in leaves(spec) if not name.startswith(OF_THE_LIFECYCLE)} == FIELDS.keys() | RIVALS.keys()
     assert spec["properties"]["driverIngressOptions"]["items"]["properties"].keys() == PORT.keys()

@@ -9,7 +9,7 @@ from e2e.support.api import KUBEFLOW_APPLICATIONS, until
 from e2e.support.kubeflow import LABEL, KubeflowSite, message, state
 from e2e.support.kubelet import TERMINATED
 
-pytestmark = pytest.mark.usefixtures("both_schemas")
+pytestmark = [pytest.mark.sanitized, pytest.mark.usefixtures("both_schemas")]
 
 SUCCESS = ["SUBMITTED", "RUNNING", "SUCCEEDING", "COMPLETED"]
 RERUN = ["INVALIDATING", "PENDING_RERUN", "SUBMITTED"]

@@ -8,9 +8,10 @@ import yaml
 
 from e2e.cluster.processes import run
 from e2e.support.api import BUDGETS, CONNECTS, KUBEFLOW_APPLICATIONS, PLUGIN_GROUPS, SCHEDULES, until
-from e2e.support.kubeflow import LABEL, UPSTREAM, KubeflowSite, application, message
+from e2e.support.kubeflow import LABEL, KubeflowSite, application, message
 from e2e.support.kubelet import timestamp
 from e2e.support.operator_process import ROOT, binary
+from e2e.support.schemas import UPSTREAM
 from e2e.support.stand_ins import serving
 
 KINDS = {"SparkApplication": KUBEFLOW_APPLICATIONS, "ScheduledSparkApplication": SCHEDULES, "SparkConnect": CONNECTS}

@@ -2,12 +2,16 @@
 
 import re
 
+import pytest
+
 from e2e.cluster.processes import run
 from e2e.support.api import KUBEFLOW_APPLICATIONS, until
 from e2e.support.applications import sentinel
 from e2e.support.kubeflow import KubeflowSite, application
 from e2e.support.operator_process import binary
 from e2e.support.probes import fetch, metric, port_of
+
+pytestmark = pytest.mark.sanitized
 
 CHART_FLAGS = [
     "--zap-log-level=info",

@@ -10,6 +10,8 @@ from e2e.support.api import KUBEFLOW_APPLICATIONS, SCHEDULES, until
 from e2e.support.kubeflow import LABEL, KubeflowSite, application, schedule
 from e2e.support.kubelet import timestamp
 
+pytestmark = pytest.mark.sanitized
+
 YEARLY = "0 0 1 1 *"
 
 

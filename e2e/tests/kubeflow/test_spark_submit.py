@@ -5,6 +5,7 @@ import pytest
 from e2e.cluster import image
 from e2e.support.kubeflow import KubeflowSite
 from e2e.support.kubelet import SIMULATED
+from e2e.support.marks import slow_but
 from e2e.support.spark_submit import read_properties, spark_submit
 
 K = "spark.kubernetes."
@@ -31,7 +32,7 @@ def launched(site):
     return {key: value for key, value in properties.items() if value and key not in left_out}, container
 
 
-@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("case", slow_but(CASES, "jvm"))
 def test_the_driver_gets_all_that_spark_submit_would_give_it(cluster, kubeflow, case):
     spec, words = CASES[case]
     kubeflow.add(**spec)

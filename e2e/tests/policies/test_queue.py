@@ -6,29 +6,19 @@ import pytest
 
 from e2e.support.api import APPLICATIONS, until
 from e2e.support.applications import has_ended, history, succeeded
-from e2e.support.both_apis import Jobs, message
+from e2e.support.both_apis import BOTH, Jobs, message
 from e2e.support.faults import crash_after
 from e2e.support.harness import Site
 from e2e.support.instant_jobs import InstantJobs
-from e2e.support.kubeflow import KubeflowSite, pruning_crds
+from e2e.support.kubeflow import KubeflowSite
 from e2e.support.reloading import reloading
 from e2e.support.replicas import QUICK_ELECTION, Replicas
+from e2e.support.schemas import pruning_crds
 
-BOTH = {"apis": "apache,kubeflow"}
-
-
-def launches(site):
-    """The drivers in the order of their creation, and the most that ever existed at once."""
-    order, alive, most = {}, set(), 0
-    for name, pod in site.cluster.pods.events(site.namespace):
-        (alive.add if pod else alive.discard)(name)
-        most = max(most, len(alive))
-        if pod:
-            order[pod["metadata"]["uid"]] = name.removesuffix("-driver").removesuffix("-0")
-    return list(order.values()), most
+pytestmark = pytest.mark.sanitized
 
 
-@pytest.mark.lengthy
+@pytest.mark.slow
 def test_200_applications_keep_their_order_and_their_limit_through_ten_kills(cluster):
     with Site(cluster, {"queue.maxRunning": "5"}) as site:
         # Many share a second, and neither their names nor their place in a list tell their age.
@@ -45,12 +35,12 @@ def test_200_applications_keep_their_order_and_their_limit_through_ten_kills(clu
         for name in wanted:
             assert succeeded(cluster.applications.wait(site.namespace, name, has_ended, "its end"))
         assert site.proxy.landed > max(kills)
-        order, most = launches(site)
+        order, most = site.launches()
         assert order == wanted
         assert most <= 5
 
 
-@pytest.mark.lengthy
+@pytest.mark.slow
 def test_a_standby_takes_over_the_line_in_the_middle_of_a_burst(cluster):
     with Replicas(cluster, QUICK_ELECTION, BOTH | {"queue.maxRunning": "2"}) as replicas:
         leader, _ = replicas.add("leading"), replicas.add("standing by")
@@ -61,7 +51,7 @@ def test_a_standby_takes_over_the_line_in_the_middle_of_a_burst(cluster):
             leader.submit(name)
         assert all(succeeded(leader.ends(name)) for name in names)
         assert leader.operator.process.returncode == -9
-        order, most = launches(leader)
+        order, most = leader.launches()
         assert order == names
         assert most <= 2
 
@@ -89,7 +79,7 @@ def test_both_apis_share_one_line_and_show_their_place_in_it(cluster):
         for jobs, name in [line[2], *line[:2]]:
             site.kubelet.finish(jobs.driver(name))
         kubeflow.ends("second")
-        assert launches(site)[0] == ["first", "third", "urgent", "second"]
+        assert site.launches()[0] == ["first", "third", "urgent", "second"]
         assert [event["reason"] for event in site.events("third") if event["type"] == "Warning"] == []
 
 
@@ -104,7 +94,7 @@ def test_a_successor_keeps_the_room_of_a_launch_that_was_under_way(cluster):
         site.operator.start()
         site.driver("first-0-driver")
         site.waits_for("Queued", "urgent")
-        assert launches(site) == (["first"], 1)
+        assert site.launches() == (["first"], 1)
 
 
 def test_a_driver_holds_its_room_until_its_pod_is_done(cluster):
@@ -118,7 +108,7 @@ def test_a_driver_holds_its_room_until_its_pod_is_done(cluster):
         jobs.ends("first")
         jobs.add("third")
         jobs.says("position 2", "third")
-        assert launches(site)[0] == ["first"]
+        assert site.launches()[0] == ["first"]
         site.kubelet.finish(first)
         jobs.driver("second")
 
@@ -141,14 +131,14 @@ def test_cpu_and_memory_count_the_executors_and_limits_reload(cluster, tmp_path)
         override({"queue.maxCpu": "6", "queue.maxMemory": "10g"})
         jobs.driver("second")
         jobs.says("position 1, since the namespace is limited to 6 CPU", "small")
-        assert launches(site)[0] == ["first", "second"]
+        assert site.launches()[0] == ["first", "second"]
         override({})
         jobs.driver("huge")
         jobs.driver("small")
 
 
 def test_waiting_costs_nothing_and_uses_up_no_timeout_on_upstreams_schema(cluster):
-    with pruning_crds(cluster), KubeflowSite(cluster, {"queue.maxRunning": "0"}) as site:
+    with pruning_crds(cluster, "kubeflow"), KubeflowSite(cluster, {"queue.maxRunning": "0"}) as site:
         jobs = Jobs(site, "kubeflow")
         jobs.add()
         status = jobs.says("position 1")

@@ -3,24 +3,16 @@
 import re
 
 import pytest
-import yaml
 
-from e2e.support.api import APPLICATIONS, path, path_of, until
-from e2e.support.applications import application, sentinel
-from e2e.support.both_apis import APIS, Jobs, condition
+from e2e.support.api import path_of, until
+from e2e.support.both_apis import Jobs, condition, has_ended
 from e2e.support.faults import crash_after
 from e2e.support.harness import Site
-from e2e.support.kubeflow import KubeflowSite
 from e2e.support.kubelet import timestamp
-from e2e.support.operator_process import our_crds
 from e2e.support.plugin import spark
+from e2e.support.schemas import crds, installed, without_additions
 
-
-@pytest.fixture(params=APIS)
-def jobs(cluster, request):
-    with (Site if request.param == "apache" else KubeflowSite)(cluster) as site:
-        yield Jobs(site, request.param)
-        print(site.operator.log())
+pytestmark = pytest.mark.sanitized
 
 
 def memory(pod):
@@ -61,6 +53,26 @@ def test_each_cause_draws_on_its_own_budget_through_a_crash_after_every_write(jo
     assert site.drivers_by_attempt() == [0, 1, 2, 3]
     timeline = spark(site.namespace, "status", "job").out.split("\n\n")[1]
     assert re.search(r"Z +3 +(Failed|FAILING) +OOMKilled: .* a limit of 2816Mi", timeline)
+
+
+@pytest.mark.parametrize("executor_fails", [False, True])
+def test_an_eviction_keeps_its_retry_when_an_executor_dies_of_it(jobs, executor_fails):
+    site = jobs.site
+    # With no retries after failures, and no pause before the one after a disruption.
+    never = {"applicationTolerations": {"restartConfig": {"restartBackoffMillis": 0}}}
+    never = never if jobs.is_apache else {"restartPolicy": {"type": "Never", "onFailureRetryInterval": 1}}
+    jobs.add(runLimits={"maxExecutorFailures": 0}, retryPolicy={"disruptionRetries": 3}, **never)
+    driver = jobs.runs()
+    executor = site.kubelet.add_executor(driver, "job-exec-1")
+    site.evict(driver["metadata"]["name"])
+    jobs.shows(lambda status: status.get("reason") == "DriverTerminating")
+    if executor_fails:
+        site.kubelet.finish(executor, 1, reason="Error", finishedAt=timestamp(2))
+        jobs.catch_up()
+    site.kubelet.stop(driver)
+    status = jobs.shows(lambda status: has_ended(status) or status.get("retries", {}).get("disruptions"))
+    assert status.get("retries", {}).get("disruptions") == 1, status["reason"]
+    jobs.driver(attempt=1)
 
 
 def test_failed_executors_are_counted_once_end_the_attempt_and_get_more_memory(jobs):
@@ -105,6 +117,18 @@ def test_a_deadline_spans_attempts_and_restarts_and_stops_the_driver(jobs):
     assert site.drivers_by_attempt() == [0, 1]
     assert not [each for each in site.objects() if each.startswith("pods/")]
     assert site.requests_when_settled() == []
+
+
+def test_a_deadline_that_is_added_after_a_retry_counts_from_the_first_launch(jobs):
+    jobs.add(retries=3)
+    first = jobs.runs()
+    launched_by = timestamp()
+    until(lambda: timestamp() > launched_by, "the next second")
+    jobs.site.kubelet.finish(first, 1)
+    jobs.runs(attempt=1)
+    jobs.edit(runLimits={"deadlineSeconds": 1})
+    status = jobs.shows(lambda status: status.get("reason") == "RunDeadlineExceeded")
+    assert status["firstLaunchTime"][:19] <= launched_by[:19]
 
 
 def test_a_raise_reaches_kubeflows_memory_limit(kubeflow):
@@ -156,10 +180,7 @@ def test_executors_that_cannot_start_are_why_there_are_too_few(site):
     limits = {"instanceConfig": {"initExecutors": 1}, "applicationTimeoutConfig": {"executorStartTimeoutMillis": 0}}
     site.submit(applicationTolerations=limits)
     site.kubelet.start(driver := site.driver())
-    unscheduled = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": "no room"}
-    site.kubelet.report(
-        site.kubelet.add_executor(driver, "job-exec-1", ready=False), "Pending", {}, conditions=[unscheduled]
-    )
+    site.kubelet.report_unschedulable(site.kubelet.add_executor(driver, "job-exec-1", ready=False), "no room")
     site.operator.stop()
     Jobs(site, "apache").edit(applicationTolerations={"applicationTimeoutConfig": {"executorStartTimeoutMillis": 1}})
     site.operator.start()
@@ -167,37 +188,16 @@ def test_executors_that_cannot_start_are_why_there_are_too_few(site):
     assert ending["message"].endswith("An executor is not scheduled (Unschedulable): no room")
 
 
-@pytest.mark.lengthy
 @pytest.mark.parametrize("kept", [(), ("observedGeneration", "reason", "conditions", "outcome", "attempts")])
 def test_a_crd_that_prunes_the_count_and_the_position_causes_no_writes(cluster, kept):
     """Apache's own keeps none of our fields, and that of an earlier release some."""
-    crd = yaml.safe_load(our_crds()[0])
-    for version in crd["spec"]["versions"]:
-        status = version["schema"]["openAPIV3Schema"]["properties"]["status"]
-        status["properties"] = {
-            name: field
-            for name, field in status["properties"].items()
-            if name in kept or re.search("[sS]tate|Attempt", name)
-        }
-    unwatched = cluster.new_namespace()
-    cluster.api.call("POST", path(APPLICATIONS, unwatched), sentinel(application("probe")))
-
-    def prunes():
-        trial = path(APPLICATIONS, unwatched, "probe/status?dryRun=All")
-        return "queuePosition" not in cluster.api.call("PATCH", trial, {"status": {"queuePosition": 1}}).get(
-            "status", {}
-        )
-
-    try:
-        cluster.use_crds(yaml.dump(crd))
-        until(prunes, "the schema")
-        with Site(cluster, {"queue.maxRunning": "1"}) as site:
-            jobs = Jobs(site, "apache")
-            site.kubelet.finish(site.kubelet.add_executor(site.running(), "job-exec-1"), 1)
-            jobs.shows(lambda status: not kept or condition(status, "ExecutorFailed"))
-            site.submit("next")
-            jobs.says("position 1", "next")
-            assert site.requests_when_settled() == []
-    finally:
-        cluster.use_crds()
-        until(lambda: not prunes(), "our schema")
+    with (
+        installed(cluster, [without_additions(crds("apache")[0], kept)]),
+        Site(cluster, {"queue.maxRunning": "1"}) as site,
+    ):
+        jobs = Jobs(site, "apache")
+        site.kubelet.finish(site.kubelet.add_executor(site.running(), "job-exec-1"), 1)
+        jobs.shows(lambda status: not kept or condition(status, "ExecutorFailed"))
+        site.submit("next")
+        jobs.says("position 1", "next")
+        assert site.requests_when_settled() == []

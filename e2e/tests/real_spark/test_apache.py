@@ -27,7 +27,7 @@ def pod_reaches(site, *phases):
     )
 
 
-@pytest.mark.parametrize("operator_is", ["up", "down"])
+@pytest.mark.parametrize("operator_is", ["up", pytest.param("down", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("how", ["deleted", "evicted"])
 def test_a_disrupted_driver_that_exits_cleanly_is_no_success(site, how, operator_is):
     start_script(site, shell("main", EXITS_CLEANLY_WHEN_TOLD))
@@ -72,6 +72,7 @@ def test_a_kept_pods_sidecar_is_stopped_and_its_log_stays(cluster):
         assert site.api.find(site.path())["status"]["outcome"] == "Succeeded"
 
 
+@pytest.mark.slow
 def test_a_failing_job_restarts_and_then_succeeds(site):
     site.create(APPLICATIONS, local_example("restarts.yaml"))
     app = site.ends("flaky")

@@ -55,6 +55,7 @@ def test_each_trouble_shows_its_reason_in_kubectl_get_and_in_status(site):
     assert not site.objects()
 
 
+@pytest.mark.slow
 def test_the_example_that_runs_out_of_memory_succeeds_with_more(site):
     site.create(APPLICATIONS, local_example("out-of-memory.yaml"))
     assert succeeded(site.ends("hungry"))
@@ -80,6 +81,7 @@ def test_spark_pi_runs_from_spark_submits_flags(site):
     until(lambda: not site.objects(), "the executor to be collected")
 
 
+@pytest.mark.slow
 def test_a_failing_job_exits_with_sparks_exception(cluster):
     with Site(cluster, {"apis": "kubeflow"}) as site:
         flags = ("--api", "kubeflow", "--image", image.SPARK, "--service-account", "spark", *SMALL)

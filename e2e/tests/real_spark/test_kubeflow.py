@@ -5,7 +5,7 @@ import yaml
 
 from e2e.cluster import image
 from e2e.support.api import CONNECTS, KUBEFLOW_APPLICATIONS, SCHEDULES, merged, path, until
-from e2e.support.kubeflow import application, mirrors, state
+from e2e.support.kubeflow import application, state
 from e2e.support.operator_process import ROOT
 from e2e.support.real_examples import REAL
 from e2e.support.release import Release
@@ -70,8 +70,9 @@ print("saw", *spark.sparkContext.parallelize([1], 1).map(look).first(), spark.co
     assert [event["reason"] for event in kubeflow.events("pi") if event["type"] != "Normal"] == []
 
 
+@pytest.mark.slow
 def test_under_the_chart_a_schedule_fires_a_real_job(cluster):
-    apps = mirrors(cluster)[KUBEFLOW_APPLICATIONS]
+    apps = cluster.mirrors[KUBEFLOW_APPLICATIONS]
     with Release(cluster, {"apis": {"apache": {"enable": False}, "kubeflow": {"enable": True}}}) as release:
         jobs = release.workload
         item = example("nightly.yaml", schedule="@every 2s", template=SMALL)
@@ -88,6 +89,7 @@ def test_under_the_chart_a_schedule_fires_a_real_job(cluster):
         assert "finalizers" not in cluster.api.call("GET", path("pods", jobs, "held-driver"))["metadata"]
 
 
+@pytest.mark.slow
 def test_a_connect_client_gets_a_query_answered(kubeflow):
     awkward = "a b '\"; $(POD_IP) $$ `c`"
     kubeflow.create(CONNECTS, example("connect.yaml", image=image.SPARK, sparkConf=REAL | {"spark.own": awkward}))

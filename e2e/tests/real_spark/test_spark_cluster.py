@@ -10,7 +10,7 @@ from e2e.support.applications import history
 from e2e.support.real_examples import local_example
 from e2e.support.spark_clusters import SparkCluster
 
-pytestmark = pytest.mark.real_pods
+pytestmark = [pytest.mark.real_pods, pytest.mark.slow]
 
 
 def test_a_clusters_worker_registers_and_runs_a_job_and_its_conf_stays_text(site):

@@ -17,6 +17,8 @@ from e2e.support.fault_proxy import FaultProxy
 from e2e.support.operator_process import Operator, binary
 from e2e.support.probes import port_of, probe
 
+pytestmark = pytest.mark.sanitized
+
 
 @contextmanager
 def running(kubeconfig, folder, namespaces="default"):

@@ -10,6 +10,8 @@ from e2e.support.harness import Site
 from e2e.support.probes import metric, probe
 from e2e.support.reloading import PREFIX, reloading
 
+pytestmark = pytest.mark.sanitized
+
 
 def is_served(cluster, namespace, name="job"):
     cluster.submit(namespace, name)

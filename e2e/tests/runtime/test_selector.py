@@ -8,6 +8,8 @@ from e2e.support.harness import Site
 from e2e.support.operator_process import Operator
 from e2e.support.spark_clusters import SparkCluster
 
+pytestmark = pytest.mark.sanitized
+
 
 @pytest.fixture
 def site(cluster):
