@@ -45,7 +45,7 @@ struct RunPolicySpec {
 struct SharedSpec : RunPolicySpec {
   bool driver_pod_disruption_budget = false;
 
-  void Read(SpecReader& in);
+  void Read(SpecReader& in);  // NOLINT(bugprone-derived-method-shadowing-base-method): it calls the base's.
 };
 
 // `app` with what the shared fields decide.

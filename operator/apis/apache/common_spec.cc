@@ -13,7 +13,7 @@ void ObjectParts::Read(SpecReader& in) {
   in(prefix + "Spec", spec);
 }
 
-void ApacheCommonSpec::Read(SpecReader& in) {
+void ApacheCommonSpec::ReadCommon(SpecReader& in) {
   in("runtimeVersions", runtime_versions);
   in("sparkConf", spark_conf);
 }

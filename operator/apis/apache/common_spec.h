@@ -33,7 +33,7 @@ struct ApacheCommonSpec {
   RuntimeVersionsSpec runtime_versions;
   StringMap spark_conf;
 
-  void Read(SpecReader& in);
+  void ReadCommon(SpecReader& in);
 };
 
 }  // namespace spark_operator::apis

@@ -12,7 +12,7 @@ void DynamicAllocationSpec::Read(SpecReader& in) {
   lacks_enabled = !in.Has("enabled") && !in.json().empty();
 }
 
-void CommonSpec::Read(SpecReader& in) {
+void CommonSpec::ReadCommon(SpecReader& in) {
   in("sparkVersion", spark_version);
   in("image", image);
   in("sparkConf", spark_conf);

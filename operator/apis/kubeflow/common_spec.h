@@ -27,7 +27,7 @@ struct CommonSpec {
   StringMap hadoop_conf;
   DynamicAllocationSpec dynamic_allocation;
 
-  void Read(SpecReader& in);
+  void ReadCommon(SpecReader& in);
 };
 
 }  // namespace spark_operator::apis::kubeflow

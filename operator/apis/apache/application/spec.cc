@@ -73,7 +73,7 @@ void TolerationsSpec::Read(SpecReader& in) {
 }
 
 void ApacheSpec::Read(SpecReader& in) {
-  ApacheCommonSpec::Read(in);
+  ReadCommon(in);
   shared.Read(in);
   in("suspend", suspend);
   in("mainClass", main_class);

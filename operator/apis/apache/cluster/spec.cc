@@ -21,7 +21,7 @@ void WorkerSpec::Read(SpecReader& in) {
 }
 
 void ClusterSpec::Read(SpecReader& in) {
-  ApacheCommonSpec::Read(in);
+  ReadCommon(in);
   in("clusterTolerations", cluster_tolerations);
   in("masterSpec", master_spec);
   in("workerSpec", worker_spec);

@@ -31,7 +31,7 @@ struct ClusterRoleSpec {
 struct WorkerSpec : ClusterRoleSpec {
   ObjectParts autoscaler = {"horizontalPodAutoscaler"};
 
-  void Read(SpecReader& in);
+  void Read(SpecReader& in);  // NOLINT(bugprone-derived-method-shadowing-base-method): it calls the base's.
 };
 
 struct ClusterSpec : ApacheCommonSpec {

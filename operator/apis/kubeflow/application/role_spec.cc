@@ -23,7 +23,7 @@ void ConfigMapMountSpec::Read(SpecReader& in) {
   in("path", path);
 }
 
-void RoleSpec::Read(SpecReader& in) {
+void RoleSpec::ReadCommon(SpecReader& in) {
   in("cores", cores);
   in("coreRequest", core_request);
   in("coreLimit", core_limit);
@@ -63,7 +63,7 @@ void RoleSpec::Read(SpecReader& in) {
 }
 
 void DriverSpec::Read(SpecReader& in) {
-  RoleSpec::Read(in);
+  ReadCommon(in);
   in("podName", pod_name);
   in("kubernetesMaster", kubernetes_master);
   in("serviceLabels", service_labels);
@@ -71,7 +71,7 @@ void DriverSpec::Read(SpecReader& in) {
 }
 
 void ExecutorSpec::Read(SpecReader& in) {
-  RoleSpec::Read(in);
+  ReadCommon(in);
   in("instances", instances);
   in("deleteOnTermination", delete_on_termination);
 }

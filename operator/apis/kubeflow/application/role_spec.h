@@ -78,7 +78,7 @@ struct RoleSpec {
   Json dns_config;
   Json pod_template;
 
-  void Read(SpecReader& in);
+  void ReadCommon(SpecReader& in);
 };
 
 struct DriverSpec : RoleSpec {

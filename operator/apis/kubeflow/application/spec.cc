@@ -61,7 +61,7 @@ void MonitoringSpec::Read(SpecReader& in) {
 }
 
 void KubeflowSpec::Read(SpecReader& in) {
-  CommonSpec::Read(in);
+  ReadCommon(in);
   shared.Read(in);
   in("type", type);
   in("mode", mode);

@@ -51,7 +51,7 @@ struct ExposureSpec {
 struct DriverIngressSpec : ExposureSpec {
   std::string ingress_url_format;
 
-  void Read(SpecReader& in);
+  void Read(SpecReader& in);  // NOLINT(bugprone-derived-method-shadowing-base-method): it calls the base's.
 };
 
 struct BatchSchedulerSpec {

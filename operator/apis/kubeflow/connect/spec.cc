@@ -5,24 +5,24 @@
 
 namespace spark_operator::apis::kubeflow {
 
-void ConnectRoleSpec::Read(SpecReader& in) {
+void ConnectRoleSpec::ReadCommon(SpecReader& in) {
   in("cores", cores);
   in("memory", memory);
   in("template", pod_template);
 }
 
 void ConnectServerSpec::Read(SpecReader& in) {
-  ConnectRoleSpec::Read(in);
+  ReadCommon(in);
   in("service", service);
 }
 
 void ConnectExecutorSpec::Read(SpecReader& in) {
-  ConnectRoleSpec::Read(in);
+  ReadCommon(in);
   in("instances", instances);
 }
 
 void ConnectSpec::Read(SpecReader& in) {
-  CommonSpec::Read(in);
+  ReadCommon(in);
   in("server", server);
   in("executor", executor);
 }

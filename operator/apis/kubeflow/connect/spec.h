@@ -14,7 +14,7 @@ struct ConnectRoleSpec {
   std::string memory;
   Json pod_template;
 
-  void Read(SpecReader& in);
+  void ReadCommon(SpecReader& in);
 };
 
 struct ConnectServerSpec : ConnectRoleSpec {
