@@ -27,7 +27,7 @@ using asio::ip::tcp;
 using Clock = Deadline::Clock;
 using Parser = http::response_parser<http::string_body>;
 
-constexpr int kSteadyUse = 10;
+constexpr int kReadsOfBusyConnection = 20;
 constexpr size_t kReadBytes = 16 << 10;
 constexpr uint32_t kMaxHeaderBytes = 1 << 20;  // Warnings come as headers.
 constexpr uint64_t kMaxBodyBytes = 1 << 30;
@@ -138,8 +138,6 @@ class Connection::Channel {
     const bool is_tunnel = request->method == "CONNECT";
     const Clock::time_point end = Clock::now() + absl::ToChronoNanoseconds(request->timeout);
     if (!is_tunnel) deadline.Set(end);
-    // Asio has OpenSSL free its buffers after each record, which does not pay on a connection in steady use.
-    if (++requests_ == kSteadyUse) SSL_clear_mode(stream_.native_handle(), SSL_MODE_RELEASE_BUFFERS);
     beast::error_code error;
     if (secure_) {
       co_await asio::async_write(stream_, asio::buffer(message), Into(error));
@@ -155,6 +153,8 @@ class Connection::Channel {
     while (!error && !parser.is_done()) {
       if (request->max_silence < request->timeout)
         deadline.Set(std::min(end, Clock::now() + absl::ToChronoNanoseconds(request->max_silence)));
+      // Asio has OpenSSL free its buffers after each record, which suits only a connection that is mostly idle.
+      if (++reads_ == kReadsOfBusyConnection) SSL_clear_mode(stream_.native_handle(), SSL_MODE_RELEASE_BUFFERS);
       const asio::mutable_buffer space = buffer_.prepare(kReadBytes);
       if (secure_) {
         buffer_.commit(co_await stream_.async_read_some(space, Into(error)));
@@ -194,7 +194,7 @@ class Connection::Channel {
   asio::ssl::stream<tcp::socket> stream_;
   beast::flat_buffer buffer_;
   bool secure_ = false;
-  int64_t requests_ = 0;
+  int64_t reads_ = 0;
 };
 
 Connection::Connection(const Executor& executor, const ClusterConfig* config, std::shared_ptr<TlsContext> tls)
