@@ -33,7 +33,8 @@ kube::ElectionOptions ElectionOf(const config::Config& config) {
           .pod_name = PodName(),
           .lease_duration = absl::Seconds(config.lease_seconds),
           .renew_deadline = absl::Seconds(config.renew_deadline_seconds),
-          .retry_period = absl::Seconds(config.retry_seconds)};
+          .retry_period = absl::Seconds(config.retry_seconds),
+          .missing_pod_advice = "set POD_NAME and spark.kubernetes.operator.namespace"};
 }
 
 }  // namespace

@@ -118,7 +118,7 @@ Task<absl::Status> Elector::FindOwnPod() {
   if (pod.ok()) own_pod_ = ReadMeta(*pod);
   if (IsMissing(pod.status())) {
     Fail(Invalid("leaderElection.mode forLife works only in a pod, and there is no pod ",
-                 Key(options_.ns, options_.pod_name), "; set POD_NAME and spark.kubernetes.operator.namespace"));
+                 Key(options_.ns, options_.pod_name), "; ", options_.missing_pod_advice));
   }
   co_return pod.status();
 }

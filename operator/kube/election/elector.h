@@ -17,6 +17,7 @@ struct ElectionOptions {
   absl::Duration lease_duration;
   absl::Duration renew_deadline;
   absl::Duration retry_period;
+  std::string missing_pod_advice;  // Ends the error for a Lease held for life, if `pod_name` is no pod.
 };
 
 class Elector {
