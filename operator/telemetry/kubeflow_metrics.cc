@@ -49,9 +49,9 @@ struct Families {
     for (const Description& each : kSummaries) summaries.push_back(Register(prometheus::BuildSummary(), each));
   }
 
-  template <typename Metric>
-  Family<Metric>* Register(prometheus::detail::Builder<Metric> builder, const Description& what,
-                           const char* suffix = "") {
+  template <typename Builder>
+  auto Register(Builder builder, const Description& what, const char* suffix = "")
+      -> decltype(&builder.Register(std::declval<prometheus::Registry&>())) {
     return &builder.Name(AsMetricName(options.prefix + what.name + suffix)).Help(what.help).Register(registry);
   }
 
