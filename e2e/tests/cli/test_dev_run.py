@@ -49,6 +49,7 @@ def test_it_prints_pi_from_a_real_executor(cluster, home, where):
     assert demo_namespaces() == ""
 
 
+@pytest.mark.own_cluster
 def test_it_says_when_pods_are_simulated(home):
     done = subprocess.run(DEMO, env=home | {"SPARK_OPERATOR_PODS": "simulated"}, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr

@@ -14,6 +14,8 @@ from e2e.support.chart import BOTH_APIS, CHART, KUBEFLOW_ALONE, SENTINELS, at, p
 from e2e.support.harness import separate_control_plane
 from e2e.support.operator_process import ROOT, install_crds
 
+pytestmark = pytest.mark.own_cluster
+
 APPLICATION_CRD = "crd/sparkapplications.spark.apache.org"
 DEPLOYMENT = "deployment/spark-kubernetes-operator"
 COUNTER = "sentinel.dummy.number"

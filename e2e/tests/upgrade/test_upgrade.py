@@ -18,6 +18,8 @@ from e2e.support.recording import LATE_ACCOUNT, LINE, NAMESPACES, PAUSE_SECONDS,
 from e2e.support.schemas import as_manifest, pruning
 from e2e.support.spark_clusters import SparkCluster
 
+pytestmark = pytest.mark.own_cluster
+
 RELEASES = sorted(file.parent.name for file in Path(__file__).parent.glob("*/crds.jsonl.gz"))
 # So little of a retry's pause is left that its end is seen, unless it starts over.
 AGE = timedelta(seconds=PAUSE_SECONDS - 8)
