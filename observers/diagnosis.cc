@@ -48,9 +48,9 @@ std::string SummariseStackTrace(std::string_view trace) {
 
 Cause ExitCause(std::string_view who, const Pod& pod, const Container& container) {
   const Exit& exit = *container.exit;
-  Cause cause = pod.cause.reason == "DeadlineExceeded" ? pod.cause : exit.cause;
-  if (cause.reason.empty()) cause.reason = "Error";
-  if (cause.reason == kOutOfMemory && !container.memory_limit.empty()) {
+  Cause cause = pod.cause.reason == Reason::kDeadlineExceeded ? pod.cause : exit.cause;
+  if (cause.reason.empty()) cause.reason = Reason::kError;
+  if (cause.reason == Reason::kOOMKilled && !container.memory_limit.empty()) {
     cause.message = absl::StrCat("it ran out of memory, with a limit of ", container.memory_limit, ". ", cause.message);
   } else if (cause.message.empty() && container.role == Container::Role::kSpark) {
     cause.message = pod.exception;
@@ -60,23 +60,23 @@ Cause ExitCause(std::string_view who, const Pod& pod, const Container& container
 }
 
 Cause PodFailure(std::string_view who, const Pod& pod) {
-  const std::string reason = pod.cause.reason.empty() ? "Error" : pod.cause.reason;
+  const Reason reason = pod.cause.reason.empty() ? Reason::kError : pod.cause.reason;
   return {reason, WithDetail(absl::StrCat(who, " failed (", reason, ")"), pod.cause.message)};
 }
 
 Cause DisruptionCause(std::string_view who, const Pod& pod, const Cause& given) {
-  constexpr std::pair<std::string_view, std::string_view> kVerbs[] = {
-      {"Evicted", "was evicted from"},
-      {"EvictionByEvictionAPI", "was evicted from"},
-      {"PreemptionByScheduler", "was preempted on"},
-      {"Preempting", "was preempted on"},
-      {"DeletionByTaintManager", "lost"},
-      {"DeletionByPodGC", "lost"},
-      {"NodeLost", "lost"},
+  constexpr std::pair<Reason::Code, std::string_view> kVerbs[] = {
+      {Reason::kEvicted, "was evicted from"},
+      {Reason::kEvictionByEvictionAPI, "was evicted from"},
+      {Reason::kPreemptionByScheduler, "was preempted on"},
+      {Reason::kPreempting, "was preempted on"},
+      {Reason::kDeletionByTaintManager, "lost"},
+      {Reason::kDeletionByPodGC, "lost"},
+      {Reason::kNodeLost, "lost"},
   };
   std::string_view verb = "was disrupted on";
   for (const auto& [reason, words] : kVerbs) {
-    if (reason == given.reason) verb = words;
+    if (given.reason == reason) verb = words;
   }
   const std::string node = pod.node.empty() ? "its node" : "its node " + pod.node;
   return {given.reason, WithDetail(absl::StrCat(who, " ", verb, " ", node, " (", given.reason, ")"), given.message)};
@@ -86,10 +86,10 @@ std::optional<Cause> MissingObject(std::string_view who, const Cause& complaint)
   constexpr struct {
     std::string_view word;
     std::string_view kind;
-    const char* reason;
-  } kKinds[] = {{"secret", "Secret", "MissingSecret"},
-                {"configmap", "ConfigMap", "MissingConfigMap"},
-                {"persistentvolumeclaim", "PersistentVolumeClaim", "MissingClaim"}};
+    Reason::Code reason;
+  } kKinds[] = {{"secret", "Secret", Reason::kMissingSecret},
+                {"configmap", "ConfigMap", Reason::kMissingConfigMap},
+                {"persistentvolumeclaim", "PersistentVolumeClaim", Reason::kMissingClaim}};
   for (const auto& [word, kind, reason] : kKinds) {
     if (const std::string_view name = NameNotFound(complaint.message, word); !name.empty()) {
       return Cause{reason,
@@ -100,35 +100,23 @@ std::optional<Cause> MissingObject(std::string_view who, const Cause& complaint)
 }
 
 std::optional<Cause> ObstacleInEvents(std::span<const PodEvent> events) {
-  // A pull comes after both, so whatever was wrong before it is over.
+  // The kubelet pulls images only after volumes and network are set up, so earlier complaints are outdated.
   absl::Time pulled = absl::InfinitePast();
   for (const PodEvent& event : events) {
-    if (event.cause.reason == "Pulling" || event.cause.reason == "Pulled") pulled = std::max(pulled, event.at);
+    if (event.cause.reason == Reason::kPulling || event.cause.reason == Reason::kPulled)
+      pulled = std::max(pulled, event.at);
   }
   const PodEvent* latest = nullptr;
   for (const PodEvent& event : events) {
-    const std::string& reason = event.cause.reason;
-    const bool blocks = reason == "FailedMount" || reason == "FailedAttachVolume" || reason == "FailedCreatePodSandBox";
+    const Reason& reason = event.cause.reason;
+    const bool blocks = reason == Reason::kFailedMount || reason == Reason::kFailedAttachVolume ||
+                        reason == Reason::kFailedCreatePodSandBox;
     if (blocks && event.at > pulled && (latest == nullptr || event.at > latest->at)) latest = &event;
   }
   if (latest == nullptr) return std::nullopt;
   const auto& [reason, message] = latest->cause;
   return MissingObject("The driver", latest->cause)
       .value_or(Cause{reason, WithDetail(absl::StrCat("The driver cannot start (", reason, ")"), message)});
-}
-
-std::optional<Cause> ExecutorFailure(const Pod& pod) {
-  const std::string who = "Executor " + pod.name;
-  const bool has_failed = pod.phase == Pod::Phase::kFailed && !pod.deletion;
-  if (has_failed && pod.cause.reason == "Evicted") return DisruptionCause(who, pod, pod.cause);
-  for (const Container& container : pod.containers) {
-    if (container.role == Container::Role::kSidecar || !container.exit) continue;
-    // Under cgroup v1 the kill may hit a Python worker alone, and the JVM then exits as it likes.
-    if (container.exit->cause.reason == kOutOfMemory || (container.exit->code != 0 && !pod.deletion))
-      return ExitCause(who, pod, container);
-    if (container.role == Container::Role::kSpark) return std::nullopt;
-  }
-  return has_failed ? std::optional(PodFailure(who, pod)) : std::nullopt;
 }
 
 }  // namespace spark_operator::observers

@@ -9,7 +9,8 @@ using Kind = Ending::Kind;
 
 bool KubeletTookIt(const Pod& pod) {
   return pod.phase == Pod::Phase::kFailed &&
-         (pod.cause.reason == "Evicted" || (pod.disruption && pod.disruption->cause.reason == "TerminationByKubelet"));
+         (pod.cause.reason == Reason::kEvicted ||
+          (pod.disruption && pod.disruption->cause.reason == Reason::kTerminationByKubelet));
 }
 
 // The earliest moment at which something outside may have begun to stop the pod.
@@ -45,15 +46,16 @@ Ending Disrupted(const Pod& pod) {
                       : pod.disruption                                ? pod.disruption->cause
                                                                       : Cause{};
   if (cause.reason.empty())
-    return {Kind::kDisrupted, {"DriverDeleted", "The driver pod was deleted before it finished."}};
+    return {Kind::kDisrupted, {Reason::kDriverDeleted, "The driver pod was deleted before it finished."}};
   return {Kind::kDisrupted, DisruptionCause("The driver", pod, cause)};
 }
 
 Ending Exited(const Pod& pod, const Container& container) {
   const Exit& exit = *container.exit;
   // A JVM that is stopped at its deadline may still exit with 0.
-  const bool cut_short = pod.cause.reason == "DeadlineExceeded";
-  if (exit.code == 0 && !cut_short) return {Kind::kSucceeded, {"Completed", "The driver exited with code 0."}, 0};
+  const bool cut_short = pod.cause.reason == Reason::kDeadlineExceeded;
+  if (exit.code == 0 && !cut_short)
+    return {Kind::kSucceeded, {Reason::kCompleted, "The driver exited with code 0."}, 0};
   if (container.role != Container::Role::kSpark)
     return {Kind::kFailed, ExitCause("Init container " + container.name, pod, container)};
   return {Kind::kFailed, ExitCause("The driver", pod, container), exit.code};
@@ -68,11 +70,12 @@ std::optional<Ending> DriverEnding(const Pod& pod) {
     if (!finished_first) return pod.stopped() ? std::optional(Disrupted(pod)) : std::nullopt;
   }
   if (decider != nullptr) return Exited(pod, *decider);
-  if (pod.phase == Pod::Phase::kSucceeded) return Ending{Kind::kSucceeded, {"Completed", "The driver pod succeeded."}};
+  if (pod.phase == Pod::Phase::kSucceeded)
+    return Ending{Kind::kSucceeded, {Reason::kCompleted, "The driver pod succeeded."}};
   if (pod.phase == Pod::Phase::kFailed) return Ending{Kind::kFailed, PodFailure("The driver pod", pod)};
   if (pod.spark() != nullptr && pod.spark()->restarts > 0) {
     return Ending{Kind::kFailed,
-                  {"DriverRestarted", "The driver's container was restarted, which Spark cannot survive."}};
+                  {Reason::kDriverRestarted, "The driver's container was restarted, which Spark cannot survive."}};
   }
   return std::nullopt;
 }

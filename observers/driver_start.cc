@@ -24,7 +24,7 @@ std::optional<Cause> Obstacle(const Pod& pod, std::string_view who) {
   for (const Container& container : pod.containers) {
     if (!container.waiting) continue;
     const auto& [reason, message] = *container.waiting;
-    if (reason.empty() || reason == "ContainerCreating" || reason == "PodInitializing") continue;
+    if (reason.empty() || reason == Reason::kContainerCreating || reason == Reason::kPodInitializing) continue;
     if (std::optional<Cause> missing = MissingObject(who, *container.waiting)) return missing;
     return Cause{reason, absl::StrCat(who, "'s container ", container.name, " cannot start (", reason, "): ", message)};
   }

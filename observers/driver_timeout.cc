@@ -12,14 +12,15 @@ std::optional<Cause> TimedOut(const Pod& pod, Stage stage, absl::Time since, abs
                                           : stage == Stage::kDriverReady ? "The driver did not become ready"
                                                                          : "Too few executors became ready",
                                           " within ", absl::FormatDuration(limit), ".");
-  if (stage == Stage::kExecutorsStart) return Cause{"TimedOut", why ? absl::StrCat(missed, " ", why->message) : missed};
+  if (stage == Stage::kExecutorsStart)
+    return Cause{Reason::kTimedOut, why ? absl::StrCat(missed, " ", why->message) : missed};
   if (!why) why = DriverObstacle(pod);
   // A volume that cannot be mounted shows in the pod as nothing more than this.
   if (!why && pod.spark() != nullptr && pod.spark()->waiting && !pod.spark()->waiting->reason.empty()) {
-    const std::string& reason = pod.spark()->waiting->reason;
+    const Reason& reason = pod.spark()->waiting->reason;
     why = Cause{reason, absl::StrCat("It is still in ", reason, "; the events of pod ", pod.name, " say why.")};
   }
-  return why ? Cause{why->reason, absl::StrCat(missed, " ", why->message)} : Cause{"TimedOut", missed};
+  return why ? Cause{why->reason, absl::StrCat(missed, " ", why->message)} : Cause{Reason::kTimedOut, missed};
 }
 
 }  // namespace spark_operator::observers

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "absl/strings/str_cat.h"
 #include "observers/driver_ready.h"
 #include "observers/driver_running.h"
 #include "observers/driver_start.h"
@@ -16,25 +17,25 @@ using Role = Container::Role;
 constexpr absl::Duration kSecond = absl::Seconds(1);
 
 Pod Marked(Pod pod, const char* reason, absl::Time at = kNow) {
-  pod.disruption = Disruption{{reason, ""}, at};
+  pod.disruption = Disruption{{Reason::Named(reason), ""}, at};
   return pod;
 }
 
 Pod FailedAs(Pod pod, const char* reason) {
   pod.phase = Phase::kFailed;
-  pod.cause.reason = reason;
+  pod.cause.reason = Reason::Named(reason);
   return pod;
 }
 
 std::string Verdict(const Pod& pod) {
   const std::optional<Ending> ending = DriverEnding(pod);
   constexpr const char* kKinds[] = {"succeeded ", "failed ", "disrupted "};
-  return ending ? kKinds[static_cast<int>(ending->kind)] + ending->cause.reason : "none";
+  return ending ? absl::StrCat(kKinds[static_cast<int>(ending->kind)], ending->cause.reason) : "none";
 }
 
 TEST(DriverEnding, Table) {
   Pod out_of_memory = Finished(137);
-  out_of_memory.containers[0].exit->cause.reason = "OOMKilled";
+  out_of_memory.containers[0].exit->cause.reason = Reason::kOOMKilled;
   Pod restarted = Running();
   restarted.containers[0].restarts = 1;
   Pod no_statuses = Pending();
@@ -94,7 +95,7 @@ TEST(DriverEnding, Table) {
 
 TEST(DriverEnding, SaysWhoExitedAndHow) {
   Pod pod = With(Pending(), Role::kInit, 2);
-  pod.containers[1].exit->cause = {"Error", "no such bucket"};
+  pod.containers[1].exit->cause = {Reason::kError, "no such bucket"};
   EXPECT_EQ(DriverEnding(pod)->cause.message, "Init container other exited with code 2 (Error): no such bucket");
 }
 
@@ -107,10 +108,10 @@ TEST(DriverStart, OnlySparksContainerCounts) {
 
 TEST(DriverStart, ReportsOnlyRealObstacles) {
   Pod unscheduled = Pending();
-  unscheduled.unscheduled = Cause{"Unschedulable", "0/3 nodes"};
+  unscheduled.unscheduled = Cause{Reason::kUnschedulable, "0/3 nodes"};
   EXPECT_THAT(DriverObstacle(unscheduled)->message, HasSubstr("0/3 nodes"));
-  EXPECT_EQ(DriverObstacle(Waiting("ImagePullBackOff"))->reason, "ImagePullBackOff");
-  EXPECT_EQ(DriverObstacle(Waiting("ContainerCreating")), std::nullopt);
+  EXPECT_EQ(DriverObstacle(Waiting(Reason::kImagePullBackOff))->reason, Reason::kImagePullBackOff);
+  EXPECT_EQ(DriverObstacle(Waiting(Reason::kContainerCreating)), std::nullopt);
 }
 
 TEST(DriverReady, RunningIsNotReady) {
@@ -126,9 +127,9 @@ TEST(DriverTimeout, FiresAtTheLimitWithThePodsReason) {
   };
   EXPECT_EQ(after(Pending(), 29, 30), std::nullopt);
   EXPECT_EQ(after(Pending(), 999, 0), std::nullopt);
-  EXPECT_EQ(after(Pending(), 30, 30), (Cause{"TimedOut", "The driver did not start within 30s."}));
-  EXPECT_EQ(after(Waiting("ErrImagePull"), 30, 30)->reason, "ErrImagePull");
-  EXPECT_EQ(after(Waiting("ContainerCreating"), 30, 30)->reason, "ContainerCreating");
+  EXPECT_EQ(after(Pending(), 30, 30), (Cause{Reason::kTimedOut, "The driver did not start within 30s."}));
+  EXPECT_EQ(after(Waiting(Reason::kErrImagePull), 30, 30)->reason, Reason::kErrImagePull);
+  EXPECT_EQ(after(Waiting(Reason::kContainerCreating), 30, 30)->reason, Reason::kContainerCreating);
 }
 
 }  // namespace

@@ -7,16 +7,9 @@
 #include <vector>
 
 #include "absl/time/time.h"
+#include "observers/cause.h"
 
 namespace spark_operator::observers {
-
-// Why something is so: one CamelCase word for tools, and a sentence for people.
-struct Cause {
-  std::string reason;
-  std::string message;
-
-  bool operator==(const Cause&) const = default;
-};
 
 struct Exit {
   int code = 0;
@@ -49,7 +42,7 @@ struct Deletion {
 };
 
 struct Pod {
-  enum class Phase { kPending, kRunning, kSucceeded, kFailed };
+  enum class Phase { kPending, kRunning, kSucceeded, kFailed, kUnknown };
 
   std::string name;
   Phase phase = Phase::kPending;
@@ -63,7 +56,7 @@ struct Pod {
   std::string node;
   std::optional<absl::Time> scheduled_at;
   bool has_sandbox = false;  // Its volumes and its network are set up.
-  std::string exception;     // What Spark says that it died of.
+  std::string exception;     // From the annotation in which Spark leaves the driver's uncaught exception.
 
   const Container* spark() const {
     const auto found = std::ranges::find(containers, Container::Role::kSpark, &Container::role);
@@ -71,7 +64,7 @@ struct Pod {
   }
   bool terminal() const { return phase == Phase::kSucceeded || phase == Phase::kFailed; }
 
-  // Nothing in it runs any more. Whoever deletes a pod without grace vouches for that.
+  // No container runs any more. A force-deleted pod counts as stopped, as it does for a StatefulSet.
   bool stopped() const {
     return terminal() || (deletion && deletion->without_grace) ||
            (spark() != nullptr &&

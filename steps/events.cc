@@ -1,56 +1,78 @@
 #include "steps/events.h"
 
+#include "absl/strings/str_cat.h"
+
 namespace spark_operator::steps {
 namespace {
 
-// Spark stops its executors a moment before the driver exits, which is no cause for alarm.
-constexpr absl::Duration kWindDown = absl::Seconds(15);
+// Spark stops its executors a moment before the driver exits, which deserves no warning.
+constexpr absl::Duration kExecutorShutdown = absl::Seconds(15);
+// A deleted driver is expected to take its grace period.
+constexpr absl::Duration kDriverShutdown = absl::Minutes(1);
 
-Notice OfState(const Entry& entry, bool is_warning) {
-  return {.is_warning = is_warning, .cause = {std::string(NameOf(entry.state)), entry.cause.message}};
+Event StateEvent(const Entry& entry, bool is_warning) {
+  return (is_warning ? WarningEvent : NormalEvent)(NameOf(entry.state), MessageWithWarnings(entry));
 }
 
-void AddObstacle(const Status& before, const Status& after, std::vector<Notice>& notices) {
+Event Delayed(Event event, absl::Duration delay) {
+  event.delay = delay;
+  return event;
+}
+
+void AddObstacle(const Status& before, const Status& after, std::vector<Event>& events) {
   if (!after.waiting) return;
   const Cause& cause = after.waiting->cause;
-  if ((before.waiting && before.waiting->cause.reason == cause.reason) || cause.reason == kSuspended || IsInLine(cause))
-    return;
-  // A deleted driver is expected to take its usual grace.
-  const absl::Duration patience = cause.reason == kDriverTerminating ? absl::Minutes(1) : absl::ZeroDuration();
-  notices.push_back({.is_warning = true, .cause = cause, .patience = patience, .may_flap = true});
+  const bool is_known = before.waiting && before.waiting->cause.reason == cause.reason;
+  if (is_known || cause.reason == Reason::kSuspended || IsInLine(cause)) return;
+  events.push_back(Delayed(RateLimited(WarningEvent(cause.reason.name(), cause.message)),
+                           cause.reason == Reason::kDriverTerminating ? kDriverShutdown : absl::ZeroDuration()));
 }
 
 }  // namespace
 
-std::vector<Notice> ApplicationNotices(const Status& before, const Status& after) {
-  std::vector<Notice> notices;
-  for (const Entry& entry : EntriesSince(before, after)) {
-    if (entry.state == State::kDriverRequested) notices.push_back(OfState(entry, !WarningsOf(entry).empty()));
-    if (PhaseOf(entry.state) == Phase::kStopping) notices.push_back(OfState(entry, IsFailure(entry.state)));
-    if (entry.state == State::kRunningWithBelowThresholdExecutors) {
-      notices.push_back(
-          {.is_warning = true, .cause = OfState(entry, true).cause, .patience = kWindDown, .may_flap = true});
-    }
-  }
-  AddObstacle(before, after, notices);
-  return notices;
+Event NormalEvent(std::string_view reason, std::string message) {
+  return {Event::Type::kNormal, std::string(reason), std::move(message)};
 }
 
-std::vector<Notice> ClusterNotices(const Status& before, const Status& after) {
-  std::vector<Notice> notices;
+Event WarningEvent(std::string_view reason, std::string message) {
+  return {Event::Type::kWarning, std::string(reason), std::move(message)};
+}
+
+Event RateLimited(Event event) {
+  event.rate_limited = true;
+  return event;
+}
+
+std::string MessageWithWarnings(const Entry& entry) {
+  if (entry.warnings.empty()) return entry.cause.message;
+  return absl::StrCat(entry.cause.message, kWarningsLabel, entry.warnings);
+}
+
+std::vector<Event> ApplicationEvents(const Status& before, const Status& after) {
+  std::vector<Event> events;
+  for (const Entry& entry : EntriesSince(before, after)) {
+    if (entry.state == State::kDriverRequested) events.push_back(StateEvent(entry, !entry.warnings.empty()));
+    if (PhaseOf(entry.state) == Phase::kStopping) events.push_back(StateEvent(entry, IsFailure(entry.state)));
+    if (entry.state == State::kRunningWithBelowThresholdExecutors)
+      events.push_back(Delayed(RateLimited(StateEvent(entry, true)), kExecutorShutdown));
+  }
+  AddObstacle(before, after, events);
+  return events;
+}
+
+std::vector<Event> ClusterEvents(const Status& before, const Status& after) {
+  std::vector<Event> events;
   const Entry& now = after.current();
   const Entry earlier = before.history.empty() ? Entry() : before.current();
   if (now.state != earlier.state && now.state != State::kSubmitted)
-    notices.push_back(OfState(now, IsFailure(now.state)));
-  if (now.state == State::kSubmitted && earlier.state == State::kRunningHealthy) {
-    notices.push_back({.is_warning = true, .cause = {"Unhealthy", now.cause.message}});
-  }
-  if (const std::string_view warnings = WarningsOf(now); !warnings.empty() && warnings != WarningsOf(earlier)) {
-    notices.push_back({.is_warning = true, .cause = {"SpecWarning", std::string(warnings)}});
-  }
-  AddObstacle(before, after, notices);
-  for (Notice& notice : notices) notice.may_flap = true;
-  return notices;
+    events.push_back(StateEvent(now, IsFailure(now.state)));
+  if (now.state == State::kSubmitted && earlier.state == State::kRunningHealthy)
+    events.push_back(WarningEvent("Unhealthy", MessageWithWarnings(now)));
+  if (!now.warnings.empty() && now.warnings != earlier.warnings)
+    events.push_back(WarningEvent("SpecWarning", now.warnings));
+  AddObstacle(before, after, events);
+  for (Event& event : events) event.rate_limited = true;
+  return events;
 }
 
 }  // namespace spark_operator::steps

@@ -1,24 +1,38 @@
-// What people are told of a change of status.
+// The Kubernetes Events that a change of status deserves.
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "steps/status.h"
 
 namespace spark_operator::steps {
 
-struct Notice {
-  bool is_warning = false;
-  Cause cause;
-  // It is told only if status has not changed again by then.
-  absl::Duration patience;
-  bool may_flap = false;  // It can recur without end, so it is rationed.
+struct Event {
+  enum class Type { kNormal, kWarning };
+
+  Type type = Type::kNormal;
+  std::string reason;
+  std::string message;
+  absl::Duration delay;       // It is sent only if status has not changed again within this time.
+  bool rate_limited = false;  // For one that can recur without end.
+
+  bool operator==(const Event&) const = default;
 };
 
-// Each launch, each ending and whatever is in the way. So a run that meets no trouble has two.
-std::vector<Notice> ApplicationNotices(const Status& before, const Status& after);
+Event NormalEvent(std::string_view reason, std::string message);
+Event WarningEvent(std::string_view reason, std::string message);
+Event RateLimited(Event event);
 
-// Each gain or loss of health, and whatever is in the way.
-std::vector<Notice> ClusterNotices(const Status& before, const Status& after);
+// The entry's message, followed by its warnings.
+inline constexpr std::string_view kWarningsLabel = " Warnings: ";
+std::string MessageWithWarnings(const Entry& entry);
+
+// One for each launch, each ending and each obstacle. So a run that meets no trouble has two.
+std::vector<Event> ApplicationEvents(const Status& before, const Status& after);
+
+// One for each gain or loss of health, and each obstacle.
+std::vector<Event> ClusterEvents(const Status& before, const Status& after);
 
 }  // namespace spark_operator::steps

@@ -9,25 +9,26 @@ namespace {
 
 using enum State;
 
-class NoticesTest : public testing::Test {
+class EventsTest : public testing::Test {
  protected:
-  std::string Enter(std::initializer_list<State> states, const std::string& message = "") {
+  std::string Enter(std::initializer_list<State> states, const std::string& warnings = "") {
     const Status before = status_;
-    for (const State state : states) Append(status_, state, absl::UnixEpoch(), {"", message});
-    return Told(before);
+    for (const State state : states) Append(status_, state, absl::UnixEpoch(), {});
+    SetWarnings(status_, warnings);
+    return EventsSince(before);
   }
-  std::string WaitFor(std::string_view reason, const std::string& message = "") {
+  std::string WaitFor(Reason::Code reason, const std::string& message = "") {
     const Status before = status_;
-    SetWaiting(status_, Cause{std::string(reason), message}, absl::UnixEpoch());
-    return Told(before);
+    SetWaiting(status_, Cause{reason, message}, absl::UnixEpoch());
+    return EventsSince(before);
   }
 
  private:
-  std::string Told(const Status& before) const {
+  std::string EventsSince(const Status& before) const {
     std::string words;
-    for (const Notice& notice : ApplicationNotices(before, status_)) {
-      absl::StrAppend(&words, notice.is_warning ? "!" : "+", notice.cause.reason,
-                      notice.patience > absl::ZeroDuration() ? " if it lasts" : "");
+    for (const Event& event : ApplicationEvents(before, status_)) {
+      absl::StrAppend(&words, event.type == Event::Type::kWarning ? "!" : "+", event.reason,
+                      event.delay > absl::ZeroDuration() ? " if it lasts" : "");
     }
     return words;
   }
@@ -35,9 +36,9 @@ class NoticesTest : public testing::Test {
   Status status_;
 };
 
-TEST_F(NoticesTest, ASuccessHasTwo) {
+TEST_F(EventsTest, ASuccessHasTwo) {
   EXPECT_EQ(Enter({kSubmitted}), "");
-  EXPECT_EQ(WaitFor(kSuspended), "");
+  EXPECT_EQ(WaitFor(Reason::kSuspended), "");
   EXPECT_EQ(Enter({kDriverRequested}), "+DriverRequested");
   EXPECT_EQ(Enter({kDriverStarted, kDriverReady, kRunningWithPartialCapacity, kRunningHealthy}), "");
   EXPECT_EQ(Enter({kRunningWithBelowThresholdExecutors}), "!RunningWithBelowThresholdExecutors if it lasts");
@@ -45,12 +46,12 @@ TEST_F(NoticesTest, ASuccessHasTwo) {
   EXPECT_EQ(Enter({kResourceReleased}), "");
 }
 
-TEST_F(NoticesTest, TroubleIsAWarningOnceForEachReason) {
-  EXPECT_EQ(Enter({kDriverRequested}, WithWarnings("Created.", "spec.a: unknown")), "!DriverRequested");
-  EXPECT_EQ(WaitFor("Unschedulable", "0/1 nodes"), "!Unschedulable");
-  EXPECT_EQ(WaitFor("Unschedulable", "0/2 nodes"), "");
+TEST_F(EventsTest, TroubleIsAWarningOnceForEachReason) {
+  EXPECT_EQ(Enter({kDriverRequested}, "spec.a: unknown"), "!DriverRequested");
+  EXPECT_EQ(WaitFor(Reason::kUnschedulable, "0/1 nodes"), "!Unschedulable");
+  EXPECT_EQ(WaitFor(Reason::kUnschedulable, "0/2 nodes"), "");
   EXPECT_EQ(Enter({kDriverStartTimedOut}), "!DriverStartTimedOut");
-  EXPECT_EQ(WaitFor(kDriverTerminating), "!DriverTerminating if it lasts");
+  EXPECT_EQ(WaitFor(Reason::kDriverTerminating), "!DriverTerminating if it lasts");
 }
 
 }  // namespace

@@ -51,6 +51,8 @@ bool IsInfrastructureFailure(State state) {
          state == State::kSchedulingFailure;
 }
 
+bool ShowsWaitInMessage(State state) { return state <= State::kDriverStarted; }
+
 std::vector<State> CommonStates() {
   std::vector<State> states(kNames.size());
   for (size_t i = 0; i < states.size(); ++i) states[i] = static_cast<State>(i);

@@ -39,7 +39,11 @@ bool IsInterruption(State state);
 bool IsFailure(State state);
 bool IsInfrastructureFailure(State state);
 
-// Interruptions aside, which only some policies have.
+// Until the driver runs, the state's message also says what is being waited for, because not every CRD has another
+// field for that.
+bool ShowsWaitInMessage(State state);
+
+// All states but the interruptions, which only some policies have.
 std::vector<State> CommonStates();
 std::string_view NameOf(State state);
 std::optional<State> StateNamed(std::string_view name);

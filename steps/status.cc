@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "absl/strings/str_cat.h"
-
 namespace spark_operator::steps {
 namespace {
 
@@ -16,7 +14,8 @@ constexpr size_t kMaxHistoryBytes = 20 << 10;
 constexpr size_t kMaxEntries = 48;
 constexpr size_t kEntryOverheadBytes = 170;
 
-constexpr std::string_view kWarningsMark = " Warnings: ";
+// For the words that join a message and its warnings, where an API stores both in one field.
+constexpr size_t kWarningsOverheadBytes = 11;
 
 // The API server writes some characters as six-byte escapes.
 size_t StoredBytes(char c) {
@@ -40,31 +39,40 @@ std::string Shorten(std::string_view text, size_t limit) {
 }
 
 Cause Shorten(const Cause& cause) {
-  return {Shorten(cause.reason, kMaxReasonBytes), Shorten(cause.message, kMaxMessageBytes)};
+  return {Reason::Named(Shorten(cause.reason.name(), kMaxReasonBytes)), Shorten(cause.message, kMaxMessageBytes)};
+}
+
+// The warnings get the room that the message leaves.
+void ShortenText(Entry& entry) {
+  entry.cause = Shorten(entry.cause);
+  if (entry.warnings.empty()) return;
+  const size_t used = StoredBytes(entry.cause.message) + kWarningsOverheadBytes;
+  entry.warnings = used + 3 < kMaxMessageBytes ? Shorten(entry.warnings, kMaxMessageBytes - used) : "";
 }
 
 bool TooLarge(const std::vector<Entry>& history) {
   size_t total = 0;
   if (history.size() > kMaxEntries) return true;
   for (const Entry& entry : history) {
-    total += kEntryOverheadBytes + StoredBytes(entry.cause.reason) + StoredBytes(entry.cause.message) +
+    total += kEntryOverheadBytes + StoredBytes(entry.cause.reason.name()) + StoredBytes(entry.cause.message) +
              StoredBytes(entry.driver_status);
+    if (!entry.warnings.empty()) total += kWarningsOverheadBytes + StoredBytes(entry.warnings);
   }
   return total > kMaxHistoryBytes;
 }
 
 bool HoldsBack(const Cause& cause) {
-  return cause.reason == kSuspended || cause.reason == kNeverFits || IsInLine(cause);
+  return cause.reason == Reason::kSuspended || cause.reason == Reason::kExceedsQueueLimit || IsInLine(cause);
 }
 
 bool BeginsAttempt(const Entry& entry) { return PhaseOf(entry.state) == Phase::kInitializing; }
 bool EndsAttempt(const Entry& entry) { return PhaseOf(entry.state) == Phase::kStopping; }
 
-// Earlier attempts go first, and then the comings and goings of this one's executors.
+// Drops the entries of earlier attempts first, and then those that only follow the number of ready executors.
 void Bound(std::vector<Entry>& history) {
-  // All of them, since another operator may have written the earlier ones.
+  // Every entry is shortened, since another operator may have written the earlier ones.
   for (Entry& entry : history) {
-    entry.cause = Shorten(entry.cause);
+    ShortenText(entry);
     if (StoredBytes(entry.driver_status) > kMaxDriverStatusBytes) entry.driver_status.clear();
   }
   while (TooLarge(history)) {
@@ -101,45 +109,42 @@ void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Caus
   Append(status, State::kScheduledToRestart, at, cause);
 }
 
-void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now, int64_t position) {
+void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now, Admission admission,
+                int64_t position) {
   if (!cause && !status.waiting) return;
-  // Until the driver runs, the state's message says it too: not every schema has room for anything else.
-  if (status.current().state <= State::kDriverStarted) {
-    const Cause now_so = cause.value_or(Cause{"", "Nothing is in the way any more."});
-    Reword(status, {now_so.reason, WithWarnings(now_so.message, WarningsOf(status.current()))});
-  }
-  const bool goes_on = status.waiting && cause && HoldsBack(status.waiting->cause) == HoldsBack(*cause) &&
-                       (status.waiting->cause.reason == kSuspended) == (cause->reason == kSuspended);
-  const absl::Time since = goes_on ? status.waiting->since : now;
-  status.waiting = cause ? std::optional(Waiting{Shorten(*cause), since, position}) : std::nullopt;
+  if (ShowsWaitInMessage(status.current().state))
+    SetCause(status, cause.value_or(Cause{.message = "Nothing is in the way any more."}));
+  const bool is_same_wait = status.waiting && cause && HoldsBack(status.waiting->cause) == HoldsBack(*cause) &&
+                            IsSuspended(status) == (cause->reason == Reason::kSuspended);
+  const absl::Time since = is_same_wait ? status.waiting->since.value_or(now) : now;
+  status.waiting = cause ? std::optional(Waiting{Shorten(*cause), since, admission, position}) : std::nullopt;
 }
 
-Cause Suspension() { return {std::string(kSuspended), "The application is suspended, so no driver is launched."}; }
+Cause Suspension() { return {Reason::kSuspended, "The application is suspended, so no driver is launched."}; }
 
-bool IsSuspended(const Status& status) { return status.waiting && status.waiting->cause.reason == kSuspended; }
+bool IsSuspended(const Status& status) { return status.waiting && status.waiting->cause.reason == Reason::kSuspended; }
 
 bool IsHeldBack(const Status& status) { return status.waiting && HoldsBack(status.waiting->cause); }
 
-bool IsInLine(const Cause& cause) { return cause.reason == kQueued || cause.reason == kAdmitted; }
+bool IsInLine(const Cause& cause) { return cause.reason == Reason::kQueued || cause.reason == Reason::kAdmitted; }
 
 std::string Shortened(std::string_view message) { return Shorten(message, kMaxMessageBytes); }
 
 Cause Shortened(const Cause& cause) { return Shorten(cause); }
 
-void Reword(Status& status, const Cause& cause) { status.history.back().cause = Shorten(cause); }
+void SetCause(Status& status, const Cause& cause) {
+  status.history.back().cause = cause;
+  ShortenText(status.history.back());
+}
+
+void SetWarnings(Status& status, std::string warnings) {
+  status.history.back().warnings = std::move(warnings);
+  ShortenText(status.history.back());
+}
 
 std::span<const Entry> EntriesSince(const Status& before, const Status& after) {
   if (before.history.empty()) return after.history;
   return {std::ranges::upper_bound(after.history, before.current().key, {}, &Entry::key), after.history.end()};
-}
-
-std::string WithWarnings(const std::string& message, std::string_view warnings) {
-  return warnings.empty() ? message : absl::StrCat(message, kWarningsMark, warnings);
-}
-
-std::string_view WarningsOf(const Entry& entry) {
-  const size_t mark = entry.cause.message.rfind(kWarningsMark);
-  return mark == std::string::npos ? "" : std::string_view(entry.cause.message).substr(mark + kWarningsMark.size());
 }
 
 const Entry* CurrentLaunch(const Status& status) {

@@ -1,4 +1,4 @@
-// An application's record, which is all that the operator remembers across a restart.
+// The status of an application or a cluster, which is all that the operator remembers across a restart.
 #pragma once
 
 #include <cstdint>
@@ -9,19 +9,21 @@
 #include <vector>
 
 #include "absl/time/time.h"
-#include "observers/pod.h"
+#include "observers/executor.h"
 #include "steps/state.h"
 
 namespace spark_operator::steps {
 
 using observers::Cause;
+using observers::Reason;
 
 struct Entry {
   int64_t key = 0;  // Rises across attempts, and is never reused.
   State state = State::kSubmitted;
   absl::Time at;
   Cause cause;
-  std::string driver_status;  // Opaque here.
+  std::string driver_status;  // The pod's status as JSON. No step reads it.
+  std::string warnings;       // About the spec.
 
   bool operator==(const Entry&) const = default;
 };
@@ -35,45 +37,40 @@ struct Attempt {
   bool operator==(const Attempt&) const = default;
 };
 
-// Reasons for waiting that are no fault.
-inline constexpr std::string_view kSuspended = "Suspended";
-inline constexpr std::string_view kDriverTerminating = "DriverTerminating";
-inline constexpr std::string_view kBackingOff = "BackingOff";
-inline constexpr std::string_view kQueued = "Queued";
-inline constexpr std::string_view kAdmitted = "Admitted";
-// It asks for more than its queue ever has.
-inline constexpr std::string_view kNeverFits = "ExceedsQueueLimit";
-// How the message of a failed launch begins. Stored statuses are recognised by it.
-inline constexpr std::string_view kLaunchRefused = "The driver cannot be created: ";
-// Why an attempt begins after a suspension.
-inline constexpr std::string_view kResuming = "Resuming";
+// How far an attempt has got with its namespace's queue, before its driver exists.
+enum class Admission {
+  kNone,
+  kWaiting,
+  kAdmitted,
+  kLaunchRefused,  // It got past any queue, and the launch is being retried.
+};
 
-Cause Suspension();
-
+// What the resource is waiting for.
 struct Waiting {
   Cause cause;
-  absl::Time since;
+  std::optional<absl::Time> since;  // Unset if the CRD did not keep it.
+  Admission admission = Admission::kNone;
   int64_t position = 0;  // In the queue.
 
   bool operator==(const Waiting&) const = default;
 };
 
-// Since the spec last changed, with the current attempt.
-struct Tally {
+// Counts since the spec last changed, including the current attempt.
+struct Totals {
   int64_t submissions = 0;  // Launches, failed ones too.
   int64_t executions = 0;
   std::optional<absl::Time> last_submission;
 
-  bool operator==(const Tally&) const = default;
+  bool operator==(const Totals&) const = default;
 };
 
 struct Executor {
-  enum class State { kPending, kRunning, kCompleted, kFailed, kUnknown };
+  using State = observers::ExecutorState;
   State state = State::kPending;
-  std::string failure;  // For people. It is not stored.
+  std::string failure;  // For the Event. It is not stored.
 
-  bool live() const { return state == State::kPending || state == State::kRunning; }
-  bool ended() const { return state == State::kCompleted || state == State::kFailed; }
+  bool live() const { return observers::IsLive(state); }
+  bool ended() const { return observers::HasEnded(state); }
   bool operator==(const Executor& other) const { return state == other.state; }
 };
 using Executors = std::map<std::string, Executor>;  // By the pod's name.
@@ -83,7 +80,7 @@ struct ExecutorFailures {
   int64_t count = 0;
   int64_t out_of_memory = 0;
   Cause last;
-  std::vector<int64_t> counted;  // The rising ids of those whose pods may be seen again.
+  std::vector<int64_t> counted;  // Sorted ids, so that a pod that is seen again is not counted again.
 
   bool operator==(const ExecutorFailures&) const = default;
 };
@@ -115,45 +112,46 @@ struct Status {
   ExecutorFailures executor_failures;
 
   // These are kept only where the policy asks for them.
-  std::string spec;  // The digest that this attempt stands for. Empty if another operator launched it.
-  Tally tally;
+  std::string spec_digest;  // Of the spec that this attempt runs. Empty if another operator launched it.
+  Totals totals;
   Executors executors;
   Retries retries;
   std::optional<absl::Time> first_launch;
 
   const Entry& current() const { return history.back(); }
   Phase phase() const { return history.empty() ? Phase::kInitializing : PhaseOf(current().state); }
+  Admission admission() const { return waiting ? waiting->admission : Admission::kNone; }
   bool operator==(const Status&) const = default;
 };
 
 // Adds an entry. Messages are shortened, and entries dropped from the middle, to keep status small.
 void Append(Status& status, State state, absl::Time at, const Cause& cause, const std::string& driver_status = "");
 
-// Begins the next attempt's record. With `trim` the old history moves out of the main one.
+// Begins the next attempt's history. With `trim` the old history moves out of the main one.
 void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Cause& cause, bool trim);
 
-// Sets or clears what the application is waiting for.
-void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now, int64_t position = 0);
+// Sets or clears what the resource is waiting for.
+void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now,
+                Admission admission = Admission::kNone, int64_t position = 0);
 
+// The cause of a suspended application's wait.
+Cause Suspension();
 bool IsSuspended(const Status& status);
-// By a suspension or by the queue, so that no launch is being tried.
+// A suspension or the queue holds the attempt back, so no launch is being tried.
 bool IsHeldBack(const Status& status);
-// It waits its turn, or has just had it, which is no trouble.
+// Waiting in the queue, or just admitted. Neither deserves a warning.
 bool IsInLine(const Cause& cause);
 
-// To the length that a message may have in status.
+// Cuts text to the length that a message may have in status.
 std::string Shortened(std::string_view message);
 Cause Shortened(const Cause& cause);
 
-// Gives the current entry another cause.
-void Reword(Status& status, const Cause& cause);
+// These two change the current entry. Its message and its warnings share one limit on length.
+void SetCause(Status& status, const Cause& cause);
+void SetWarnings(Status& status, std::string warnings);
 
 // The entries that `after` has gained.
 std::span<const Entry> EntriesSince(const Status& before, const Status& after);
-
-// Warnings about the spec travel at the end of a message, because every schema keeps that.
-std::string WithWarnings(const std::string& message, std::string_view warnings);
-std::string_view WarningsOf(const Entry& entry);
 
 // The current attempt's DriverRequested, or null.
 const Entry* CurrentLaunch(const Status& status);

@@ -23,7 +23,7 @@ inline Pod Finished(int code, absl::Time at = kNow) {
   return pod;
 }
 
-inline Pod Waiting(const std::string& reason) {
+inline Pod Waiting(const Reason& reason) {
   Pod pod = Pending();
   pod.containers[0].waiting = Cause{reason, "detail"};
   return pod;

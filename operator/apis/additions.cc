@@ -49,7 +49,7 @@ void EncodeAdditions(const steps::Status& status, Json& out) {
   if (const steps::ExecutorFailures& failures = status.executor_failures; failures.count > 0) {
     out[kFailures] = {{"count", failures.count},
                       {"outOfMemory", failures.out_of_memory},
-                      {"lastReason", failures.last.reason},
+                      {"lastReason", failures.last.reason.name()},
                       {"countedIds", failures.counted}};
   }
   if (status.retries != steps::Retries()) out[kRetries] = EncodeRetries(status.retries);
@@ -58,8 +58,9 @@ void EncodeAdditions(const steps::Status& status, Json& out) {
 
 Json IfWorthWriting(Json wanted, const Json& stored) {
   Json patch = MergePatchBetween(stored, wanted);
-  // A condition changes together with each of these two. The others come only with a spec that such a CRD prunes too.
-  for (const char* key : {kPosition, kFailures}) {
+  // Each of these first appears together with some other change. `retries` comes only with a spec that such a CRD
+  // prunes too.
+  for (const char* key : {kPosition, kFailures, kFirstLaunch}) {
     if (!stored.contains(key) && patch.is_object()) patch.erase(key);
   }
   return patch.empty() ? Json() : std::move(wanted);

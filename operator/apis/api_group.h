@@ -25,7 +25,7 @@ class Kubeflow;
 }
 
 // The Events to record for one change of status.
-using EventsOfChange = std::vector<steps::Notice> (*)(const steps::Status& before, const steps::Status& after);
+using EventsOfChange = std::vector<steps::Event> (*)(const steps::Status& before, const steps::Status& after);
 
 // A kind that runs one Spark application. A group has at most one.
 struct ApplicationRole {

@@ -12,11 +12,15 @@ const Json* FindCondition(const Json& stored, std::string_view type) {
 
 }  // namespace
 
+steps::Cause DecodeCause(const Json& parent) {
+  return {steps::Reason::Named(Text(At(parent, "reason"))), Text(At(parent, "message"))};
+}
+
 Json Condition(const Json& stored, std::string_view type, bool holds, const steps::Cause& cause, absl::Time at) {
   Json condition;
   condition["type"] = type;
   condition["status"] = holds ? "True" : "False";
-  condition["reason"] = cause.reason;
+  condition["reason"] = cause.reason.name();
   condition["message"] = holds ? cause.message : "";
   const Json* before = FindCondition(stored, type);
   condition["lastTransitionTime"] = before != nullptr && At(*before, "status") == condition["status"]
@@ -28,7 +32,7 @@ Json Condition(const Json& stored, std::string_view type, bool holds, const step
 Json ApplicationConditions(const steps::Status& status, const steps::Entry& decisive, bool has_ended, absl::Time now,
                            const Json& stored) {
   steps::Cause cause = decisive.cause;
-  if (cause.reason.empty()) cause.reason = steps::NameOf(decisive.state);
+  if (cause.reason.empty()) cause.reason = steps::Reason::Named(steps::NameOf(decisive.state));
   const bool failed = has_ended && steps::IsFailure(decisive.state);
   Json conditions;
   conditions.push_back(Condition(stored, "Succeeded", has_ended && !failed, cause, decisive.at));
@@ -42,20 +46,20 @@ Json ApplicationConditions(const steps::Status& status, const steps::Entry& deci
 }
 
 Json WaitingCondition(const steps::Waiting& waiting) {
-  return Condition(nullptr, "Waiting", true, waiting.cause, waiting.since);
+  return Condition(nullptr, "Waiting", true, waiting.cause, waiting.since.value_or(absl::UnixEpoch()));
 }
 
 std::optional<steps::Waiting> DecodeWaiting(const Json& stored) {
   const Json* condition = FindCondition(stored, "Waiting");
   if (condition == nullptr) return std::nullopt;
-  return steps::Waiting{{Text(At(*condition, "reason")), Text(At(*condition, "message"))},
+  return steps::Waiting{DecodeCause(*condition),
                         Timestamp(At(*condition, "lastTransitionTime")).value_or(absl::UnixEpoch())};
 }
 
 steps::Cause DecodeExecutorFailure(const Json& stored) {
   const Json* condition = FindCondition(stored, "ExecutorFailed");
   if (condition == nullptr) return {};
-  return {Text(At(*condition, "reason")), Text(At(*condition, "message"))};
+  return DecodeCause(*condition);
 }
 
 }  // namespace spark_operator::apis

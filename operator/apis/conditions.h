@@ -8,6 +8,9 @@
 
 namespace spark_operator::apis {
 
+// From the fields `reason` and `message`.
+steps::Cause DecodeCause(const Json& parent);
+
 // A condition whose truth is the same in `stored` keeps its time.
 Json Condition(const Json& stored, std::string_view type, bool holds, const steps::Cause& cause, absl::Time at);
 

@@ -13,6 +13,14 @@
 
 namespace spark_operator::apis {
 
+// Executors that the application owns as well outlive their driver, so we delete them.
+enum class ExecutorOwner { kDriver, kApplication };
+enum class ResourceLabels { kIgnored, kCopiedToPods };
+// Where the API's own operator makes PodDisruptionBudgets too, ours select pods as its do, and we take over those that
+// it made.
+enum class BudgetConvention { kOurs, kUpstreams };
+
+// What a kind and its objects are called, and how those objects are labelled and owned.
 struct ApiNames {
   std::string_view api_version;
   std::string_view kind;
@@ -21,11 +29,10 @@ struct ApiNames {
   std::pair<std::string, std::string> operator_label;  // On every pod of ours, as key and value.
   std::string_view application_label;
   std::string_view run_label = "spark-app-selector";  // Shared by a driver and its executors.
-  // Executors are owned by the application as well, so they outlive their driver, and status lists them.
-  bool owns_executors = false;
-  bool passes_labels_on = false;  // To the pods.
-  bool inherits_budgets = false;  // The API's own operator makes budgets too.
-  std::string_view log_kind;      // If the kind alone would be ambiguous in logs and metrics.
+  ExecutorOwner executor_owner = ExecutorOwner::kDriver;
+  ResourceLabels labels = ResourceLabels::kIgnored;
+  BudgetConvention budget_convention = BudgetConvention::kOurs;
+  std::string_view log_kind;  // If the kind alone would be ambiguous in logs and metrics.
 
   std::string_view DistinctKind() const { return log_kind.empty() ? kind : log_kind; }
 };
@@ -55,7 +62,7 @@ struct DriverFacts {
   std::string ui_address;
 };
 
-// What an encoder may need beside the record.
+// What an encoder may need beside steps::Status.
 struct StatusContext {
   int64_t generation = 0;
   std::string uid;
@@ -63,10 +70,11 @@ struct StatusContext {
   std::optional<DriverFacts> driver;
 };
 
-// What is known without decoding a status.
-struct Glance {
+// What is known without decoding a whole status.
+struct StatusSummary {
   std::string_view state;  // One of a fixed set, or empty.
   int64_t attempt = 0;
+  steps::Phase phase = steps::Phase::kInitializing;
 };
 
 // An application's decoded spec. It may refer to its Dialect, which outlives it.
@@ -92,7 +100,7 @@ class Dialect {
   // Never fails: what is wrong with a spec is reported by Build. The result keeps no reference to `spec`.
   virtual std::unique_ptr<const ApplicationSpec> DecodeSpec(const Json& spec) const = 0;
 
-  virtual Glance GlanceAt(const Json& stored) const = 0;
+  virtual StatusSummary Summarize(const Json& stored) const = 0;
   virtual steps::Status DecodeStatus(const Json& stored) const = 0;
   // Null if there is nothing to write: `stored` already says all of it that its schema can hold.
   virtual Json EncodeStatus(const steps::Application& app, const steps::Status& status, const StatusContext& context,

@@ -28,6 +28,7 @@ struct RunHistory {
   std::vector<Transition> transitions;  // Oldest first.
   // The API stores no cause for the current state, so the last transition has none.
   bool lacks_current_cause = false;
+  bool last_shows_wait = false;  // The last transition's cause is the current wait, if there is one.
   // Set if the status has no field for what the run waits for, and the state's message has to stand in.
   std::optional<steps::Cause> state_as_diagnosis;
   steps::Cause previous_failure;  // Empty unless the attempt before the current one failed.

@@ -2,12 +2,11 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "operator/pods/annotations.h"
 
 namespace spark_operator::cli {
 
 kube::Resource ApplicationResource(const apis::ApiGroup& group) {
-  return controllers::ResourceOf(group.applications()->dialect->names());
+  return kube::ResourceOf(group.applications()->dialect->names());
 }
 
 std::string QualifiedName(const apis::ApiGroup& group, std::string_view name) {

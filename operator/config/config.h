@@ -12,7 +12,7 @@
 #include "operator/base/label_selector.h"
 #include "operator/telemetry/kubeflow_metrics.h"
 #include "operator/telemetry/log.h"
-#include "steps/application/admission.h"
+#include "steps/queue/queue.h"
 
 namespace spark_operator::config {
 

@@ -7,11 +7,7 @@
 namespace spark_operator::config {
 namespace {
 
-struct ConfigMapView : kube::Object {
-  StringMap data;
-};
-
-kube::ObjectPtr DecodeConfigMap(const Json& object, const kube::Object* /*previous*/) {
+std::shared_ptr<const ConfigMapView> DecodeConfigMap(const Json& object, const ConfigMapView* /*previous*/) {
   auto view = std::make_shared<ConfigMapView>();
   view->meta = kube::ReadMeta(object);
   view->data = TextMap(At(object, "data"));
@@ -34,8 +30,8 @@ Reloader::Reloader(const Executor& executor, kube::Client* client, Config base, 
       base_(std::move(base)),
       apply_(std::move(apply)),
       maps_(client, kube::kConfigMaps, DecodeConfigMap, base_.reload_selector),
-      watch_(executor, client, {{&maps_}}, [this] { OnConfigMap(); }) {
-  maps_.cache().SetListener([this](const kube::Object*, const kube::Object*) { OnConfigMap(); });
+      watch_(executor, client, {{maps_.source()}}, [this] { OnConfigMap(); }) {
+  maps_.SetListener([this](const ConfigMapView*, const ConfigMapView*) { OnConfigMap(); });
 }
 
 void Reloader::Start() {
@@ -62,11 +58,11 @@ void Reloader::OnConfigMap() {
 }
 
 Task<void> Reloader::ReadConfigMaps() {
-  std::vector<kube::ObjectPtr> maps = maps_.cache().List("");
-  std::ranges::sort(maps, {}, [](const kube::ObjectPtr& map) { return map->meta.name; });
+  auto maps = maps_.List("");
+  std::ranges::sort(maps, {}, [](const auto& map) { return map->meta.name; });
   StringMap overrides;
-  for (const kube::ObjectPtr& map : maps) {
-    for (const auto& [key, value] : static_cast<const ConfigMapView&>(*map).data) overrides[key] = value;
+  for (const auto& map : maps) {
+    for (const auto& [key, value] : map->data) overrides[key] = value;
   }
   Load(overrides);
   co_return;

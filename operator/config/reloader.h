@@ -5,9 +5,14 @@
 #include <optional>
 
 #include "operator/config/config.h"
+#include "operator/kube/store.h"
 #include "operator/kube/watch_set.h"
 
 namespace spark_operator::config {
+
+struct ConfigMapView : kube::Object {
+  StringMap data;
+};
 
 class Reloader {
  public:
@@ -32,7 +37,7 @@ class Reloader {
   const Executor executor_;
   const Config base_;
   const Listener apply_;
-  kube::Store maps_;
+  kube::Store<ConfigMapView> maps_;
   kube::WatchSet watch_;
   std::optional<absl::StatusOr<StringMap>> last_seen_;
   absl::Status problem_;

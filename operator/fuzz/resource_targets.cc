@@ -68,7 +68,7 @@ void TryStatus(std::string_view input) {
                                       .status = dialect->DecodeStatus(stored),
                                       .driver_is_absent = true,
                                       .companions_deleted = true};
-    dialect->GlanceAt(stored);
+    dialect->Summarize(stored);
     dialect->EncodeStatus(snapshot.app, steps::Decide(snapshot).status, {1, "uid", snapshot.now}, stored);
   }
 }

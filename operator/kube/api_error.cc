@@ -75,15 +75,6 @@ bool IsQuotaShortage(const absl::Status& error) {
          (error.message().contains("exceeded quota") || error.message().contains("status unknown for quota"));
 }
 
-std::string ReasonForStatus(const absl::Status& error) {
-  if (absl::IsAlreadyExists(error) || IsNameTaken(error)) return "NameTaken";
-  if (IsQuotaShortage(error)) return "ExceededQuota";
-  if (HasCause(error, "NamespaceTerminating")) return "NamespaceTerminating";
-  if (absl::IsNotFound(error)) return "CrdNotInstalled";
-  if (HttpCode(error) == 0) return "ApiServerUnreachable";
-  return Reason(error).empty() ? "ApiServerError" : Reason(error);
-}
-
 absl::Status NotServed(const Resource& resource) {
   return absl::NotFoundError(
       absl::StrCat("the cluster does not serve ", resource.api_version, " ", resource.kind, "; is its CRD installed?"));

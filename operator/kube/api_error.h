@@ -30,8 +30,6 @@ bool IsVersionUnusable(const absl::Status& error);
 bool IsTransient(const absl::Status& error);
 bool IsTooLarge(const absl::Status& error);
 bool IsQuotaShortage(const absl::Status& error);
-// One CamelCase word for status.
-std::string ReasonForStatus(const absl::Status& error);
 // Sending the same object again cannot succeed.
 bool IsPermanent(const absl::Status& error);
 

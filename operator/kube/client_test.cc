@@ -6,8 +6,8 @@
 #include "operator/async/testing.h"
 #include "operator/kube/api_error.h"
 #include "operator/kube/line_framer.h"
-#include "operator/kube/store.h"
 #include "operator/kube/testing/scripted_transport.h"
+#include "operator/kube/untyped_store.h"
 
 namespace spark_operator::kube {
 namespace {
@@ -30,7 +30,7 @@ class ClientTest : public testing::Test {
   EventLoop loop_;
   ScriptedTransport server_{loop_.executor()};
   Client client_{&server_, {}};
-  Store store_{&client_, kPods, BareView, LabelSelector::Parse("by=us").value()};
+  UntypedStore store_{&client_, kPods, BareView, LabelSelector::Parse("by=us").value()};
 };
 
 TEST_F(ClientTest, ResendsAnyVerbTenTimesWhenAskedToRetry) {

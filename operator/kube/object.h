@@ -22,6 +22,12 @@ struct Resource {
   std::string Path(std::string_view ns, std::string_view name = "") const;
 };
 
+// For any description of a kind that has the same three members.
+template <typename Names>
+Resource ResourceOf(const Names& names) {
+  return {names.api_version, names.kind, names.plural};
+}
+
 inline constexpr Resource kPods = {"v1", "Pod", "pods"};
 inline constexpr Resource kConfigMaps = {"v1", "ConfigMap", "configmaps"};
 inline constexpr Resource kServices = {"v1", "Service", "services"};
@@ -74,6 +80,7 @@ ObjectMeta ReadMeta(const Json& object);
 struct Object {
   virtual ~Object() = default;
   ObjectMeta meta;
+  std::string owner_uid;                // Of the owner that its controller cares about. Empty if there is none.
   std::vector<std::string> index_keys;  // For Cache::Find.
 };
 using ObjectPtr = std::shared_ptr<const Object>;

@@ -21,9 +21,11 @@ class TokenBucket {
     return std::min(wait, max_wait);
   }
 
+  bool HasToken(absl::Time now) const { return WaitForNext(now) == absl::ZeroDuration(); }
+
   // Takes a token only if one is there.
   bool TryTake(absl::Time now) {
-    const bool is_there = WaitForNext(now) == absl::ZeroDuration();
+    const bool is_there = HasToken(now);
     if (is_there) Reserve(now);
     return is_there;
   }

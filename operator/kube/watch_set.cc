@@ -11,6 +11,16 @@ Task<void> RunOwned(std::shared_ptr<Reflector> reflector) { co_await reflector->
 
 }  // namespace
 
+constexpr std::string_view kNotListedYet = "not-listed-yet";
+
+absl::Status NotListedYet() {
+  absl::Status status = absl::UnavailableError("starting");
+  status.SetPayload(kNotListedYet, absl::Cord());
+  return status;
+}
+
+bool IsNotListedYet(const absl::Status& status) { return status.GetPayload(kNotListedYet).has_value(); }
+
 WatchSet::WatchSet(const Executor& executor, Client* client, std::vector<Source> sources, std::function<void()> on_list)
     : executor_(executor), client_(client), sources_(std::move(sources)), on_list_(std::move(on_list)) {}
 
@@ -65,7 +75,7 @@ absl::Status WatchSet::Listed(std::string_view ns) const {
   for (size_t i = 0; i < sources_.size() && !group->listed; ++i) {
     const Reflector& reflector = *group->reflectors[i];
     if (reflector.synced()) continue;
-    if (reflector.problem().ok()) return absl::UnavailableError("starting");
+    if (reflector.problem().ok()) return NotListedYet();
     if (HttpCode(reflector.problem()) != 403) return reflector.problem();
     if (sources_[i].if_forbidden == IfForbidden::kWait) refusal.Update(reflector.problem());
   }

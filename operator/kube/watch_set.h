@@ -9,19 +9,23 @@
 #include <vector>
 
 #include "operator/kube/reflector.h"
-#include "operator/kube/store.h"
+#include "operator/kube/untyped_store.h"
 
 namespace spark_operator::kube {
 
 // One empty name means all.
 using Namespaces = std::set<std::string>;
 
+// The first list has yet to arrive, and nothing has gone wrong with it.
+absl::Status NotListedYet();
+bool IsNotListedYet(const absl::Status& status);
+
 class WatchSet {
  public:
   // What it means for a namespace that a kind's list is forbidden there.
   enum class IfForbidden { kWait, kGoOnAndRetry, kGoOnWithout };
   struct Source {
-    Store* store;
+    UntypedStore* store;
     IfForbidden if_forbidden = IfForbidden::kWait;
   };
 

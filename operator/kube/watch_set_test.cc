@@ -49,8 +49,8 @@ class WatchSetTest : public testing::Test {
   EventLoop loop_;
   TwoNamespaces server_{loop_.executor()};
   Client client_{&server_, {}};
-  Store pods_{&client_, kPods, View};
-  Store budgets_{&client_, kBudgets, View};
+  UntypedStore pods_{&client_, kPods, View};
+  UntypedStore budgets_{&client_, kBudgets, View};
   Waiters listed_{loop_.executor()};
   int lists_ = 0;
   WatchSet watches_{loop_.executor(), &client_, {{&pods_}, {&budgets_, WatchSet::IfForbidden::kGoOnWithout}}, [this] {

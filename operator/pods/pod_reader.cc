@@ -6,14 +6,16 @@
 #include "observers/driver_running.h"
 #include "operator/pods/annotations.h"
 
-namespace spark_operator::controllers {
+namespace spark_operator::pods {
 namespace {
 
 using observers::Cause;
 using observers::Container;
 using observers::Pod;
 
-Cause CauseOf(const Json& json) { return {Text(At(json, "reason")), Text(At(json, "message"))}; }
+Cause CauseOf(const Json& json) {
+  return {observers::Reason::Named(Text(At(json, "reason"))), Text(At(json, "message"))};
+}
 
 std::string SparkContainerName(const Json& object) {
   const Json& containers = At(object, "spec", "containers");
@@ -114,10 +116,6 @@ JsonFields UnreadPodFields() {
             {"volumes"}}}};
 }
 
-bool IsReady(const Json& object) {
-  return At(FindItem(At(object, "status", "conditions"), "type", "Ready"), "status") == "True";
-}
-
 Pod ReadPod(const kube::ObjectMeta& meta, const Json& object, const Pod* before) {
   using enum Pod::Phase;
   const Json& status = At(object, "status");
@@ -128,9 +126,10 @@ Pod ReadPod(const kube::ObjectMeta& meta, const Json& object, const Pod* before)
       .phase = phase == "Running"     ? kRunning
                : phase == "Succeeded" ? kSucceeded
                : phase == "Failed"    ? kFailed
+               : phase == "Unknown"   ? kUnknown
                                       : kPending,
       .cause = CauseOf(status),
-      .ready = IsReady(object),
+      .ready = At(FindItem(conditions, "type", "Ready"), "status") == "True",
       .containers = ReadContainers(object),
       .termination_grace = absl::Seconds(Integer(At(object, "spec", "terminationGracePeriodSeconds")).value_or(30)),
       .node = Text(At(object, "spec", "nodeName")),
@@ -147,4 +146,4 @@ Pod ReadPod(const kube::ObjectMeta& meta, const Json& object, const Pod* before)
   return pod;
 }
 
-}  // namespace spark_operator::controllers
+}  // namespace spark_operator::pods

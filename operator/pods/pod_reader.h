@@ -5,14 +5,12 @@
 #include "operator/base/json_parser.h"
 #include "operator/kube/object.h"
 
-namespace spark_operator::controllers {
+namespace spark_operator::pods {
 
 // `before` is the same pod as it was last seen, or null.
 observers::Pod ReadPod(const kube::ObjectMeta& meta, const Json& object, const observers::Pod* before);
 
-// The bulk of a pod, which none of its views looks at.
+// The fields of a pod that no view reads. They are most of its size.
 JsonFields UnreadPodFields();
 
-bool IsReady(const Json& object);
-
-}  // namespace spark_operator::controllers
+}  // namespace spark_operator::pods

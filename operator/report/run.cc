@@ -31,7 +31,7 @@ std::vector<apis::Transition> TimelineOf(const apis::RunHistory& history, const 
   if (timeline.empty()) return timeline;
   if (history.lacks_current_cause) timeline.back().cause = run.diagnosis;
   const apis::Transition last = timeline.back();
-  if (run.waiting && !last.cause.message.starts_with(run.waiting->cause.message))
+  if (run.waiting && !history.last_shows_wait && !history.lacks_current_cause)
     timeline.push_back({run.waiting->since, last.attempt, last.state, run.waiting->cause, last.key});
   return timeline;
 }
@@ -44,7 +44,7 @@ Run DescribeRun(const apis::ApiGroup& group, const Json& application) {
   const Json& stored = At(application, "status");
   const steps::Status status = role.dialect->DecodeStatus(stored);
   const apis::RunHistory history = role.read_history(stored, status);
-  const std::string_view state = role.dialect->GlanceAt(stored).state;
+  const std::string_view state = role.dialect->Summarize(stored).state;
   Run run = {.ns = Text(At(metadata, "namespace")),
              .name = Text(At(metadata, "name")),
              .uid = Text(At(metadata, "uid")),

@@ -5,8 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "observers/diagnosis.h"
 #include "observers/driver_start.h"
+#include "observers/executor.h"
 #include "operator/pods/pod_reader.h"
 #include "operator/report/run.h"
 
@@ -19,7 +19,7 @@ bool IsExecutor(const Json& pod) { return Text(At(pod, "metadata", "labels", "sp
 
 Pod DescribePod(const Json& object) {
   const kube::ObjectMeta meta = kube::ReadMeta(object);
-  const observers::Pod seen = controllers::ReadPod(meta, object, nullptr);
+  const observers::Pod seen = pods::ReadPod(meta, object, nullptr);
   const observers::Container* spark = seen.spark();
   const bool has_started = seen.phase != observers::Pod::Phase::kPending && spark != nullptr && !spark->waiting;
   Pod pod = {.name = meta.name,
@@ -29,7 +29,8 @@ Pod DescribePod(const Json& object) {
              .log_container = has_started ? spark->name : ""};
   if (IsExecutor(object)) {
     pod.executor_id = ExecutorId(object);
-    pod.problem = observers::ExecutorFailure(seen).or_else([&] { return observers::Obstacle(seen, "The pod"); });
+    const std::optional<observers::ExecutorFailure> failure = observers::JudgeExecutor(seen).failure;
+    pod.problem = failure ? failure->cause : observers::Obstacle(seen, "The pod");
   }
   return pod;
 }

@@ -75,7 +75,7 @@ std::string ListText(std::span<const Run> runs, const ListStyle& style, absl::Ti
   std::vector<Row> rows = {
       {"NAMESPACE", "NAME", "API", "STATE", "OUTCOME", "REASON", "POSITION", "ATTEMPTS", "AGE", "MESSAGE"}};
   for (const Run& run : runs) {
-    rows.push_back({run.ns, run.name, run.group, run.state, OutcomeText(run), run.diagnosis.reason,
+    rows.push_back({run.ns, run.name, run.group, run.state, OutcomeText(run), std::string(run.diagnosis.reason.name()),
                     CountOrBlank(run.waiting ? run.waiting->position : 0), absl::StrCat(run.attempts),
                     Age(now - run.created), run.diagnosis.message});
   }

@@ -16,25 +16,23 @@ struct ControllerMaker {
   const SharedParts& shared;
 
   controllers::ControllerOptions Options() const {
-    return {.operator_name = config.name,
-            .selector = config.selector,
-            .parallelism = config.parallelism,
-            .settings = StepSettingsOf(config),
-            .read_template = config.TemplateReader()};
+    return {.operator_name = config.name, .selector = config.selector, .read_template = config.TemplateReader()};
   }
 
   KindController operator()(const apis::ApplicationRole& role) const {
-    controllers::ControllerOptions options = Options();
-    options.admission = shared.admission;
-    options.finalizers = group.Finalizers();
+    const controllers::ApplicationOptions options = {.common = Options(),
+                                                     .parallelism = config.parallelism,
+                                                     .settings = StepSettingsOf(config),
+                                                     .queue = shared.admission,
+                                                     .finalizers = group.Finalizers()};
     auto owned = std::make_unique<controllers::ApplicationController>(shared.executor, role.dialect.get(),
                                                                       shared.client, options);
     controllers::ApplicationController* controller = owned.get();
     KindController made = {.kind = &kind, .controller = std::move(owned), .applications = controller};
-    controller->recorder().AddListener(shared.events->ListenerFor(controllers::ResourceOf(*kind.names), role.events));
+    controller->recorder().AddListener(shared.events->ListenerFor(kube::ResourceOf(*kind.names), role.events));
     if (role.exports_kubeflow_metrics) {
       metrics::kubeflow::Enable(config.kubeflow_metrics);
-      controller->recorder().AddListener(controllers::CountKubeflowChanges(&controller->applications()));
+      controller->recorder().AddListener(controllers::CountKubeflowChanges());
       made.before_scrape = [controller] {
         controllers::MeasureKubeflowRunning(controller->applications(), controller->pods());
       };
@@ -44,7 +42,7 @@ struct ControllerMaker {
 
   KindController operator()(const apis::ClusterRole& role) const {
     auto controller = std::make_unique<controllers::ClusterController>(shared.executor, shared.client, Options());
-    controller->recorder().AddListener(shared.events->ListenerFor(controllers::ResourceOf(*kind.names), role.events));
+    controller->recorder().AddListener(shared.events->ListenerFor(kube::ResourceOf(*kind.names), role.events));
     return {&kind, std::move(controller)};
   }
 

@@ -15,7 +15,7 @@ struct SharedParts {
   Executor executor;
   kube::Client* client;
   controllers::EventRecorder* events;
-  controllers::Admission* admission;
+  controllers::AdmissionQueue* admission;
 };
 
 struct KindController {

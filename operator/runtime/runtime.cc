@@ -124,7 +124,7 @@ absl::Status Runtime::Readiness() {
   for (const KindController& each : served_) {
     if (each.applications != nullptr) readiness.Update(each.applications->loop().Readiness());
   }
-  if (readiness.message() != "starting") return readiness;
+  if (!kube::IsNotListedYet(readiness)) return readiness;
   RETURN_IF_ERROR(config_.Problem());
   RETURN_IF_ERROR(scope_.Problem());
   return readiness;

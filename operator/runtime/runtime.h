@@ -47,7 +47,7 @@ class Runtime {
   const Executor executor_;
   const std::vector<apis::ApiGroup> groups_;
   controllers::EventRecorder events_;
-  controllers::Admission admission_;
+  controllers::AdmissionQueue admission_;
   std::vector<KindController> served_;
   controllers::NamespaceScope scope_;
   config::Reloader config_;

@@ -3,16 +3,19 @@
 namespace spark_operator::steps {
 namespace {
 
-// The instance that had the attempt may take its finalizers off after we first saw them on. Later than this,
-// whoever takes them off means it, as `spark-operator release` does.
+// During a handover, the previous instance may remove its finalizers after we first saw them. So for this long we put
+// missing ones back. A later removal is deliberate, as by `spark-operator release`.
 constexpr absl::Duration kHandover = absl::Minutes(2);
 
 }  // namespace
 
 StepResult AdoptStep(const Snapshot& in) {
   if (in.now >= in.inherited_at + kHandover) return Proceed{};
-  if (!in.driver->has_finalizer) return Action{Action::Kind::kHoldPod, in.driver->pod.name};
-  if (!in.app.has_finalizer) return Action{Action::Kind::kAddFinalizer};
+  if (!in.driver->has_finalizer) {
+    if (in.driver->is_foreign && !in.status_is_complete) return request::CompleteStatus{};
+    return request::HoldDriver{};
+  }
+  if (!in.app.has_finalizer) return request::AddFinalizer{};
   return Proceed{};
 }
 

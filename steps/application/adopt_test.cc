@@ -8,8 +8,11 @@ using observers::Running;
 TEST(Adopt, PutsFinalizersOnOnlyWhileAnAttemptChangesHands) {
   const Given launched_here{State::kRunningHealthy};
   const Given inherited = launched_here.And([](Snapshot& s) { s.inherited_at = s.now; });
+  const Given foreign = inherited.Pod(Running(), false).And([](Snapshot& s) { s.driver->is_foreign = true; });
   Check({
-      {"a foreign driver", inherited.Pod(Running(), false), "hold-pod"},
+      {"another operator's driver", foreign, "complete-status"},
+      {"once its status has our fields", foreign.And([](Snapshot& s) { s.status_is_complete = true; }), "hold-pod"},
+      {"another instance's driver", inherited.Pod(Running(), false), "hold-pod"},
       {"a freed application", inherited.Pod(Running()).And([](auto& s) { s.app.has_finalizer = false; }), "+finalizer"},
       {"nothing missing", inherited.Pod(Running()), "wait inf"},
       {"the outcome comes first", inherited.Pod(observers::Finished(0), false), "Succeeded"},

@@ -1,40 +1,54 @@
-// What the steps need to know of an application, whichever API it came from.
+// What the steps need to know of an application, whichever API it came from. Where the APIs differ, each picks one of
+// the named policies here.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "absl/time/time.h"
-#include "observers/pod.h"
+#include "observers/cause.h"
 
 namespace spark_operator::steps {
 
-using observers::Cause;
-
-struct RestartPolicy {
-  enum class When { kNever, kAlways, kOnFailure, kOnInfrastructureFailure };
-  // For one kind of ending that happens back to back. What is unset falls to the more general rule.
+// Restarts are counted per kind of ending, and only while that kind happens back to back. An attempt's objects are
+// deleted first, and a fixed back-off follows.
+struct ConsecutiveRestarts {
+  // What is unset falls back to the more general limit or back-off.
   struct Rule {
     std::optional<int64_t> limit;
     std::optional<absl::Duration> backoff;
   };
 
-  When when = When::kNever;
   int64_t limit = 3;
   absl::Duration backoff = absl::Seconds(30);
   Rule failure;
   Rule scheduling_failure;
-  // An attempt that ran this long clears the counters.
-  absl::Duration reset_after = absl::InfiniteDuration();
-
-  // Go by the status's tally instead. The rules' limits are then totals, and an unset one allows no retry. Their
-  // pauses grow with each submission, count from the last, and pass while the failed driver can still be looked at.
-  bool by_tally = false;
+  absl::Duration reset_after = absl::InfiniteDuration();  // An attempt that ran this long clears the counters.
 };
 
-// These come before the restart policy.
+// Restarts are limited by Status::totals. The interval grows with each submission and counts from the last one, and the
+// failed driver stays until it has passed.
+struct TotalRestarts {
+  struct Rule {
+    std::optional<int64_t> limit;  // Unset allows no retry.
+    absl::Duration interval;
+  };
+
+  Rule failure;
+  Rule scheduling_failure;
+};
+
+struct RestartPolicy {
+  enum class When { kNever, kAlways, kOnFailure, kOnInfrastructureFailure };
+
+  When when = When::kNever;
+  std::variant<ConsecutiveRestarts, TotalRestarts> counting;
+};
+
+// These rules come before the restart policy.
 struct RetryPolicy {
   std::optional<int64_t> disruptions;  // Without it, a disruption is a failure like any other.
   std::vector<int64_t> final_exit_codes;
@@ -57,11 +71,19 @@ struct Timeouts {
   bool may_queue = false;  // A scheduler holds the pod back on purpose, so `driver_start` limits only its creation.
 };
 
+// The application runs once its driver is ready and so many executors are.
 struct ExecutorThresholds {
   int64_t initial = 0;
   int64_t minimum = 0;
   int64_t full = 0;  // Zero where the number of executors is meant to vary.
 };
+// The application runs as soon as its driver pod does.
+struct DriverPodRuns {};
+using RunningWhen = std::variant<ExecutorThresholds, DriverPodRuns>;
+
+enum class OnSuspend { kHoldNextLaunch, kStopAttempt };
+enum class OnEdit { kApplyToNextAttempt, kRerun };
+enum class ExecutorReport { kCountFailures, kListEach };
 
 struct Retention {
   // kIfEnded keeps every driver but one that was given up on, and might yet run.
@@ -72,35 +94,37 @@ struct Retention {
   absl::Duration time_to_live = absl::InfiniteDuration();
 };
 
+// Why no attempt can be launched from a spec. The message names the field.
+struct SpecProblem {
+  observers::Cause cause;
+  bool in_driver_objects = false;  // As opposed to a mode or feature that is not offered.
+};
+
 struct Application {
+  // From the spec.
   RestartPolicy restart;
   Timeouts timeouts;
-  ExecutorThresholds executors;
+  RunningWhen running_when;
   Retention retention;
   RetryPolicy retry;
   RunLimits limits;
   int64_t priority = 0;  // In the queue, where the higher goes first.
-
-  // Why no attempt can be launched from this spec. The message names the field.
-  struct Problem {
-    Cause cause;
-    bool in_driver_objects = false;  // As opposed to a mode or feature that is not offered.
-  };
-  std::optional<Problem> problem;
-
-  // A digest of the spec, if an edit is to rerun the application.
-  std::string spec;
-  std::string adopted_spec;  // The digest when we first saw an attempt that another operator launched.
-
-  bool suspended = false;          // Holds back the next launch.
-  bool suspension_stops = false;   // And ends a live attempt.
-  bool runs_with_its_pod = false;  // Neither readiness nor executors are waited for.
-  bool lists_executors = false;
-  bool has_pod_group = false;  // It gives up its place in a scheduler's queue at the end, even if all else is kept.
+  OnEdit on_edit = OnEdit::kApplyToNextAttempt;
+  std::string spec_digest;  // Set where an edit reruns the application.
+  OnSuspend on_suspend = OnSuspend::kHoldNextLaunch;
+  bool suspended = false;
+  ExecutorReport executor_report = ExecutorReport::kCountFailures;
+  bool has_pod_group = false;  // The PodGroup is deleted at the end even if all else is kept, to free its queue.
   bool wants_budget = false;
+  std::optional<SpecProblem> problem;
+
+  // From the metadata.
+  std::string adopted_digest;  // `spec_digest` when we first saw an attempt that another operator launched.
   bool has_finalizer = false;
   bool deleting = false;
   bool orphaning = false;  // Deleted with the request to leave its dependents alone.
+
+  bool is_stopped_by_suspension() const { return suspended && on_suspend == OnSuspend::kStopAttempt; }
 };
 
 }  // namespace spark_operator::steps

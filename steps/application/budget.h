@@ -6,7 +6,8 @@
 
 namespace spark_operator::steps {
 
-// Cuts a live attempt's wait short for the next try of a change that failed, and gives it that cause if it has none.
+// If a change to the budget has failed, ends the wait in time for the next try, and names the failure unless the wait
+// has a cause already.
 Wait WithBudgetRetry(const Snapshot& in, Wait wait);
 
 }  // namespace spark_operator::steps

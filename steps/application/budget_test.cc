@@ -10,7 +10,7 @@ using enum State;
 
 void GateOn(Snapshot& s) { s.settings.driver_budgets = true; }
 void Asks(Snapshot& s) { s.app.wants_budget = true; }
-void JustFailed(Snapshot& s) { s.budget_failure = BudgetFailure{{"Refused", ""}, 3, s.now}; }
+void JustFailed(Snapshot& s) { s.budget_failure = BudgetFailure{"no", 3, s.now}; }
 auto Has(Budget::Is is) {
   return [is](Snapshot& s) { s.budget = Budget{"b", is}; };
 }
@@ -30,7 +30,7 @@ TEST(Budget, ExistsWhileBothGatesAreOpenAndTheDriverIsLive) {
       {"the gate closed", running.And(Asks).And(Has(kCurrent)), "withdraw-budget"},
       {"an earlier attempt's", wanted.And(Has(kOfEarlierAttempt)), "withdraw-budget"},
       {"a lost reply", wanted.And(Has(kUnconfirmed)), "+budget"},
-      {"a failure waits", wanted.And(JustFailed), "wait 1s for Refused"},
+      {"a failure waits", wanted.And(JustFailed), "wait 1s for DisruptionBudgetFailed"},
       {"and is retried", wanted.And(JustFailed).After(1), "+budget"},
       {"and is forgotten with the wish", running.And(JustFailed), "wait inf"},
       {"and hides no outcome", wanted.And(JustFailed).Pod(Finished(0)), "Succeeded"},

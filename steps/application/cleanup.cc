@@ -11,54 +11,55 @@ namespace {
 bool Retains(const Snapshot& in) {
   using When = Retention::When;
   const When when = in.app.retention.when;
-  // A limit must stop the driver, and only one that runs can be stopped without deleting it.
-  const bool is_cut_short = IsCutShort(in.status.current());
-  if (is_cut_short &&
+  // A run limit must stop the driver. Only a running pod can be stopped without deleting it.
+  const bool ended_by_limit = EndedByLimit(in.status.current());
+  if (ended_by_limit &&
       (!in.driver || in.driver->pod.deletion || in.driver->pod.phase == observers::Pod::Phase::kPending))
     return false;
-  if (when == When::kIfEnded) return is_cut_short || (in.driver && HasEnded(*in.driver));
+  if (when == When::kIfEnded) return ended_by_limit || (in.driver && HasEnded(*in.driver));
   return when == When::kAlways || (when == When::kOnFailure && IsFailure(in.status.current().state));
 }
 
 StepResult Retain(const Snapshot& in) {
-  if (IsCutShort(in.status.current()) && !in.driver->pod.stopped()) {
-    if (!in.driver->told_to_stop) return Action{Action::Kind::kStopSidecars, in.driver->pod.name};
+  if (EndedByLimit(in.status.current()) && !in.driver->pod.stopped()) {
+    if (!in.driver->told_to_stop) return request::StopContainers{};
     return WaitForStop(in.driver->pod, absl::InfiniteFuture());
   }
-  if (in.app.has_pod_group && !in.pod_group_deleted) return Action{Action::Kind::kDeletePodGroup};
-  if (in.driver && in.driver->has_finalizer) return Action{Action::Kind::kReleasePod, in.driver->pod.name};
-  return MoveTo{State::kTerminatedWithoutReleaseResources, {"", "The driver and its objects are kept."}};
+  if (in.app.has_pod_group && !in.pod_group_deleted) return request::DeletePodGroup{};
+  if (in.driver && in.driver->has_finalizer) return request::ReleasePod{in.driver->pod.name};
+  return MoveTo{State::kTerminatedWithoutReleaseResources, {.message = "The driver and its objects are kept."}};
 }
 
-// A driver that was given up on must not run while the pause passes.
-StepResult SitOutPause(const Snapshot& in, absl::Time until) {
+// A driver that was given up on must not run while the interval passes.
+StepResult AwaitRetryInterval(const Snapshot& in, absl::Time until) {
   if (in.driver && !HasEnded(*in.driver)) {
     if (StepResult pending = ReleaseAttempt(in); !std::holds_alternative<Proceed>(pending)) return pending;
   }
-  if (in.driver && in.driver->has_finalizer) return Action{Action::Kind::kReleasePod, in.driver->pod.name};
-  return Wait{until, Cause{std::string(kBackingOff), "Waiting for the retry interval to pass."}};
+  if (in.driver && in.driver->has_finalizer) return request::ReleasePod{in.driver->pod.name};
+  return Wait{until, Cause{Reason::kBackingOff, "Waiting for the retry interval to pass."}};
 }
 
-std::string WhatDiffers(const Application& app, const Status& status) {
+std::string DescribeRetry(const Application& app, const Status& status) {
   const Retries next = NextRetries(app, status);
   std::string text;
-  if (DrawsOnDisruptions(app, status))
+  if (UsesDisruptionRetry(app, status))
     absl::StrAppend(&text, " This is retry ", next.disruptions, " of ", *app.retry.disruptions, " for disruptions.");
   if (next.raises.driver > status.retries.raises.driver) text += " The driver gets more memory, up to the cap.";
   if (next.raises.executors > status.retries.raises.executors) text += " The executors get more memory, up to the cap.";
   return text;
 }
 
-Cause WhyAgain(const Application& app, const Status& status) {
+Cause RestartCause(const Application& app, const Status& status) {
   const State ending = status.current().state;
-  if (app.suspension_stops && app.suspended) return Suspension();
-  if (ending == State::kSuspending) return {std::string(kResuming), "The application is resumed."};
-  if (ending == State::kSuperseded) return {"SpecChanged", "Running the edited spec."};
+  if (app.is_stopped_by_suspension()) return Suspension();
+  if (ending == State::kSuspending) return {Reason::kResuming, "The application is resumed."};
+  if (ending == State::kSuperseded) return {Reason::kSpecChanged, "Running the edited spec."};
   const std::string after = absl::StrCat("Restarting after ", NameOf(ending));
-  if (app.restart.by_tally) return {"Restarting", after + "." + WhatDiffers(app, status)};
-  return {std::string(kBackingOff),
-          absl::StrCat(after, ", with a pause of ", absl::FormatDuration(Backoff(app.restart, ending)), ".",
-                       WhatDiffers(app, status))};
+  // Where there is no back-off, the retry interval has passed already.
+  const std::optional<absl::Duration> backoff = Backoff(app.restart, ending);
+  if (!backoff) return {Reason::kRestarting, after + "." + DescribeRetry(app, status)};
+  return {Reason::kBackingOff,
+          absl::StrCat(after, ", with a pause of ", absl::FormatDuration(*backoff), ".", DescribeRetry(app, status))};
 }
 
 }  // namespace
@@ -66,11 +67,11 @@ Cause WhyAgain(const Application& app, const Status& status) {
 StepResult CleanupStep(const Snapshot& in) {
   const std::optional<Attempt> next = NextAttempt(in.app, in.status);
   if (!next && Retains(in)) return Retain(in);
-  const absl::Time kept_until = std::min(KeptUntil(in.app.restart, in.status), DeadlineOf(in.app, in.status));
-  if (next && in.now < kept_until && !in.app.suspended) return SitOutPause(in, kept_until);
+  const absl::Time interval_end = std::min(RetryIntervalEnd(in.app.restart, in.status), DeadlineOf(in.app, in.status));
+  if (next && in.now < interval_end && !in.app.suspended) return AwaitRetryInterval(in, interval_end);
   if (StepResult pending = ReleaseAttempt(in); !std::holds_alternative<Proceed>(pending)) return pending;
-  if (!next) return MoveTo{State::kResourceReleased, {"", "The driver and its objects were deleted."}};
-  return Restart{*next, WhyAgain(in.app, in.status)};
+  if (!next) return MoveTo{State::kResourceReleased, {.message = "The driver and its objects were deleted."}};
+  return Restart{*next, RestartCause(in.app, in.status)};
 }
 
 }  // namespace spark_operator::steps

@@ -1,9 +1,13 @@
+// The table that picks steps by status, and the loop that applies their results.
+
 #include <array>
 #include <span>
 
+#include "absl/strings/str_cat.h"
 #include "steps/application/budget.h"
 #include "steps/application/executors.h"
 #include "steps/application/limits.h"
+#include "steps/application/restart.h"
 #include "steps/application/retries.h"
 #include "steps/application/steps.h"
 
@@ -14,8 +18,8 @@ using Step = StepResult (*)(const Snapshot&);
 
 std::span<const Step> StepsFor(State state, bool deleting) {
   static constexpr std::array kDeleting = {DropBudgetStep, StrayStep, DeletionStep};
-  static constexpr std::array kInitializing = {DropBudgetStep, StrayStep, SuspendStep, ValidateStep,
-                                               LimitStep,      InitStep,  QueueStep,   LaunchStep};
+  static constexpr std::array kInitializing = {AwaitQueueStep, DropBudgetStep, StrayStep, SuspendStep, ValidateStep,
+                                               LimitStep,      InitStep,       QueueStep, LaunchStep};
   static constexpr std::array kLive = {LimitStep,   ObserveStep, StrayStep,  InterruptStep,
                                        RunningStep, AdoptStep,   BudgetStep, TimeoutStep};
   static constexpr std::array kStopping = {DropBudgetStep, StrayStep, InterruptStep, CleanupStep};
@@ -37,108 +41,123 @@ std::span<const Step> StepsFor(State state, bool deleting) {
 
 bool HasLiveDriver(State state) { return PhaseOf(state) == Phase::kStarting || PhaseOf(state) == Phase::kRunning; }
 
+// Proceed if no step has anything to do.
 StepResult FirstResult(const Snapshot& in) {
   for (const Step step : StepsFor(in.status.current().state, in.app.deleting)) {
     if (StepResult result = step(in); !std::holds_alternative<Proceed>(result)) return result;
   }
-  return Wait{};
+  return Proceed{};
 }
 
-// An edited spec is a new run.
+// An edited spec is a new run, with its own counts and deadline.
 void ForgetRun(Status& status) {
-  status.tally = {};
+  status.totals = {};
   status.retries = {};
   status.first_launch.reset();
 }
 
-// Until its driver exists, an attempt stands for whatever the spec says.
-void FollowSpec(Status& status, const std::string& spec) {
-  if (!status.spec.empty() && status.spec != spec) ForgetRun(status);
-  status.spec = spec;
+// Until its driver exists, an attempt runs whatever the spec says at the moment.
+void FollowSpec(Status& status, const std::string& digest) {
+  if (!status.spec_digest.empty() && status.spec_digest != digest) ForgetRun(status);
+  status.spec_digest = digest;
 }
 
+// Keeps what the retry policy needs to know of the ending, and says so in the message if that rules a retry out.
 void NoteEnding(Snapshot& in, const MoveTo& move) {
   in.status.retries.was_disrupted = move.state == State::kDriverEvicted;
   in.status.retries.exit_code = move.exit_code;
-  const std::string why_final = WhyFinal(in.app, in.status);
+  const FinalBecause why = WhyFinal(in.app, in.status);
+  if (why == FinalBecause::kNotFinal) return;
+  const std::string sentence =
+      why == FinalBecause::kExitCodeIsListed
+          ? "That exit code is listed as final."
+          : absl::StrCat("No retry for a disruption is left of ", *in.app.retry.disruptions, ".");
   const auto& [reason, message] = move.cause;
-  if (!why_final.empty()) Reword(in.status, {reason, message + (message.ends_with('.') ? " " : ". ") + why_final});
+  SetCause(in.status, {reason, absl::StrCat(message, message.ends_with('.') ? " " : ". ", sentence)});
 }
 
-void Move(Snapshot& in, const MoveTo& move) {
+// These apply one step's result. They return nothing if the steps are to run again before status is stored.
+
+std::optional<Decision> Apply(Snapshot& in, const MoveTo& move) {
   const bool attach = move.attach_driver_status && in.driver;
   Append(in.status, move.state, in.now, move.cause, attach ? in.driver->status : "");
+  if (!move.warnings.empty()) SetWarnings(in.status, move.warnings);
   if (in.app.retry.any() && PhaseOf(move.state) == Phase::kStopping) NoteEnding(in, move);
-  const bool launched = move.state == State::kDriverRequested;
-  if (!in.app.restart.by_tally || (!launched && move.state != State::kSchedulingFailure)) return;
-  Tally& tally = in.status.tally;
-  tally = {tally.submissions + 1, tally.executions + (launched ? 1 : 0), in.now};
+  CountSubmission(in.app.restart, in.status);
+  // A driver's progress goes out in one write. An outcome is stored before anything is done about it.
+  if (HasLiveDriver(move.state)) return std::nullopt;
+  return Decision();
 }
 
-void BeginAgain(Snapshot& in, const Restart& restart) {
+std::optional<Decision> Apply(Snapshot& in, const Restart& restart) {
   in.status.retries = NextRetries(in.app, in.status);
   if (in.status.current().state == State::kSuperseded) ForgetRun(in.status);
   BeginAttempt(in.status, restart.next, in.now, restart.cause, in.settings.trim_history);
-  FollowSpec(in.status, in.app.spec);
-  if (restart.cause.reason == kSuspended) SetWaiting(in.status, restart.cause, in.now);
+  FollowSpec(in.status, in.app.spec_digest);
+  if (restart.cause.reason == Reason::kSuspended) SetWaiting(in.status, restart.cause, in.now);
+  return Decision();
 }
 
-// With the timers that run whatever is being waited for.
-Wait WithTimers(const Snapshot& in, Wait wait) {
-  if (in.app.deleting) return wait;
-  const State state = in.status.current().state;
-  const absl::Time deadline = DeadlineOf(in.app, in.status);
-  if (PhaseOf(state) < Phase::kStopping && deadline > in.now) wait.until = std::min(wait.until, deadline);
-  return HasLiveDriver(state) ? WithBudgetRetry(in, wait) : wait;
+std::optional<Decision> Apply(Snapshot& in, const Admit& admit) {
+  SetWaiting(in.status, admit.cause, in.now, Admission::kAdmitted);
+  return Decision();
 }
 
+std::optional<Decision> Apply(Snapshot& in, Wait wait) {
+  // The deadline and a budget's retry have timers that run whatever is being waited for.
+  if (!in.app.deleting) {
+    const absl::Time deadline = DeadlineOf(in.app, in.status);
+    if (in.status.phase() < Phase::kStopping && deadline > in.now) wait.until = std::min(wait.until, deadline);
+    if (HasLiveDriver(in.status.current().state)) wait = WithBudgetRetry(in, std::move(wait));
+  }
+  SetWaiting(in.status, wait.cause, in.now, wait.admission, wait.position);
+  return Decision{.request = ResizeStep(in), .wake_at = wait.until};
+}
+
+std::optional<Decision> Apply(Snapshot& in, Proceed) { return Apply(in, Wait()); }
+std::optional<Decision> Apply(Snapshot&, Postpone postpone) { return Decision{.wake_at = postpone.until}; }
+std::optional<Decision> Apply(Snapshot&, const Request& request) { return Decision{.request = request}; }
+
+// Changes the snapshot's status, and returns the rest of the decision.
 Decision RunSteps(Snapshot& in) {
   Status& status = in.status;
   const bool unwritten = status.history.empty();
-  if (unwritten) Append(status, State::kSubmitted, in.now, {"", "The application was accepted."});
-  if (PhaseOf(status.current().state) == Phase::kInitializing)
-    FollowSpec(status, in.driver ? in.driver->spec : in.app.spec);
+  if (unwritten) Append(status, State::kSubmitted, in.now, {.message = "The application was accepted."});
+  if (status.phase() == Phase::kInitializing)
+    FollowSpec(status, in.driver ? in.driver->spec_digest : in.app.spec_digest);
   for (;;) {
-    KeepTime(in.app, status);
+    TrackFirstLaunch(in.app, status);
     const StepResult result = FirstResult(in);
-    if (const auto* move = std::get_if<MoveTo>(&result)) {
-      Move(in, *move);
-      // A driver's progress goes out in one write. An outcome is stored before anything is done about it.
-      if (HasLiveDriver(move->state)) continue;
-      return {.status = std::move(status)};
-    }
-    if (const auto* restart = std::get_if<Restart>(&result)) {
-      BeginAgain(in, *restart);
-      return {.status = std::move(status)};
-    }
-    if (const auto* announcement = std::get_if<Announce>(&result)) {
-      SetWaiting(status, announcement->cause, in.now);
-      return {.status = std::move(status)};
-    }
-    if (const auto* wait = std::get_if<Wait>(&result)) {
-      const Wait whole = WithTimers(in, *wait);
-      SetWaiting(status, whole.cause, in.now, whole.position);
-      return {.status = std::move(status), .wake_at = whole.until};
-    }
-    // Submitted alone is not worth a write.
-    if (unwritten && status.history.size() == 1) status.history.clear();
-    return {.status = std::move(status), .action = std::get<Action>(result)};
+    std::optional<Decision> decision = std::visit([&](const auto& each) { return Apply(in, each); }, result);
+    if (!decision) continue;
+    // Submitted alone is not worth a write, if more is about to happen.
+    const bool goes_on = std::holds_alternative<Request>(result) || std::holds_alternative<Postpone>(result);
+    if (unwritten && goes_on && status.history.size() == 1) status.history.clear();
+    return *std::move(decision);
   }
 }
 
 }  // namespace
 
 Decision Decide(Snapshot snapshot) {
-  // Executors that outlive their driver fail for that reason alone.
-  const bool was_live = snapshot.status.phase() < Phase::kStopping;
+  // Once the attempt has ended, executors fail only because their driver has gone.
+  const bool counts_failures = snapshot.status.phase() < Phase::kStopping;
+  ExcuseFailuresOfShutdown(snapshot);
   Decision decision = RunSteps(snapshot);
-  Status& status = decision.status;
-  KeepTime(snapshot.app, status);
-  // Not beside an action, which a stream of executors could otherwise put off for good.
-  if (decision.action) return decision;
-  if (snapshot.app.lists_executors) TrackExecutors(status, snapshot.executors, snapshot.settings.listed_executors);
-  if (was_live) status.executor_failures = WithFailures(status.executor_failures, snapshot.failed_executors);
+  decision.may_skip_oversized_status = snapshot.app.deleting;
+  Status& status = decision.status = std::move(snapshot.status);
+  TrackFirstLaunch(snapshot.app, status);
+  if (!decision.records_executors()) return decision;
+  if (snapshot.app.executor_report == ExecutorReport::kListEach)
+    TrackExecutors(status, snapshot.executors, snapshot.settings.listed_executors);
+  if (counts_failures) status.executor_failures = WithFailures(status.executor_failures, snapshot.failed_executors);
   return decision;
+}
+
+Status ExplainForbidden(const Snapshot& in, const std::string& error) {
+  Status status = in.status;
+  if (!status.history.empty()) SetWaiting(status, Cause{Reason::kForbidden, error}, in.now);
+  return status;
 }
 
 }  // namespace spark_operator::steps

@@ -5,36 +5,10 @@
 #include <string>
 #include <variant>
 
+#include "steps/application/requests.h"
 #include "steps/status.h"
 
 namespace spark_operator::steps {
-
-struct Action {
-  enum class Kind {
-    kAddFinalizer,
-    kRemoveFinalizer,
-    kDeleteApplication,
-    kLaunch,      // Create the companions (ConfigMaps, Service, claims), and the pod last.
-    kReadDriver,  // Ask the server, past the cache.
-    kDeleteCompanions,
-    kReleasePod,  // Take our finalizer off.
-    kDeletePod,
-    kForceDeletePod,
-    kStopSidecars,  // End a pod's containers but keep the pod and its logs.
-    kHoldPod,       // Put our finalizer on.
-    // A failure of the first two goes into the snapshot, and holds nothing up.
-    kCreateBudget,
-    kWithdrawBudget,
-    kDeleteBudget,
-    kNoteSpec,  // Store the spec's digest as the adopted one.
-    kDeletePodGroup,
-    kReadEvents,  // Those of the driver pod.
-  };
-  Kind kind;
-  std::string pod;  // Or the budget.
-
-  bool operator==(const Action&) const = default;
-};
 
 // Go on to the next step.
 struct Proceed {};
@@ -44,10 +18,11 @@ struct MoveTo {
   Cause cause;
   bool attach_driver_status = false;
   std::optional<int> exit_code;
+  std::string warnings;
 };
 
-// Store what is being waited for, and decide again.
-struct Announce {
+// Store that the queue has admitted the attempt, and decide again.
+struct Admit {
   Cause cause;
 };
 
@@ -56,20 +31,32 @@ struct Restart {
   Cause cause;
 };
 
-// Nothing more to do until something changes or the time comes. A cause appears in status.
+// Nothing more to do until something changes or the time comes. The cause replaces the one in status.
 struct Wait {
   absl::Time until = absl::InfiniteFuture();
   std::optional<Cause> cause;
+  Admission admission = Admission::kNone;
   int64_t position = 0;  // In the queue.
 };
 
-using StepResult = std::variant<Proceed, MoveTo, Restart, Announce, Wait, Action>;
+// The snapshot cannot be trusted yet. Status stays as it is.
+struct Postpone {
+  absl::Time until;
+};
 
-// Record the status, and only then perform the action. Decide again unless `wake_at` is set.
+using StepResult = std::variant<Proceed, MoveTo, Restart, Admit, Wait, Postpone, Request>;
+
+// The controller records the status, and only then performs the request. It decides again unless `wake_at` is set.
 struct Decision {
   Status status;
-  std::optional<Action> action;
+  std::optional<Request> request;
   std::optional<absl::Time> wake_at;
+  // If the final status is too large for etcd, skip it, so that the deletion can finish.
+  bool may_skip_oversized_status = false;
+
+  // Executors are left out of a status that precedes a request. Else a stream of them could put the request off for
+  // good.
+  bool records_executors() const { return !request || wake_at; }
 };
 
 }  // namespace spark_operator::steps

@@ -5,9 +5,9 @@
 namespace spark_operator::steps {
 namespace {
 
-StepResult LetGo(const Snapshot& in) {
-  if (in.driver && in.driver->has_finalizer) return Action{Action::Kind::kReleasePod, in.driver->pod.name};
-  if (in.app.has_finalizer) return Action{Action::Kind::kRemoveFinalizer};
+StepResult RemoveFinalizers(const Snapshot& in) {
+  if (in.driver && in.driver->has_finalizer) return request::ReleasePod{in.driver->pod.name};
+  if (in.app.has_finalizer) return request::RemoveFinalizer{};
   return Wait{};
 }
 
@@ -15,13 +15,13 @@ StepResult LetGo(const Snapshot& in) {
 
 StepResult DeletionStep(const Snapshot& in) {
   const State state = in.status.current().state;
-  if (state == State::kResourceReleased || in.app.orphaning) return LetGo(in);
+  if (state == State::kResourceReleased || in.app.orphaning) return RemoveFinalizers(in);
   if (in.driver && PhaseOf(state) < Phase::kStopping) {
     const auto ending = observers::DriverEnding(in.driver->pod);
     if (ending && ending->kind != observers::Ending::Kind::kDisrupted) return RecordEnding(*ending);
   }
   if (StepResult pending = ReleaseAttempt(in); !std::holds_alternative<Proceed>(pending)) return pending;
-  return MoveTo{State::kResourceReleased, {"Deleted", "The application was deleted."}};
+  return MoveTo{State::kResourceReleased, {Reason::kDeleted, "The application was deleted."}};
 }
 
 }  // namespace spark_operator::steps

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <vector>
 
-#include "observers/diagnosis.h"
+#include "steps/application/steps.h"
 
 namespace spark_operator::steps {
 namespace {
@@ -13,7 +13,7 @@ constexpr size_t kMaxBytes = 48 << 10;
 constexpr size_t kMaxCountedIds = 500;
 constexpr size_t kExecutorOverheadBytes = 16;
 
-// Spark deletes the executors that it has no more use for, so going is no failure in itself.
+// Spark deletes the executors that it no longer needs, so a vanished one takes the application's outcome.
 Executor::State StateOfVanished(const Status& status) {
   const Entry* ending = CurrentEnding(status);
   if (ending == nullptr || IsInterruption(ending->state)) return Executor::State::kUnknown;
@@ -61,13 +61,29 @@ ExecutorFailures WithFailures(ExecutorFailures known, std::vector<FailedExecutor
     ids.push_back(each.id);
     if (each.id < floor || std::ranges::binary_search(known.counted, each.id)) continue;
     ++known.count;
-    if (each.cause.reason == observers::kOutOfMemory) ++known.out_of_memory;
+    if (each.cause.reason == Reason::kOOMKilled) ++known.out_of_memory;
     known.last = Shortened(each.cause);
   }
   if (known.count == before) return known;
   std::ranges::sort(ids);
   known.counted.assign(ids.end() - static_cast<int64_t>(std::min(ids.size(), kMaxCountedIds)), ids.end());
   return known;
+}
+
+void ExcuseFailuresOfShutdown(Snapshot& in) {
+  if (!in.driver || !in.driver->pod.deletion) return;
+  const absl::Time began = in.driver->pod.deletion->began;
+  std::erase_if(in.failed_executors, [&](const FailedExecutor& each) { return each.at.value_or(began) >= began; });
+}
+
+std::optional<Request> ResizeStep(const Snapshot& in) {
+  if (in.status.phase() == Phase::kTerminated) return std::nullopt;
+  request::ResizeExecutors resize;
+  for (const UndersizedExecutor& executor : in.undersized_executors) {
+    if (!executor.resize_was_refused) resize.pods.push_back({executor.name, executor.wanted_limit});
+  }
+  if (resize.pods.empty()) return std::nullopt;
+  return resize;
 }
 
 }  // namespace spark_operator::steps

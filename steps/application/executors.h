@@ -14,4 +14,8 @@ void TrackExecutors(Status& status, const Executors& seen, size_t limit);
 // Counts each of `seen` once, however often it is shown.
 ExecutorFailures WithFailures(ExecutorFailures known, std::vector<FailedExecutor> seen);
 
+// Executors fail when their driver stops. So once the driver pod is being deleted, as in an eviction, this drops the
+// failures that are not known to be older. Counting them could end the attempt by a limit, and cost it its retry.
+void ExcuseFailuresOfShutdown(Snapshot& in);
+
 }  // namespace spark_operator::steps

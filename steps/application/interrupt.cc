@@ -1,3 +1,5 @@
+// What the owner can do to an attempt: suspend it, or edit its spec.
+
 #include "steps/application/observe.h"
 #include "steps/application/steps.h"
 
@@ -14,16 +16,24 @@ StepResult WhileSuspending(const Snapshot& in) {
 
 }  // namespace
 
+StepResult SuspendStep(const Snapshot& in) {
+  if (in.driver || in.driver_may_exist) return Proceed{};
+  if (in.app.suspended) return Wait{.cause = Suspension()};
+  if (in.app.on_suspend == OnSuspend::kStopAttempt && IsSuspended(in.status))
+    return MoveTo{State::kScheduledToRestart, {Reason::kResuming, "The application is resumed."}};
+  return Proceed{};
+}
+
 StepResult InterruptStep(const Snapshot& in) {
   const State state = in.status.current().state;
   if (state == State::kSuspending) return WhileSuspending(in);
-  if (in.app.suspension_stops && in.app.suspended && PhaseOf(state) < Phase::kStopping)
-    return MoveTo{State::kSuspending, {std::string(kSuspended), "The application is suspended, so its driver stops."}};
-  if (in.app.spec.empty() || state == State::kSuperseded) return Proceed{};
-  const std::string& launched = in.status.spec.empty() ? in.app.adopted_spec : in.status.spec;
-  if (launched.empty()) return Action{Action::Kind::kNoteSpec};
-  if (launched == in.app.spec) return Proceed{};
-  return MoveTo{State::kSuperseded, {"SpecChanged", "The spec was edited, so the application runs again."}};
+  if (in.app.is_stopped_by_suspension() && PhaseOf(state) < Phase::kStopping)
+    return MoveTo{State::kSuspending, {Reason::kSuspended, "The application is suspended, so its driver stops."}};
+  if (in.app.on_edit != OnEdit::kRerun || state == State::kSuperseded) return Proceed{};
+  const std::string& launched = in.status.spec_digest.empty() ? in.app.adopted_digest : in.status.spec_digest;
+  if (launched.empty()) return request::NoteAdoptedSpec{in.app.spec_digest};
+  if (launched == in.app.spec_digest) return Proceed{};
+  return MoveTo{State::kSuperseded, {Reason::kSpecChanged, "The spec was edited, so the application runs again."}};
 }
 
 }  // namespace spark_operator::steps

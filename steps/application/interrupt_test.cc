@@ -1,5 +1,6 @@
-// The policies that only Kubeflow's API has: reruns, suspension of a live driver, tallies, and the list of executors.
+// The policies that rerun on an edit, stop a live driver for a suspension, limit restarts in total, and list executors.
 
+#include "steps/application/admission.h"
 #include "steps/application/executors.h"
 #include "steps/application/testing/given.h"
 
@@ -9,16 +10,15 @@ namespace {
 using enum State;
 using observers::kNow;
 
-Given Tallied(std::initializer_list<State> states, int submissions = 1, int executions = 1) {
+Given Rerunning(std::initializer_list<State> states, int submissions = 1, int executions = 1) {
   return Given(states).And([&](Snapshot& s) {
-    s.app.restart = {.when = RestartPolicy::When::kOnFailure,
-                     .failure = {2, absl::Seconds(10)},
-                     .scheduling_failure = {1, absl::Seconds(100)},
-                     .by_tally = true};
+    s.app.restart = {RestartPolicy::When::kOnFailure, TotalRestarts{{2, absl::Seconds(10)}, {1, absl::Seconds(100)}}};
     s.app.retention.when = Retention::When::kIfEnded;
-    s.app.spec = s.status.spec = "a";
-    s.app.suspension_stops = s.app.runs_with_its_pod = true;
-    s.status.tally = {submissions, executions, kNow};
+    s.app.spec_digest = s.status.spec_digest = "a";
+    s.app.on_edit = OnEdit::kRerun;
+    s.app.on_suspend = OnSuspend::kStopAttempt;
+    s.app.running_when = DriverPodRuns{};
+    s.status.totals = {submissions, executions, kNow};
   });
 }
 
@@ -29,14 +29,14 @@ observers::Pod Exited(int code) {
   return pod;
 }
 
-void Edit(Snapshot& s) { s.app.spec = "b"; }
+void Edit(Snapshot& s) { s.app.spec_digest = "b"; }
 void Suspend(Snapshot& s) { s.app.suspended = true; }
-void Foreign(Snapshot& s) { s.status.spec.clear(); }
+void Foreign(Snapshot& s) { s.status.spec_digest.clear(); }
 
 TEST(InterruptStep, EndsAnAttemptForAnEditOrASuspension) {
-  const Given running = Tallied({kDriverRequested, kRunningHealthy}).Pod(observers::Running());
-  const Given ended = Tallied({kDriverRequested, kSucceeded, kTerminatedWithoutReleaseResources});
-  const auto noted = [](Snapshot& s) { s.app.adopted_spec = "a"; };
+  const Given running = Rerunning({kDriverRequested, kRunningHealthy}).Pod(observers::Running());
+  const Given ended = Rerunning({kDriverRequested, kSucceeded, kTerminatedWithoutReleaseResources});
+  const auto noted = [](Snapshot& s) { s.app.adopted_digest = "a"; };
   Check({
       {"nothing changed", running, "wait inf"},
       {"an edit", running.And(Edit), "Superseded"},
@@ -47,59 +47,70 @@ TEST(InterruptStep, EndsAnAttemptForAnEditOrASuspension) {
       {"another operator's attempt", ended.And(Foreign).And(Edit), "note-spec"},
       {"once noted", ended.And(Foreign).And(noted), "wait inf"},
       {"and then edited", ended.And(Foreign).And(noted).And(Edit), "Superseded"},
-      {"the driver is stopped", Tallied({kDriverRequested, kSuspending}).Pod(observers::Running()), "delete-pod"},
-      {"unless it has finished", Tallied({kDriverRequested, kSuspending}).Pod(Exited(0)), "Succeeded"},
-      {"then it waits", Tallied({kDriverRequested, kSuspending}).Swept().And(Suspend),
+      {"the driver is stopped", Rerunning({kDriverRequested, kSuspending}).Pod(observers::Running()), "delete-pod"},
+      {"unless it has finished", Rerunning({kDriverRequested, kSuspending}).Pod(Exited(0)), "Succeeded"},
+      {"then it waits", Rerunning({kDriverRequested, kSuspending}).Released().And(Suspend),
        "ScheduledToRestart for Suspended"},
   });
 }
 
 TEST(TimeoutStep, SparesAQueuedDriverAndCountsAnAdoptedOnesTimeFromNow) {
-  const Given late = Tallied({kDriverRequested}).Pod({.name = "p"}).After(9000);
+  const Given late = Rerunning({kDriverRequested}).Pod({.name = "p"}).After(9000);
   Check({
       {"ours", late, "DriverStartTimedOut"},
       {"queued", late.And([](Snapshot& s) { s.app.timeouts.may_queue = true; }), "wait inf"},
       {"adopted", late.And(Foreign).And([](Snapshot& s) {
-         s.app.adopted_spec = "a";
+         s.app.adopted_digest = "a";
          s.inherited_at = s.now;
        }),
        "wait 5m"},
   });
 }
 
-TEST(Decide, ClearsTheTallyForAnEditAndKeepsItForASuspension) {
-  const Status edited = Decide(Tallied({kDriverRequested, kSuperseded}).Swept().And(Edit)).status;
-  EXPECT_EQ(edited.tally, Tally());
-  EXPECT_EQ(edited.spec, "b");
+TEST(Decide, ClearsTheTotalsForAnEditAndKeepsItForASuspension) {
+  const Status edited = Decide(Rerunning({kDriverRequested, kSuperseded}).Released().And(Edit)).status;
+  EXPECT_EQ(edited.totals, Totals());
+  EXPECT_EQ(edited.spec_digest, "b");
   EXPECT_EQ(edited.attempt.id, 1);
-  EXPECT_EQ(Decide(Tallied({kDriverRequested, kSuspending}).Swept()).status.tally.executions, 1);
+  EXPECT_EQ(Decide(Rerunning({kDriverRequested, kSuspending}).Released()).status.totals.executions, 1);
 }
 
 TEST(Decide, TakesTheSpecOfADriverThatWasLaunchedBeforeACrashAndAnEdit) {
-  const Given found =
-      Tallied({kScheduledToRestart}).Pod(observers::Running()).And(Edit).And([](Snapshot& s) { s.driver->spec = "a"; });
+  const Given found = Rerunning({kScheduledToRestart}).Pod(observers::Running()).And(Edit).And([](Snapshot& s) {
+    s.driver->spec_digest = "a";
+  });
   EXPECT_EQ(Outcome(found), "DriverRequested RunningHealthy Superseded");
 }
 
-TEST(CleanupStep, RetriesByTheTally) {
+TEST(CleanupStep, RetriesByTheTotals) {
   const auto failed = [](int submissions, int executions) {
-    return Tallied({kDriverRequested, kFailed}, submissions, executions).Pod(Exited(1), false);
+    return Rerunning({kDriverRequested, kFailed}, submissions, executions).Pod(Exited(1), false);
   };
   Check({
       {"the pause grows", failed(3, 2), "wait 30s for BackingOff"},
       {"up to a cap", failed(1000, 2), "wait 5m for BackingOff"},
-      {"and counts from the submission", failed(3, 2).After(30), "sweep"},
-      {"a suspension cuts it short", failed(3, 2).And(Suspend), "sweep"},
+      {"and counts from the submission", failed(3, 2).After(30), "delete-companions"},
+      {"a suspension cuts it short", failed(3, 2).And(Suspend), "delete-companions"},
       {"N retries allow N+1 runs", failed(3, 3), "TerminatedWithoutReleaseResources"},
-      {"no limit means no retry", failed(1, 1).And([](Snapshot& s) { s.app.restart.failure.limit.reset(); }),
+      {"no limit means no retry", failed(1, 1).And([](Snapshot& s) { s.app.restart.counting = TotalRestarts{}; }),
        "TerminatedWithoutReleaseResources"},
       {"a group goes though all else stays", failed(3, 3).And([](Snapshot& s) { s.app.has_pod_group = true; }),
        "delete-group"},
-      {"a failed submission", Tallied({kSchedulingFailure}, 1, 0).Swept(), "wait 1m40s for BackingOff"},
-      {"earlier submissions count", Tallied({kSchedulingFailure}, 2, 1).Swept(), "ResourceReleased"},
+      {"a failed submission", Rerunning({kSchedulingFailure}, 1, 0).Released(), "wait 1m40s for BackingOff"},
+      {"earlier submissions count", Rerunning({kSchedulingFailure}, 2, 1).Released(), "ResourceReleased"},
       {"a driver that was given up on goes at once",
-       Tallied({kDriverRequested, kDriverStartTimedOut}).Pod(observers::Running()), "delete-pod"},
+       Rerunning({kDriverRequested, kDriverStartTimedOut}).Pod(observers::Running()), "delete-pod"},
   });
+}
+
+TEST(Queue, FreesTheSlotDuringARetryIntervalWhateverStatusSaysOfTheWait) {
+  const auto holds_room = [](const Given& in) { return QueueEntryFor(in.app, in.status, false).has_value(); };
+  Given failed = Rerunning({kDriverRequested, kFailed});
+  EXPECT_FALSE(holds_room(failed));
+  EXPECT_FALSE(holds_room(Rerunning({kSchedulingFailure}, 1, 0)));
+  EXPECT_TRUE(holds_room(Rerunning({kDriverRequested, kFailed}, 3, 3))) << "the last attempt, until it is cleaned up";
+  failed.status.history.back().at += absl::Minutes(1);
+  EXPECT_TRUE(holds_room(failed)) << "the interval passed while it ran, so it goes on at once";
 }
 
 TEST(TrackExecutors, ListsLiveOnesFirstAndSettles) {

@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "steps/application/executors.h"
 #include "steps/application/release.h"
+#include "steps/application/restart.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {
@@ -11,37 +12,36 @@ absl::Time DeadlineOf(const Application& app, const Status& status) {
   return status.first_launch ? *status.first_launch + app.limits.deadline : absl::InfiniteFuture();
 }
 
-void KeepTime(const Application& app, Status& status) {
+void TrackFirstLaunch(const Application& app, Status& status) {
   if (status.history.empty()) return;
-  if (IsSuspended(status) || IsInterruption(status.current().state)) {
-    status.first_launch.reset();
-  } else if (!status.first_launch && app.limits.deadline != absl::InfiniteDuration() &&
-             PhaseOf(status.current().state) < Phase::kStopping) {
-    if (const Entry* launch = CurrentLaunch(status)) status.first_launch = launch->at;
-  }
+  if (IsSuspended(status) || IsInterruption(status.current().state)) return status.first_launch.reset();
+  const Entry* launch = status.first_launch ? nullptr : CurrentLaunch(status);
+  // A launch whose time is not stored lies in the infinite future.
+  if (launch == nullptr || launch->at == absl::InfiniteFuture()) return;
+  const bool has_deadline = status.phase() < Phase::kStopping && app.limits.deadline != absl::InfiniteDuration();
+  if (has_deadline || (status.phase() == Phase::kStopping && NextAttempt(app, status)))
+    status.first_launch = launch->at;
 }
 
-bool IsCutShort(const Entry& ending) {
-  return ending.cause.reason == kRunDeadlineExceeded || ending.cause.reason == kTooManyExecutorFailures;
+bool EndedByLimit(const Entry& ending) {
+  return ending.cause.reason == Reason::kRunDeadlineExceeded || ending.cause.reason == Reason::kTooManyExecutorFailures;
 }
 
 StepResult LimitStep(const Snapshot& in) {
-  // What a driver did, or may have done, is recorded first.
+  // A driver that exists, may exist or has ended is recorded first, by a later step.
   const bool awaits_launch = PhaseOf(in.status.current().state) == Phase::kInitializing;
   if (awaits_launch ? in.driver || in.driver_may_exist : !in.driver || HasEnded(*in.driver)) return Proceed{};
   if (in.now >= DeadlineOf(in.app, in.status)) {
-    return MoveTo{State::kFailed,
-                  {std::string(kRunDeadlineExceeded),
-                   absl::StrCat("The application did not finish within ", absl::FormatDuration(in.app.limits.deadline),
-                                " of its first launch.")}};
+    const std::string message = absl::StrCat("The application did not finish within ",
+                                             absl::FormatDuration(in.app.limits.deadline), " of its first launch.");
+    return GiveUp(in, {State::kFailed, {Reason::kRunDeadlineExceeded, message}});
   }
   if (!in.app.limits.executor_failures) return Proceed{};
   const ExecutorFailures failures = WithFailures(in.status.executor_failures, in.failed_executors);
   if (failures.count <= *in.app.limits.executor_failures) return Proceed{};
-  return MoveTo{State::kFailed,
-                {std::string(kTooManyExecutorFailures),
-                 absl::StrCat("Failed executors: ", failures.count, ", where ", *in.app.limits.executor_failures,
-                              " may fail. ", failures.last.message)}};
+  const std::string message = absl::StrCat("Failed executors: ", failures.count, ", where ",
+                                           *in.app.limits.executor_failures, " may fail. ", failures.last.message);
+  return GiveUp(in, {State::kFailed, {Reason::kTooManyExecutorFailures, message}});
 }
 
 }  // namespace spark_operator::steps

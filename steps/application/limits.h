@@ -6,16 +6,14 @@
 
 namespace spark_operator::steps {
 
-inline constexpr std::string_view kRunDeadlineExceeded = "RunDeadlineExceeded";
-inline constexpr std::string_view kTooManyExecutorFailures = "TooManyExecutorFailures";
-
 // The infinite future if there is none, or its clock has not started.
 absl::Time DeadlineOf(const Application& app, const Status& status);
 
-// Starts the deadline's clock at a launch, and stops it for a suspension.
-void KeepTime(const Application& app, Status& status);
+// Notes the launch that a deadline counts from, and forgets it at a suspension or a rerun. Without a deadline it is
+// noted only before a retry, which would overwrite it: a deadline may be added later.
+void TrackFirstLaunch(const Application& app, Status& status);
 
 // The attempt was ended by a limit, and not by its driver.
-bool IsCutShort(const Entry& ending);
+bool EndedByLimit(const Entry& ending);
 
 }  // namespace spark_operator::steps

@@ -15,26 +15,27 @@ MoveTo RecordEnding(const observers::Ending& ending) {
 
 StepResult ObserveStep(const Snapshot& in) {
   if (!in.driver) {
-    if (!in.driver_is_absent) return Action{Action::Kind::kReadDriver};
-    return MoveTo{State::kFailed, {"DriverLost", "The driver pod was removed before its outcome could be read."}};
+    if (!in.driver_is_absent) return request::FindDriver{};
+    return MoveTo{State::kFailed,
+                  {Reason::kDriverLost, "The driver pod was removed before its outcome could be read."}};
   }
   const observers::Pod& pod = in.driver->pod;
   if (const auto ending = observers::DriverEnding(pod)) return RecordEnding(*ending);
   if (pod.deletion) {
     std::string message = "The driver pod was deleted, and its node has yet to stop it.";
     if (pod.disruption) message += " " + observers::DisruptionCause("It", pod, pod.disruption->cause).message;
-    return Wait{.cause = Cause{std::string(kDriverTerminating), message}};
+    return Wait{.cause = Cause{Reason::kDriverTerminating, message}};
   }
   const State state = in.status.current().state;
-  if (in.app.runs_with_its_pod) {
+  if (std::holds_alternative<DriverPodRuns>(in.app.running_when)) {
     if (PhaseOf(state) == Phase::kRunning || pod.phase != observers::Pod::Phase::kRunning) return Proceed{};
-    return MoveTo{State::kRunningHealthy, {"", "The driver is running."}};
+    return MoveTo{State::kRunningHealthy, {.message = "The driver is running."}};
   }
   if (state == State::kDriverRequested && observers::DriverHasStarted(pod)) {
-    return MoveTo{State::kDriverStarted, {"", "The driver has started."}};
+    return MoveTo{State::kDriverStarted, {.message = "The driver has started."}};
   }
   if (state == State::kDriverStarted && observers::DriverIsReady(pod)) {
-    return MoveTo{State::kDriverReady, {"", "The driver is ready."}};
+    return MoveTo{State::kDriverReady, {.message = "The driver is ready."}};
   }
   return Proceed{};
 }

@@ -7,10 +7,11 @@
 namespace spark_operator::steps {
 namespace {
 
-// The kubelet alternates between these two, and the first says more.
-Cause Steadied(const Cause& cause, const Status& status) {
-  const bool backs_off = cause.reason == "ImagePullBackOff";
-  return backs_off && status.waiting && status.waiting->cause.reason == "ErrImagePull" ? status.waiting->cause : cause;
+// The kubelet alternates between ErrImagePull and ImagePullBackOff. Status keeps the first, which says more.
+Cause WithoutBackOff(const Cause& cause, const Status& status) {
+  const bool backs_off = cause.reason == Reason::kImagePullBackOff;
+  return backs_off && status.waiting && status.waiting->cause.reason == Reason::kErrImagePull ? status.waiting->cause
+                                                                                              : cause;
 }
 
 }  // namespace
@@ -18,7 +19,7 @@ Cause Steadied(const Cause& cause, const Status& status) {
 std::optional<Cause> ObstacleOf(const Snapshot& in) {
   const observers::Pod& pod = in.driver->pod;
   if (observers::IsBeingSetUp(pod)) return in.events ? in.events->obstacle : std::nullopt;
-  return observers::DriverObstacle(pod).transform([&](const Cause& cause) { return Steadied(cause, in.status); });
+  return observers::DriverObstacle(pod).transform([&](const Cause& cause) { return WithoutBackOff(cause, in.status); });
 }
 
 Wait WaitForExecutors(const Snapshot& in) {
@@ -27,10 +28,10 @@ Wait WaitForExecutors(const Snapshot& in) {
   const bool has_enough = in.ready_executors > 0 && PhaseOf(in.status.current().state) == Phase::kRunning;
   if (!in.stuck_executor || has_enough) return {};
   const absl::Time due = in.stuck_executor->created + kUsualWait;
-  return in.now < due ? Wait{due} : Wait{.cause = Steadied(in.stuck_executor->cause, in.status)};
+  return in.now < due ? Wait{due} : Wait{.cause = WithoutBackOff(in.stuck_executor->cause, in.status)};
 }
 
-absl::Time NextLookAtEvents(const Snapshot& in) {
+absl::Time NextEventsRead(const Snapshot& in) {
   constexpr absl::Duration kUsualSetUp = absl::Seconds(5);
   if (!observers::IsBeingSetUp(in.driver->pod)) return absl::InfiniteFuture();
   const absl::Time since = in.driver->pod.scheduled_at.value_or(in.status.current().at);

@@ -8,13 +8,14 @@
 
 namespace spark_operator::steps {
 
-// The snapshot has a driver.
+// What keeps the snapshot's driver, which must exist, from starting.
 std::optional<Cause> ObstacleOf(const Snapshot& in);
 
-// Its cause is set once the executors have been stuck for longer than a busy cluster explains.
+// The wait has a cause once the executors have been stuck for longer than a busy cluster explains.
 Wait WaitForExecutors(const Snapshot& in);
 
-// When the Events are next worth a request. Never, unless the pod is on a node and will not say why it is not starting.
-absl::Time NextLookAtEvents(const Snapshot& in);
+// When to read the driver's Events. Never, unless the pod is on a node and its status does not say why it is not
+// starting.
+absl::Time NextEventsRead(const Snapshot& in);
 
 }  // namespace spark_operator::steps

@@ -6,35 +6,33 @@
 namespace spark_operator::steps {
 namespace {
 
-using Kind = Action::Kind;
-
 StepResult StopPod(const Snapshot& in, const observers::Pod& pod) {
   // Grace counts from the deletion, however long the pod has run.
   const absl::Time force_at = (pod.deletion ? pod.deletion->began : in.now) + in.app.timeouts.force_deletion;
-  if (in.now >= force_at) return Action{Kind::kForceDeletePod, pod.name};
-  if (!pod.deletion) return Action{Kind::kDeletePod, pod.name};
+  if (in.now >= force_at) return request::DeletePod{.name = pod.name, .force = true};
+  if (!pod.deletion) return request::DeletePod{pod.name};
   return WaitForStop(pod, force_at);
 }
 
 // The finalizer comes off first, because a finished pod without one is deleted in a single step.
 StepResult RemoveStoppedPod(const Driver& driver) {
-  if (driver.has_finalizer) return Action{Kind::kReleasePod, driver.pod.name};
-  if (!driver.pod.deletion) return Action{Kind::kDeletePod, driver.pod.name};
+  if (driver.has_finalizer) return request::ReleasePod{driver.pod.name};
+  if (!driver.pod.deletion) return request::DeletePod{driver.pod.name};
   return Proceed{};
 }
 
 }  // namespace
 
 StepResult ReleaseAttempt(const Snapshot& in) {
-  if (!in.driver && !in.driver_is_absent) return Action{Kind::kReadDriver};
+  if (!in.driver && !in.driver_is_absent) return request::FindDriver{};
   if (in.driver && !in.driver->pod.stopped()) return StopPod(in, in.driver->pod);
   // The pod lists its companions, so it outlives them: after a crash it still says what is left.
-  if (!in.companions_deleted) return Action{Kind::kDeleteCompanions};
+  if (!in.companions_deleted) return request::DeleteCompanions{};
   return in.driver ? RemoveStoppedPod(*in.driver) : Proceed{};
 }
 
 Wait WaitForStop(const observers::Pod& pod, absl::Time until) {
-  return {until, Cause{std::string(kDriverTerminating), "Waiting for the driver pod " + pod.name + " to stop."}};
+  return {until, Cause{Reason::kDriverTerminating, "Waiting for the driver pod " + pod.name + " to stop."}};
 }
 
 bool HasEnded(const Driver& driver) { return observers::DriverEnding(driver.pod).has_value(); }

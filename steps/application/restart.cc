@@ -2,90 +2,110 @@
 
 #include <algorithm>
 
-#include "steps/application/limits.h"
 #include "steps/application/retries.h"
+#include "steps/visit.h"
 
 namespace spark_operator::steps {
 namespace {
 
-bool Wanted(RestartPolicy::When when, State ending) {
-  using When = RestartPolicy::When;
+using When = RestartPolicy::When;
+
+bool RestartsAfter(When when, State ending) {
   return when == When::kAlways || (when == When::kOnFailure && IsFailure(ending)) ||
          (when == When::kOnInfrastructureFailure && IsInfrastructureFailure(ending));
 }
 
-const RestartPolicy::Rule& RuleFor(const RestartPolicy& policy, State ending) {
-  return ending == State::kSchedulingFailure ? policy.scheduling_failure : policy.failure;
+const TotalRestarts::Rule& RuleFor(const TotalRestarts& rules, State ending) {
+  return ending == State::kSchedulingFailure ? rules.scheduling_failure : rules.failure;
 }
 
-bool TallyAllows(const RestartPolicy& policy, const Status& status, State ending) {
-  const Tally& tally = status.tally;
-  const int64_t count =
-      (ending == State::kSchedulingFailure ? tally.submissions : tally.executions) - status.retries.disruptions;
-  return policy.when == RestartPolicy::When::kAlways || count <= RuleFor(policy, ending).limit.value_or(-1);
-}
-
-}  // namespace
-
-// From the launch, so that neither the back-off nor a failing launch counts as time well spent.
-bool ClearsCounters(const RestartPolicy& policy, const Status& status) {
-  const Entry* launch = CurrentLaunch(status);
-  // An ending whose time is not stored lies in the infinite future.
-  return launch != nullptr && policy.reset_after != absl::InfiniteDuration() &&
-         status.current().at - launch->at >= policy.reset_after;
-}
-
-std::optional<Attempt> NextAttempt(const Application& app, const Status& status) {
-  const RestartPolicy& policy = app.restart;
+std::optional<Attempt> NextWithin(const TotalRestarts& rules, When when, const Status& status) {
   const State ending = status.current().state;
-  const Attempt uncounted = {.id = status.attempt.id + 1};
-  if (IsInterruption(ending) && !app.deleting) return uncounted;
-  // An attempt that ran is followed by one that reports a newly broken spec. That one is the last.
-  if (app.deleting || (app.problem && CurrentLaunch(status) == nullptr)) return std::nullopt;
-  if (status.current().cause.reason == kRunDeadlineExceeded || !WhyFinal(app, status).empty()) return std::nullopt;
-  if (DrawsOnDisruptions(app, status)) {
-    Attempt same = ClearsCounters(policy, status) ? Attempt() : status.attempt;
-    same.id = uncounted.id;
-    return same;
-  }
-  if (!Wanted(policy.when, ending)) return std::nullopt;
-  if (policy.by_tally) return TallyAllows(policy, status, ending) ? std::optional(uncounted) : std::nullopt;
+  const int64_t total = ending == State::kSchedulingFailure ? status.totals.submissions : status.totals.executions;
+  const int64_t counted = total - status.retries.disruptions;
+  if (when != When::kAlways && counted > RuleFor(rules, ending).limit.value_or(-1)) return std::nullopt;
+  return Attempt{.id = status.attempt.id + 1};
+}
 
+std::optional<Attempt> NextWithin(const ConsecutiveRestarts& rules, bool clears_counters, const Status& status) {
+  const State ending = status.current().state;
   const bool unscheduled = ending == State::kSchedulingFailure;
   Attempt next{.id = status.attempt.id + 1, .restarts = 1};
-  if (!ClearsCounters(policy, status)) {
+  if (!clears_counters) {
     next.restarts = status.attempt.restarts + 1;
     next.failures = IsFailure(ending) ? status.attempt.failures + 1 : 0;
     next.scheduling_failures = unscheduled ? status.attempt.scheduling_failures + 1 : 0;
   }
   bool allowed = true;
-  if (unscheduled && policy.scheduling_failure.limit) {
-    allowed = next.scheduling_failures <= *policy.scheduling_failure.limit;
-  } else if (IsFailure(ending) && policy.failure.limit) {
-    allowed = next.failures <= *policy.failure.limit;
+  if (unscheduled && rules.scheduling_failure.limit) {
+    allowed = next.scheduling_failures <= *rules.scheduling_failure.limit;
+  } else if (IsFailure(ending) && rules.failure.limit) {
+    allowed = next.failures <= *rules.failure.limit;
   }
-  return allowed && next.restarts <= policy.limit ? std::optional(next) : std::nullopt;
+  return allowed && next.restarts <= rules.limit ? std::optional(next) : std::nullopt;
 }
 
-absl::Duration Backoff(const RestartPolicy& policy, State ending) {
-  if (policy.by_tally) return absl::ZeroDuration();
-  if (ending == State::kSchedulingFailure && policy.scheduling_failure.backoff)
-    return *policy.scheduling_failure.backoff;
-  return IsFailure(ending) ? policy.failure.backoff.value_or(policy.backoff) : policy.backoff;
+}  // namespace
+
+// The time counts from the launch, so neither the back-off nor a failing launch is part of it.
+bool ClearsCounters(const RestartPolicy& policy, const Status& status) {
+  const auto* rules = std::get_if<ConsecutiveRestarts>(&policy.counting);
+  const Entry* launch = CurrentLaunch(status);
+  // An ending whose time is not stored lies in the infinite future.
+  return rules != nullptr && launch != nullptr && rules->reset_after != absl::InfiniteDuration() &&
+         status.current().at - launch->at >= rules->reset_after;
+}
+
+std::optional<Attempt> NextAttempt(const Application& app, const Status& status) {
+  const RestartPolicy& policy = app.restart;
+  const Entry& ending = status.current();
+  if (app.deleting) return std::nullopt;
+  if (IsInterruption(ending.state)) return Attempt{.id = status.attempt.id + 1};
+  // If an edit breaks the spec of a running attempt, one more attempt reports that, and is the last.
+  if (app.problem && CurrentLaunch(status) == nullptr) return std::nullopt;
+  if (ending.cause.reason == Reason::kRunDeadlineExceeded || WhyFinal(app, status) != FinalBecause::kNotFinal)
+    return std::nullopt;
+  if (UsesDisruptionRetry(app, status)) {
+    Attempt same = ClearsCounters(policy, status) ? Attempt() : status.attempt;
+    same.id = status.attempt.id + 1;
+    return same;
+  }
+  if (!RestartsAfter(policy.when, ending.state)) return std::nullopt;
+  return Visit(
+      policy.counting, [&](const TotalRestarts& rules) { return NextWithin(rules, policy.when, status); },
+      [&](const ConsecutiveRestarts& rules) { return NextWithin(rules, ClearsCounters(policy, status), status); });
+}
+
+void CountSubmission(const RestartPolicy& policy, Status& status) {
+  const Entry& entry = status.current();
+  const bool launched = entry.state == State::kDriverRequested;
+  if (!std::holds_alternative<TotalRestarts>(policy.counting)) return;
+  if (!launched && entry.state != State::kSchedulingFailure) return;
+  status.totals = {status.totals.submissions + 1, status.totals.executions + (launched ? 1 : 0), entry.at};
+}
+
+std::optional<absl::Duration> Backoff(const RestartPolicy& policy, State ending) {
+  const auto* rules = std::get_if<ConsecutiveRestarts>(&policy.counting);
+  if (rules == nullptr) return std::nullopt;
+  if (ending == State::kSchedulingFailure && rules->scheduling_failure.backoff)
+    return rules->scheduling_failure.backoff;
+  return IsFailure(ending) ? rules->failure.backoff.value_or(rules->backoff) : rules->backoff;
 }
 
 absl::Time LaunchDue(const RestartPolicy& policy, const Status& status) {
   if (status.history.empty() || status.current().state != State::kScheduledToRestart) return absl::InfinitePast();
   const Entry* ending = PreviousEnding(status);
-  return status.current().at + Backoff(policy, ending != nullptr ? ending->state : State::kSucceeded);
+  const std::optional<absl::Duration> backoff = Backoff(policy, ending != nullptr ? ending->state : State::kSucceeded);
+  return backoff ? status.current().at + *backoff : absl::InfinitePast();
 }
 
-absl::Time KeptUntil(const RestartPolicy& policy, const Status& status) {
+absl::Time RetryIntervalEnd(const RestartPolicy& policy, const Status& status) {
   constexpr absl::Duration kGrowsUpTo = absl::Minutes(5);
+  const auto* rules = std::get_if<TotalRestarts>(&policy.counting);
   const State ending = status.current().state;
-  if (!policy.by_tally || !IsFailure(ending) || !status.tally.last_submission) return absl::InfinitePast();
-  const absl::Duration step = RuleFor(policy, ending).backoff.value_or(policy.backoff);
-  return *status.tally.last_submission + std::min(step * status.tally.submissions, std::max(step, kGrowsUpTo));
+  if (rules == nullptr || !IsFailure(ending) || !status.totals.last_submission) return absl::InfinitePast();
+  const absl::Duration step = RuleFor(*rules, ending).interval;
+  return *status.totals.last_submission + std::min(step * status.totals.submissions, std::max(step, kGrowsUpTo));
 }
 
 const Entry* FinalOutcome(const Application& app, const Status& status) {

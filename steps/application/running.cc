@@ -17,11 +17,12 @@ State StateFor(State state, int ready, const ExecutorThresholds& wanted) {
 
 StepResult RunningStep(const Snapshot& in) {
   const State state = in.status.current().state;
-  if (state < State::kDriverReady) return Proceed{};
-  const State next = StateFor(state, in.ready_executors, in.app.executors);
+  const auto* thresholds = std::get_if<ExecutorThresholds>(&in.app.running_when);
+  if (thresholds == nullptr || state < State::kDriverReady) return Proceed{};
+  const State next = StateFor(state, in.ready_executors, *thresholds);
   if (next == state) return Proceed{};
-  if (in.app.executors.initial <= 0) return MoveTo{next, {"", "The application is running."}};
-  return MoveTo{next, {"", absl::StrCat("Executors ready: ", in.ready_executors, ".")}};
+  if (thresholds->initial <= 0) return MoveTo{next, {.message = "The application is running."}};
+  return MoveTo{next, {.message = absl::StrCat("Executors ready: ", in.ready_executors, ".")}};
 }
 
 }  // namespace spark_operator::steps

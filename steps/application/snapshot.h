@@ -6,24 +6,25 @@
 #include <vector>
 
 #include "observers/pod.h"
-#include "steps/application/admission.h"
 #include "steps/application/application.h"
+#include "steps/queue/queue.h"
+#include "steps/refusal.h"
 #include "steps/status.h"
 
 namespace spark_operator::steps {
 
 struct Driver {
   observers::Pod pod;
-  std::string status;  // Opaque here. It is attached to the entry of an ending.
+  std::string status;  // The pod's status as JSON, which is attached to the entry of an ending.
   bool has_finalizer = false;
-  bool told_to_stop = false;  // By StopSidecars.
-  std::string spec;           // The digest that it was built from, if it says.
+  bool told_to_stop = false;  // By request::StopContainers.
+  bool is_foreign = false;    // Another operator launched it, and we have yet to adopt it.
+  std::string spec_digest;    // Of the spec that it was built from, if it says.
 };
 
 // The latest of this attempt's failed launches.
 struct LaunchFailure {
-  Cause cause;
-  bool permanent = false;
+  Refusal refusal;
   int count = 0;
   absl::Time first_at;
   absl::Time at;
@@ -38,12 +39,12 @@ struct Budget {
 
 // The latest of the failed changes to a live driver's budget.
 struct BudgetFailure {
-  Cause cause;
+  std::string error;
   int count = 0;
   absl::Time at;
 };
 
-// The latest look at the driver's Events.
+// The latest reading of the driver's Events.
 struct EventReading {
   std::optional<Cause> obstacle;
   absl::Time read_at;
@@ -52,7 +53,7 @@ struct EventReading {
 struct FailedExecutor {
   int64_t id = 0;
   Cause cause;
-  absl::Time at;
+  std::optional<absl::Time> at;
 };
 
 struct StuckExecutor {
@@ -60,6 +61,13 @@ struct StuckExecutor {
   absl::Time created;
 
   bool operator==(const StuckExecutor&) const = default;
+};
+
+// A live executor whose memory limit is below the one that the spec asks for.
+struct UndersizedExecutor {
+  std::string name;
+  std::string wanted_limit;
+  bool resize_was_refused = false;
 };
 
 // The operator's own settings.
@@ -76,21 +84,29 @@ struct Snapshot {
   Application app;
   Status status;
 
+  // What the caches show.
   std::optional<Driver> driver;  // This attempt's.
-  std::optional<Driver> stray;   // An earlier attempt's that is not done with.
+  std::optional<Driver> stray;   // An earlier attempt's that still needs stopping or releasing.
   int ready_executors = 0;
   Executors executors;                           // This attempt's, if the application lists them.
   std::vector<FailedExecutor> failed_executors;  // This attempt's, whether status counts them yet or not.
   std::optional<StuckExecutor> stuck_executor;   // The oldest that cannot start.
+  std::vector<UndersizedExecutor> undersized_executors;
   std::optional<Budget> budget;
-  std::optional<QueuePlace> queue;  // Before a launch, in a namespace with limits.
-  bool was_queued = false;          // Even if the limits have gone since.
-  // When this process first saw an attempt that it did not launch.
-  absl::Time inherited_at = absl::InfinitePast();
+  std::optional<QueuePlace> queue;   // Before a launch, in a namespace with limits.
+  bool queue_is_incomplete = false;  // The applications of another API, which share the queue, are still being listed.
+  bool watch_is_failing = false;
+
+  // What this process remembers of the attempt.
+  bool was_queued = false;                         // Even if the limits have gone since.
+  absl::Time inherited_at = absl::InfinitePast();  // When it first saw an attempt that it did not launch.
 
   // What the requests so far have shown.
-  bool driver_is_absent = false;  // The server said so, not just the cache.
-  bool driver_may_exist = false;  // A request to create it got no answer.
+  std::string unread_defaults;       // The ConfigMap with spark-defaults.conf, until it has been read.
+  bool driver_is_absent = false;     // The server said so, not just the cache.
+  bool driver_may_exist = false;     // A request to create it got no answer.
+  bool driver_is_confirmed = false;  // It was read from the server in this reconcile.
+  bool status_is_complete = false;
   bool companions_deleted = false;
   bool pod_group_deleted = false;
   std::optional<LaunchFailure> launch_failure;

@@ -9,6 +9,11 @@ namespace spark_operator::steps {
 // Runs the steps for the snapshot's status until one of them needs a request or has to wait.
 Decision Decide(Snapshot snapshot);
 
+// The status that shows why the server forbids a request. Missing rights or a policy can block one for good.
+Status ExplainForbidden(const Snapshot& in, const std::string& error);
+
+// Decides nothing while the queue does not know all its applications.
+StepResult AwaitQueueStep(const Snapshot& in);
 // Stops a driver that an earlier attempt left behind, so that two never run together.
 StepResult StrayStep(const Snapshot& in);
 // Holds back the launch of a suspended application.
@@ -19,7 +24,7 @@ StepResult ValidateStep(const Snapshot& in);
 StepResult LimitStep(const Snapshot& in);
 // Records a driver that exists, and otherwise waits out the back-off.
 StepResult InitStep(const Snapshot& in);
-// Waits for the application's turn.
+// Waits until the queue admits the attempt.
 StepResult QueueStep(const Snapshot& in);
 // Asks for the driver until it exists or cannot.
 StepResult LaunchStep(const Snapshot& in);
@@ -41,7 +46,13 @@ StepResult TimeoutStep(const Snapshot& in);
 StepResult CleanupStep(const Snapshot& in);
 // After the end: sidecars, the retention period and the time to live.
 StepResult TerminatedStep(const Snapshot& in);
-// The application is being deleted: releases its objects, then lets it go.
+// The application is being deleted: releases its objects, then takes the finalizer off.
 StepResult DeletionStep(const Snapshot& in);
+
+// Fails an attempt whose driver has not been seen to end, but only once the server has confirmed how the driver is.
+StepResult GiveUp(const Snapshot& in, MoveTo failure);
+// Runs when all other steps wait. Spark sets an executor's memory limit to its request whatever the template says, so
+// a higher one is applied in place.
+std::optional<Request> ResizeStep(const Snapshot& in);
 
 }  // namespace spark_operator::steps

@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "steps/application/restart.h"
 #include "steps/application/testing/given.h"
+#include "steps/events.h"
 
 namespace spark_operator::steps {
 namespace {
@@ -18,7 +19,7 @@ using observers::Running;
 using observers::WithLiveSidecar;
 using enum State;
 
-void Invalid(Snapshot& s) { s.app.problem = {{"InvalidSpec", "spec.x"}, true}; }
+void Invalid(Snapshot& s) { s.app.problem = {{Reason::kInvalidSpec, "spec.x"}, true}; }
 void Restarts(Snapshot& s) { s.app.restart.when = RestartPolicy::When::kOnFailure; }
 void KeepsFailures(Snapshot& s) { s.app.retention.when = Retention::When::kOnFailure; }
 
@@ -28,14 +29,15 @@ TEST(Steps, LaunchOneDriverPerAttempt) {
   Check({
       {"finalizer first", fresh.And([](auto& s) { s.app.has_finalizer = false; }), "+finalizer"},
       {"launches without a write", fresh, "launch"},
+      {"reads spark-defaults.conf first", fresh.And([](auto& s) { s.unread_defaults = "map"; }), "read-defaults"},
       {"finds its pod", fresh.Pod(Pending()), "Submitted DriverRequested wait 5m"},
-      {"reads back a lost reply", fresh.Refused().And([](auto& s) { s.driver_may_exist = true; }), "read"},
+      {"reads back a lost reply", fresh.Refused().And([](auto& s) { s.driver_may_exist = true; }), "find"},
       {"waits out the back-off", restarting.After(21), "wait 9s"},
       {"launches when due", restarting.After(30), "launch"},
       {"stops an earlier driver first", restarting.After(30).And([](auto& s) { s.stray = Driver{Running()}; }),
        "delete-pod"},
       {"invalid spec", fresh.And(Invalid), "Submitted SchedulingFailure"},
-      {"unsupported mode", fresh.And([](auto& s) { s.app.problem = Application::Problem(); }), "Submitted Failed"},
+      {"unsupported mode", fresh.And([](auto& s) { s.app.problem = SpecProblem(); }), "Submitted Failed"},
       {"an edit spares a launched pod", fresh.And(Invalid).Pod(Pending()), "Submitted DriverRequested wait 5m"},
   });
 }
@@ -44,11 +46,11 @@ TEST(Steps, RetryALaunchUntilTheStartTimeout) {
   const Given submitted{kSubmitted};
   const Given restarting{kSubmitted, kFailed, kScheduledToRestart};
   Check({
-      {"says why", Given{}.Refused(), "Submitted wait 1s for Quota"},
+      {"says why", Given{}.Refused(), "Submitted wait 1s for ExceededQuota"},
       {"tries again", submitted.Refused().After(1), "launch"},
       {"gives up", submitted.After(300).Refused(), "SchedulingFailure"},
       {"tries once more after an outage", submitted.Refused().After(999), "launch"},
-      {"counts from the first try", restarting.After(999).Refused(), "wait 1s for Quota"},
+      {"counts from the first try", restarting.After(999).Refused(), "wait 1s for ExceededQuota"},
       {"remembers that try", restarting.And([](auto& s) { s.status.waiting = Waiting{{}, kNow}; }).After(999).Refused(),
        "SchedulingFailure"},
       {"a refusal is final", submitted.Refused(true), "SchedulingFailure"},
@@ -60,17 +62,17 @@ TEST(Steps, DoubleTheWaitBetweenLaunchesUpToACap) {
     return Given{kSubmitted}.Refused().And([=](Snapshot& s) { s.launch_failure.value().count = times; });
   };
   Check({
-      {"first", refused(1), "wait 250ms for Quota"},
-      {"last below the cap", refused(6), "wait 8s for Quota"},
-      {"capped", refused(7), "wait 10s for Quota"},
-      {"no overflow", refused(1000), "wait 10s for Quota"},
+      {"first", refused(1), "wait 250ms for ExceededQuota"},
+      {"last below the cap", refused(6), "wait 8s for ExceededQuota"},
+      {"capped", refused(7), "wait 10s for ExceededQuota"},
+      {"no overflow", refused(1000), "wait 10s for ExceededQuota"},
   });
 }
 
 TEST(Steps, HoldBackASuspendedApplication) {
   const auto suspend = [](Snapshot& s) { s.app.suspended = true; };
   const Given resumed =
-      Given{kSubmitted}.And([](auto& s) { s.status.waiting = Waiting{{"Suspended"}, kNow}; }).After(999);
+      Given{kSubmitted}.And([](auto& s) { s.status.waiting = Waiting{{Reason::kSuspended}, kNow}; }).After(999);
   Check({
       {"before launch", Given{}.And(suspend), "Submitted wait inf for Suspended"},
       {"even if invalid, so that it can be mended", Given{}.And(suspend).And(Invalid),
@@ -78,7 +80,7 @@ TEST(Steps, HoldBackASuspendedApplication) {
       {"between attempts", Given{kFailed, kScheduledToRestart}.And(suspend).After(999), "wait inf for Suspended"},
       {"not once launched", Given{kSubmitted}.And(suspend).Pod(Pending()), "DriverRequested wait 5m"},
       {"not while running", Given{kRunningHealthy}.And(suspend).Pod(Running()), "wait inf"},
-      {"the start timeout counts from the resumption", resumed.Refused(), "wait 1s for Quota"},
+      {"the start timeout counts from the resumption", resumed.Refused(), "wait 1s for ExceededQuota"},
   });
   EXPECT_EQ(Decide(resumed.Refused()).status.waiting->since, resumed.now);
 }
@@ -91,23 +93,25 @@ TEST(Steps, FollowTheDriver) {
       {"all in one write", requested.Pod(Running()), "DriverStarted DriverReady RunningHealthy wait inf"},
       {"started late beats the timeout", requested.Pod(unready).After(999), "DriverStarted wait 5m"},
       {"finished unseen", requested.Pod(Finished(0)), "Succeeded"},
-      {"bad image", requested.Pod(observers::Waiting("ErrImagePull")).After(60), "wait 4m for ErrImagePull"},
+      {"bad image", requested.Pod(observers::Waiting(Reason::kErrImagePull)).After(60), "wait 4m for ErrImagePull"},
       {"start timeout", requested.Pod(Pending()).After(300), "DriverStartTimedOut"},
       {"ready timeout", Given{kDriverStarted}.Pod(unready).After(300), "DriverReadyTimedOut"},
-      {"missing from the cache", Given{kRunningHealthy}, "read"},
-      {"missing from the server", Given{kRunningHealthy}.Swept(), "Failed"},
+      {"missing from the cache", Given{kRunningHealthy}, "find"},
+      {"missing from the server", Given{kRunningHealthy}.Released(), "Failed"},
       {"being deleted", Given{kRunningHealthy}.Pod(Deleted(Running(), kNow)), "wait inf for DriverTerminating"},
       {"deleted", Given{kRunningHealthy}.Pod(Deleted(Running(), kNow, true)), "DriverEvicted"},
   });
 }
 
 TEST(Steps, KeepTheLaunchsWarningsThroughAnObstacle) {
-  Snapshot in = Given{}.Pod(observers::Waiting("ErrImagePull")).And([](auto& s) { s.launch_warnings = "spec.a"; });
+  Snapshot in =
+      Given{}.Pod(observers::Waiting(Reason::kErrImagePull)).And([](auto& s) { s.launch_warnings = "spec.a"; });
   in.status = Decide(in).status;
-  EXPECT_THAT(in.status.current().cause.message, testing::EndsWith("(ErrImagePull): detail Warnings: spec.a"));
+  EXPECT_THAT(in.status.current().cause.message, testing::EndsWith("(ErrImagePull): detail"));
+  EXPECT_EQ(in.status.current().warnings, "spec.a");
   EXPECT_EQ(Decide(in).status, in.status);
   in.driver->pod = Pending();
-  EXPECT_EQ(WarningsOf(Decide(in).status.current()), "spec.a");
+  EXPECT_EQ(Decide(in).status.current().warnings, "spec.a");
 }
 
 TEST(Steps, CountExecutors) {
@@ -128,16 +132,16 @@ TEST(Steps, CountExecutors) {
 TEST(Steps, CleanUpInOrder) {
   const Given failed{kDriverRequested, kFailed};
   Check({
-      {"companions", failed.Pod(Finished(1)), "sweep"},
-      {"finalizer", failed.Pod(Finished(1)).Swept(), "release-pod"},
-      {"pod", failed.Pod(Finished(1), false).Swept(), "delete-pod"},
-      {"done", failed.Swept(), "ResourceReleased"},
-      {"does not trust the cache", failed, "read"},
+      {"companions", failed.Pod(Finished(1)), "delete-companions"},
+      {"finalizer", failed.Pod(Finished(1)).Released(), "release-pod"},
+      {"pod", failed.Pod(Finished(1), false).Released(), "delete-pod"},
+      {"done", failed.Released(), "ResourceReleased"},
+      {"does not trust the cache", failed, "find"},
       {"a live pod stops first", failed.Pod(Running()).After(999), "delete-pod"},
       {"no restart while it runs", failed.And(Restarts).Pod(Deleted(Running(), kNow)), "wait 5m for DriverTerminating"},
       {"force", failed.Pod(Deleted(Running(), kNow)).After(300), "force-delete"},
-      {"restart", failed.And(Restarts).And(KeepsFailures).Swept(), "ScheduledToRestart"},
-      {"no restart of an invalid spec", Given{kSubmitted, kSchedulingFailure}.And(Restarts).And(Invalid).Swept(),
+      {"restart", failed.And(Restarts).And(KeepsFailures).Released(), "ScheduledToRestart"},
+      {"no restart of an invalid spec", Given{kSubmitted, kSchedulingFailure}.And(Restarts).And(Invalid).Released(),
        "ResourceReleased"},
       {"a kept pod loses the finalizer", failed.And(KeepsFailures).Pod(Finished(1)), "release-pod"},
       {"the last attempt is kept", failed.And(Restarts).And(KeepsFailures).Pod(Finished(1), false).And([](auto& s) {
@@ -154,8 +158,8 @@ TEST(Steps, AfterTheEnd) {
   Check({
       {"kept", kept.Pod(Finished(0), false), "wait 1m40s"},
       {"sidecars get their grace", kept.Pod(WithLiveSidecar(Finished(0)), false), "wait 30s"},
-      {"and are stopped", kept.Pod(WithLiveSidecar(Finished(0)), false).After(30), "stop-sidecars"},
-      {"retention ends", kept.Swept().After(100), "ResourceReleased"},
+      {"and are stopped", kept.Pod(WithLiveSidecar(Finished(0)), false).After(30), "stop-containers"},
+      {"retention ends", kept.Released().After(100), "ResourceReleased"},
       {"settled", released, "wait inf"},
       {"time to live", released.And(limits).After(50), "wait 2m30s"},
       {"expired", released.And(limits).After(200), "delete-app"},
@@ -167,9 +171,9 @@ TEST(Steps, Deletion) {
   const Given running = Given{kRunningHealthy}.Deleting();
   Check({
       {"with grace, however old", running.Pod(Running()).After(9999), "delete-pod"},
-      {"our own deletion is no outcome", running.Pod(Deleted(Finished(143), kNow - Seconds(1))), "sweep"},
+      {"our own deletion is no outcome", running.Pod(Deleted(Finished(143), kNow - Seconds(1))), "delete-companions"},
       {"an unrecorded outcome is", running.Pod(Finished(0)), "Succeeded"},
-      {"released", running.Swept(), "ResourceReleased"},
+      {"released", running.Released(), "ResourceReleased"},
       {"let go", Given{kResourceReleased}.Deleting(), "-finalizer"},
       {"orphaned", running.Pod(Running()).And([](auto& s) { s.app.orphaning = true; }), "release-pod"},
   });
@@ -177,6 +181,7 @@ TEST(Steps, Deletion) {
 
 TEST(Restart, CountsAndLimits) {
   using When = RestartPolicy::When;
+  using Rules = ConsecutiveRestarts;
   const Attempt before{.id = 5, .restarts = 2, .failures = 2, .scheduling_failures = 1};
   const struct {
     const char* name;
@@ -190,14 +195,14 @@ TEST(Restart, CountsAndLimits) {
       {"failure", {When::kOnFailure}, kDriverEvicted, Attempt{6, 3, 3, 0}},
       {"scheduling", {When::kOnInfrastructureFailure}, kSchedulingFailure, Attempt{6, 3, 3, 2}},
       {"not infrastructure", {When::kOnInfrastructureFailure}, kDriverReadyTimedOut, {}},
-      {"limit", {When::kAlways, 2}, kSucceeded, {}},
-      {"failure limit", {.when = When::kAlways, .failure = {2}}, kFailed, {}},
+      {"limit", {When::kAlways, Rules{.limit = 2}}, kSucceeded, {}},
+      {"failure limit", {When::kAlways, Rules{.failure = {2}}}, kFailed, {}},
       {"scheduling limit wins",
-       {.when = When::kAlways, .failure = {0}, .scheduling_failure = {2}},
+       {When::kAlways, Rules{.failure = {0}, .scheduling_failure = {2}}},
        kSchedulingFailure,
        Attempt{6, 3, 3, 2}},
-      {"reset", {.when = When::kAlways, .limit = 1, .reset_after = Seconds(10)}, kFailed, Attempt{6, 1, 0, 0}},
-      {"back-off is not run time", {.when = When::kAlways, .limit = 1, .reset_after = Seconds(11)}, kFailed, {}},
+      {"reset", {When::kAlways, Rules{.limit = 1, .reset_after = Seconds(10)}}, kFailed, Attempt{6, 1, 0, 0}},
+      {"back-off is not run time", {When::kAlways, Rules{.limit = 1, .reset_after = Seconds(11)}}, kFailed, {}},
   };
   for (const auto& c : cases) {
     Status status{.attempt = before};
@@ -210,10 +215,28 @@ TEST(Restart, CountsAndLimits) {
 }
 
 TEST(Restart, TakesTheMostSpecificBackoff) {
-  const RestartPolicy policy{.failure = {.backoff = Seconds(2)}, .scheduling_failure = {.backoff = Seconds(1)}};
+  const RestartPolicy policy{.counting = ConsecutiveRestarts{.failure = {.backoff = Seconds(2)},
+                                                             .scheduling_failure = {.backoff = Seconds(1)}}};
   EXPECT_EQ(Backoff(policy, kSchedulingFailure), Seconds(1));
   EXPECT_EQ(Backoff(policy, kFailed), Seconds(2));
   EXPECT_EQ(Backoff(policy, kSucceeded), Seconds(30));
+}
+
+TEST(Steps, ExplainAForbiddenRequestOnceThereIsAStatus) {
+  EXPECT_EQ(ExplainForbidden(Given{kFailed}, "no").waiting->cause, (Cause{Reason::kForbidden, "no"}));
+  EXPECT_EQ(ExplainForbidden(Given{}, "no"), Status());
+}
+
+TEST(Steps, LetOnlyADeletionGoOnWithoutItsStatus) {
+  EXPECT_TRUE(Decide(Given{kRunningHealthy}.Deleting()).may_skip_oversized_status);
+  EXPECT_FALSE(Decide(Given{kRunningHealthy}).may_skip_oversized_status);
+}
+
+TEST(Status, GivesWarningsTheRoomThatTheMessageLeaves) {
+  Status status = Given{kDriverRequested}.status;
+  SetCause(status, {.message = std::string(1000, 'm')});
+  SetWarnings(status, std::string(100, 'w'));
+  EXPECT_EQ(MessageWithWarnings(status.current()), std::string(1000, 'm') + " Warnings: wwwwwwwwww...");
 }
 
 TEST(Status, KeysKeepRisingWhenHistoryIsTrimmed) {
@@ -237,7 +260,7 @@ TEST(Status, ShortensMessagesBetweenCharacters) {
   std::string message;
   for (int i = 0; i < 1000; ++i) message += "数";
   Status status;
-  Append(status, kFailed, kNow, {"", message});
+  Append(status, kFailed, kNow, {.message = message});
   EXPECT_EQ(status.current().cause.message, message.substr(0, 1020) + "...");
 }
 

@@ -16,17 +16,17 @@ StepResult WhileRetained(const Snapshot& in) {
   const absl::Time release_at = since + std::min(in.app.retention.keep_for, in.app.retention.time_to_live);
   if (in.now >= release_at) {
     if (StepResult pending = ReleaseAttempt(in); !std::holds_alternative<Proceed>(pending)) return pending;
-    return MoveTo{State::kResourceReleased, {"", "The retention period is over."}};
+    return MoveTo{State::kResourceReleased, {.message = "The retention period is over."}};
   }
   if (!in.driver) return Wait{release_at};
   // A create that timed out may land after we gave up on it.
   if (in.app.retention.when == Retention::When::kIfEnded && in.driver->has_finalizer && !HasEnded(*in.driver))
     return ReleaseAttempt(in);
-  if (in.driver->has_finalizer) return Action{Action::Kind::kReleasePod, in.driver->pod.name};
+  if (in.driver->has_finalizer) return request::ReleasePod{in.driver->pod.name};
   if (!HasLingeringSidecars(*in.driver)) return Wait{release_at};
   const absl::Time stop_at = since + in.settings.sidecar_grace;
   if (in.now < stop_at) return Wait{std::min(stop_at, release_at)};
-  return Action{Action::Kind::kStopSidecars, in.driver->pod.name};
+  return request::StopContainers{};
 }
 
 }  // namespace
@@ -39,7 +39,7 @@ StepResult TerminatedStep(const Snapshot& in) {
   const absl::Time stopped = history[std::max<size_t>(history.size(), 2) - 2].at;
   const absl::Time expires = stopped + in.app.retention.time_to_live;
   if (in.now < expires) return Wait{expires};
-  return Action{Action::Kind::kDeleteApplication};
+  return request::DeleteApplication{};
 }
 
 }  // namespace spark_operator::steps

@@ -36,16 +36,16 @@ StepResult TimeoutStep(const Snapshot& in) {
   const Entry& current = in.status.current();
   if (PhaseOf(current.state) != Phase::kStarting) return WaitForExecutors(in);
   const Limit limit = LimitOf(current.state, in.app.timeouts);
-  // The operator that launched it had no such limit.
-  const bool is_adopted = !in.app.spec.empty() && in.status.spec.empty();
+  // An adopted attempt's timeout counts from the adoption, since the operator that launched it had none.
+  const bool is_adopted = in.app.on_edit == OnEdit::kRerun && in.status.spec_digest.empty();
   const absl::Time since = is_adopted ? std::max(current.at, in.inherited_at) : current.at;
-  const absl::Time look_at = NextLookAtEvents(in);
-  if (in.now >= look_at) return Action{Action::Kind::kReadEvents};
+  const absl::Time read_at = NextEventsRead(in);
+  if (in.now >= read_at) return request::ReadDriverEvents{};
   const bool awaits_executors = limit.stage == Stage::kExecutorsStart;
-  Wait wait = awaits_executors ? WaitForExecutors(in) : Wait{look_at, ObstacleOf(in)};
+  Wait wait = awaits_executors ? WaitForExecutors(in) : Wait{read_at, ObstacleOf(in)};
   if (const auto cause = observers::TimedOut(in.driver->pod, limit.stage, since, limit.duration, in.now,
                                              awaits_executors ? WhyTooFew(in) : wait.cause)) {
-    return MoveTo{limit.missed, *cause, true};
+    return GiveUp(in, {limit.missed, *cause, true});
   }
   wait.until = std::min(wait.until, observers::Deadline(since, limit.duration));
   return wait;

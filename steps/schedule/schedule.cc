@@ -12,11 +12,7 @@ using Outcome = ScheduledRun::Outcome;
 
 std::string Stamp(absl::Time time) { return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", time, absl::UTCTimeZone()); }
 
-Notice Warning(const char* reason, std::string message) {
-  return {.is_warning = true, .cause = {reason, std::move(message)}};
-}
-
-// The run of the tick that status still waits for. Its creation is what makes a tick count, so none fires twice.
+// The run for the tick that status still waits for. A tick counts as soon as its run exists, so none fires twice.
 const ScheduledRun* UnrecordedRun(const ScheduleSnapshot& in) {
   const ScheduleStatus& status = in.status;
   if (!status.next_run || in.runs.empty()) return nullptr;
@@ -28,7 +24,7 @@ const ScheduledRun* UnrecordedRun(const ScheduleSnapshot& in) {
   return !newest.tick && !is_known && newest.created >= *status.next_run ? &newest : nullptr;
 }
 
-std::optional<Notice> RecordRun(ScheduleSnapshot& in, const ScheduledRun& run) {
+std::optional<Event> RecordRun(ScheduleSnapshot& in, const ScheduledRun& run) {
   const absl::Time tick = *std::exchange(in.status.next_run, std::nullopt);
   const absl::Time started = std::max(tick, std::min(run.created, absl::FromUnixSeconds(absl::ToUnixSeconds(in.now))));
   in.status.last_run = started;
@@ -37,13 +33,13 @@ std::optional<Notice> RecordRun(ScheduleSnapshot& in, const ScheduledRun& run) {
   in.status.next_run = in.schedule->next_tick(started, started);
   const absl::Time skipped = in.schedule->next_tick(tick, tick);
   if (skipped > started) return std::nullopt;
-  return Warning("MissedSchedule", absl::StrCat("The times from ", Stamp(skipped), " to ", Stamp(started),
-                                                " get no run of their own, because the run for ", Stamp(tick), ", ",
-                                                run.name, ", started only then."));
+  return WarningEvent("MissedSchedule", absl::StrCat("The times from ", Stamp(skipped), " to ", Stamp(started),
+                                                     " get no run of their own, because the run for ", Stamp(tick),
+                                                     ", ", run.name, ", started only then."));
 }
 
-// Status has no room for the timetable that `next_run` came from, so it is held against the current one.
-std::optional<Notice> FollowTimetable(ScheduleSnapshot& in) {
+// Status does not say which schedule `next_run` came from, so after an edit it is checked against the current one.
+std::optional<Event> FollowTimetable(ScheduleSnapshot& in) {
   ScheduleStatus& status = in.status;
   if (status.next_run && !in.was_edited) return std::nullopt;
   const absl::Time anchor = status.last_run.value_or(in.created);
@@ -51,10 +47,11 @@ std::optional<Notice> FollowTimetable(ScheduleSnapshot& in) {
   const absl::Time after = is_due ? *status.next_run - absl::Seconds(1) : std::max(in.now, anchor);
   const std::optional<absl::Time> before = std::exchange(status.next_run, in.schedule->next_tick(after, anchor));
   if (!is_due || before == status.next_run) return std::nullopt;
-  return Warning("ScheduleChanged", absl::StrCat(Stamp(*before), " gets no run, because the schedule has changed."));
+  return WarningEvent("ScheduleChanged",
+                      absl::StrCat(Stamp(*before), " gets no run, because the schedule has changed."));
 }
 
-// Returns a run that is past its limit, if there is one.
+// Lists the finished runs in status. Returns the name of one that exceeds the history limit, if there is one.
 std::string ListHistory(ScheduleSnapshot& in) {
   std::string surplus;
   in.status.successes.clear();
@@ -81,54 +78,68 @@ void HandleDueTick(const ScheduleSnapshot& in, ScheduleDecision& out) {
   });
   if (!in.refusal.empty()) {
     out.status.reason = Shortened(absl::StrCat("The run for ", Stamp(tick), " cannot be created: ", in.refusal));
-    out.notice = Warning("RunRefused", out.status.reason);
+    out.event = WarningEvent("RunRefused", out.status.reason);
   } else if (active == in.runs.end() || overlap == Overlap::kAllow) {
     out.status.reason = in.status.state == ScheduleStatus::State::kScheduled ? in.status.reason : "";
-    out.start = tick;
-    out.remove.clear();
+    out.request = schedule::StartRun{tick};
+    out.wake_at = in.now;
   } else if (overlap == Overlap::kReplace) {
-    out.remove = active->name;
+    out.request = schedule::DeleteRun{active->name};
   } else {
     out.status.reason = absl::StrCat("The run for ", Stamp(tick), " waits until ", active->name,
                                      " has finished, because concurrencyPolicy is Forbid.");
-    out.notice = {.cause = {"RunBlocked", out.status.reason}};
+    out.event = NormalEvent("RunBlocked", out.status.reason);
   }
 }
 
-ScheduleDecision WhileSuspended(const ScheduleSnapshot& in, std::optional<Notice> notice) {
+ScheduleDecision WhileSuspended(const ScheduleSnapshot& in, std::optional<Event> event) {
   const absl::Time tick = in.status.next_run.value_or(absl::InfiniteFuture());
-  if (tick > in.now) return {.status = in.status, .notice = std::move(notice), .wake_at = tick};
+  if (tick > in.now) return {.status = in.status, .event = std::move(event), .wake_at = tick};
   return {.status = in.status,
-          .notice = Notice{.cause = {"Suspended", absl::StrCat("No run starts from ", Stamp(tick),
-                                                               " on, because the schedule is suspended.")}}};
+          .event = NormalEvent("Suspended", absl::StrCat("No run starts from ", Stamp(tick),
+                                                         " on, because the schedule is suspended."))};
 }
 
-}  // namespace
-
-ScheduleDecision DecideSchedule(ScheduleSnapshot in) {
+ScheduleDecision FollowSchedule(ScheduleSnapshot in) {
+  if (in.last_started && in.last_started->tick == in.status.next_run) {
+    std::erase_if(in.runs, [&](const ScheduledRun& run) { return run.name == in.last_started->name; });
+    in.runs.push_back(*in.last_started);
+  }
   std::ranges::sort(in.runs, std::ranges::greater(),
                     [](const ScheduledRun& run) { return std::tie(run.created, run.name); });
   const ScheduledRun* unrecorded = UnrecordedRun(in);
-  std::optional<Notice> notice = unrecorded != nullptr ? RecordRun(in, *unrecorded) : std::nullopt;
-  if (in.suspended) return WhileSuspended(in, std::move(notice));
+  std::optional<Event> event = unrecorded != nullptr ? RecordRun(in, *unrecorded) : std::nullopt;
+  if (in.suspended) return WhileSuspended(in, std::move(event));
   if (!in.schedule) {
     in.status.next_run.reset();
     const bool is_news = std::exchange(in.status.reason, in.problem) != in.problem;
     in.status.state = ScheduleStatus::State::kInvalid;
     return {.status = in.status,
-            .notice = is_news ? std::optional(Warning("FailedValidation", in.problem)) : std::nullopt};
+            .event = is_news ? std::optional(WarningEvent("FailedValidation", in.problem)) : std::nullopt};
   }
 
-  if (unrecorded == nullptr) notice = FollowTimetable(in);
-  ScheduleDecision out = {.notice = std::move(notice), .remove = ListHistory(in)};
+  if (unrecorded == nullptr) event = FollowTimetable(in);
+  ScheduleDecision out = {.event = std::move(event)};
+  if (std::string surplus = ListHistory(in); !surplus.empty()) out.request = schedule::DeleteRun{std::move(surplus)};
   out.status = in.status;
   out.status.state = ScheduleStatus::State::kScheduled;
   out.status.reason.clear();
-  // A notice goes out before the next can take its place.
-  if (*in.status.next_run > in.now || out.notice) {
+  // A decision has room for one Event, so a due tick waits for the next decision.
+  if (*in.status.next_run > in.now || out.event) {
     out.wake_at = *in.status.next_run;
   } else {
     HandleDueTick(in, out);
+  }
+  return out;
+}
+
+}  // namespace
+
+ScheduleDecision DecideSchedule(const ScheduleSnapshot& in) {
+  ScheduleDecision out = FollowSchedule(in);
+  if (out.status != in.status) {
+    out.request.reset();
+    out.wake_at = in.now;
   }
   return out;
 }

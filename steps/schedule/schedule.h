@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "steps/events.h"
@@ -39,7 +40,7 @@ struct ScheduledRun {
 
   std::string name;
   absl::Time created;
-  std::optional<absl::Time> tick;  // Unset on another operator's, and the infinite past on one that stands for none.
+  std::optional<absl::Time> tick;  // Unset on another operator's run, and the infinite past on a triggered one.
   Outcome outcome = Outcome::kNone;
   bool deleting = false;
 };
@@ -47,24 +48,37 @@ struct ScheduledRun {
 struct ScheduleSnapshot {
   absl::Time now;
   absl::Time created;
-  bool was_edited = false;  // Ever. Only then can `next_run` be another timetable's.
+  bool was_edited = false;  // Ever. Only then can `next_run` come from an earlier schedule.
   bool suspended = false;
   std::optional<Schedule> schedule;
   std::string problem;  // Why there is no schedule.
   ScheduleStatus status;
   std::vector<ScheduledRun> runs;
+  // The last run that this process created. It counts until status names it, even if it is deleted meanwhile.
+  std::optional<ScheduledRun> last_started;
   std::string refusal;  // Why the run that is due could not be created, if that was just tried.
 };
 
-// Record the status, tell the notice, and only then start or delete a run. Decide again after either.
+namespace schedule {
+
+struct StartRun {
+  absl::Time tick;
+};
+struct DeleteRun {
+  std::string name;
+};
+using Request = std::variant<StartRun, DeleteRun>;
+
+}  // namespace schedule
+
+// The controller records the status and the Event. A request comes only once status is up to date.
 struct ScheduleDecision {
   ScheduleStatus status;
-  std::optional<Notice> notice;
-  std::optional<absl::Time> start;  // The tick.
-  std::string remove;
+  std::optional<Event> event;
+  std::optional<schedule::Request> request;
   absl::Time wake_at = absl::InfiniteFuture();
 };
 
-ScheduleDecision DecideSchedule(ScheduleSnapshot in);
+ScheduleDecision DecideSchedule(const ScheduleSnapshot& in);
 
 }  // namespace spark_operator::steps

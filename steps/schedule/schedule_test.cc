@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "absl/strings/str_cat.h"
+#include "steps/visit.h"
 
 namespace spark_operator::steps {
 namespace {
@@ -30,17 +31,29 @@ ScheduledRun RunOf(int tick, ScheduledRun::Outcome outcome = Ended::kNone, int l
           .outcome = outcome};
 }
 
-std::string Outcome(const ScheduleSnapshot& in) {
-  const ScheduleDecision out = DecideSchedule(in);
+// As the controller does, it records a changed status and decides again.
+std::string Outcome(ScheduleSnapshot in) {
+  const std::string last_run = in.status.last_run_name;
+  ScheduleDecision out = DecideSchedule(in);
+  std::optional<Event> event = out.event;
+  if (out.status != in.status) {
+    EXPECT_FALSE(out.request.has_value());
+    EXPECT_EQ(out.wake_at, in.now);
+    in.status = out.status;
+    out = DecideSchedule(in);
+  }
   std::string words = absl::StrCat("next ", absl::ToUnixSeconds(out.status.next_run.value_or(ScheduleAt(0))));
-  if (out.status.last_run_name != in.status.last_run_name) absl::StrAppend(&words, " ran ", out.status.last_run_name);
-  if (out.start) absl::StrAppend(&words, " start ", absl::ToUnixSeconds(*out.start));
-  if (!out.remove.empty()) absl::StrAppend(&words, " remove ", out.remove);
-  if (out.notice) absl::StrAppend(&words, " ", out.notice->cause.reason);
+  if (out.status.last_run_name != last_run) absl::StrAppend(&words, " ran ", out.status.last_run_name);
+  if (out.request) {
+    words += Visit(
+        *out.request, [](schedule::StartRun run) { return absl::StrCat(" start ", absl::ToUnixSeconds(run.tick)); },
+        [](const schedule::DeleteRun& run) { return " remove " + run.name; });
+  }
+  if (event) absl::StrAppend(&words, " ", event->reason);
   return words;
 }
 
-TEST(DecideSchedule, GivesEachTickOneRunOrANotice) {
+TEST(DecideSchedule, GivesEachTickOneRunOrAnEvent) {
   const auto with = [](ScheduleSnapshot in, const std::function<void(ScheduleSnapshot&)>& change) {
     change(in);
     return in;
@@ -62,6 +75,8 @@ TEST(DecideSchedule, GivesEachTickOneRunOrANotice) {
       {"due", AwaitingTick(1000), "next 1000 start 1000"},
       {"however late, the same tick", AwaitingTick(1750), "next 1000 start 1000"},
       {"its run is found", AwaitingTick(1001, {RunOf(1000)}), "next 1100 ran r1000"},
+      {"its run was deleted at once",
+       with(AwaitingTick(1001), [](ScheduleSnapshot& in) { in.last_started = RunOf(1000); }), "next 1100 ran r1000"},
       {"a late run stands for the ticks before it", AwaitingTick(1751, {RunOf(1000, Ended::kNone, 750)}),
        "next 1800 ran r1000 MissedSchedule"},
       {"but not for those after it", AwaitingTick(1750, {RunOf(1000)}), "next 1100 ran r1000 start 1100"},

@@ -6,7 +6,9 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "operator/apis/apache/recovery.h"
 #include "operator/apis/conditions.h"
+#include "steps/events.h"
 
 namespace spark_operator::apis {
 namespace {
@@ -30,7 +32,7 @@ std::optional<Entry> DecodeEntry(const Json& json, int64_t key) {
   return Entry{.key = key,
                .state = *state,
                .at = Timestamp(At(json, "lastTransitionTime")).value_or(absl::UnixEpoch()),
-               .cause = {Text(At(json, "reason")), Text(At(json, "message"))},
+               .cause = DecodeCause(json),
                .driver_status = driver_status.is_null() ? "" : Dump(driver_status)};
 }
 
@@ -59,8 +61,8 @@ Json EncodeEntry(const Entry& entry) {
   Json json;
   json["currentStateSummary"] = steps::NameOf(entry.state);
   json["lastTransitionTime"] = FormatPreciseTimestamp(entry.at);
-  if (!entry.cause.reason.empty()) json["reason"] = entry.cause.reason;
-  if (!entry.cause.message.empty()) json["message"] = entry.cause.message;
+  if (!entry.cause.reason.empty()) json["reason"] = entry.cause.reason.name();
+  if (std::string message = steps::MessageWithWarnings(entry); !message.empty()) json["message"] = std::move(message);
   if (!entry.driver_status.empty()) json["lastObservedDriverStatus"] = ParseJson(entry.driver_status).value_or(Json());
   return json;
 }
@@ -73,14 +75,6 @@ Json EncodeAttempt(const Attempt& attempt) {
   Json summary;
   for (const auto& [name, counter] : kCounters) summary["attemptInfo"][name] = attempt.*counter;
   return summary;
-}
-
-steps::Status WithoutAdditions(steps::Status status) {
-  status.waiting.reset();
-  status.executor_failures = {};
-  for (Entry& entry : status.history) entry.cause.reason.clear();
-  for (Entry& entry : status.previous_history) entry.cause.reason.clear();
-  return status;
 }
 
 }  // namespace
@@ -97,18 +91,18 @@ steps::Status DecodeRecord(const Json& stored) {
     status.previous_attempt = DecodeAttempt(previous);
     status.previous_history = DecodeHistory(previous);
   }
+  RecoverWarnings(status);
   return status;
 }
 
-Glance GlanceAtRecord(const Json& stored) {
+StatusSummary SummarizeRecord(const Json& stored) {
   const std::optional<steps::State> state = steps::StateNamed(Text(At(stored, "currentState", "currentStateSummary")));
-  return {state ? steps::NameOf(*state) : "", DecodeAttempt(At(stored, "currentAttemptSummary")).id};
+  return {state ? steps::NameOf(*state) : "", DecodeAttempt(At(stored, "currentAttemptSummary")).id,
+          steps::PhaseOf(state.value_or(steps::State::kSubmitted))};
 }
 
 bool NeedsNoWrite(const steps::Status& status, const Json& stored) {
-  const bool holds_additions = !At(stored, "observedGeneration").is_null();
-  return status.history.empty() ||
-         (!holds_additions && WithoutAdditions(DecodeRecord(stored)) == WithoutAdditions(status));
+  return status.history.empty() || (IsPruned(stored) && SameOncePruned(DecodeRecord(stored), status));
 }
 
 Json EncodeRecord(const steps::Status& status, int64_t generation) {

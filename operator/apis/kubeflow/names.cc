@@ -28,9 +28,9 @@ const ApiNames& ApplicationNames() {
                                  .operator_label = {kLaunchedLabel, "true"},
                                  .application_label = kApplicationLabel,
                                  .run_label = kSubmissionLabel,
-                                 .owns_executors = true,
-                                 .passes_labels_on = true,
-                                 .inherits_budgets = true,
+                                 .executor_owner = ExecutorOwner::kApplication,
+                                 .labels = ResourceLabels::kCopiedToPods,
+                                 .budget_convention = BudgetConvention::kUpstreams,
                                  .log_kind = "KubeflowSparkApplication"};
   return names;
 }

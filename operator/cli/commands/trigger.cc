@@ -8,7 +8,6 @@
 #include "operator/cli/follow.h"
 #include "operator/cli/output.h"
 #include "operator/kube/api_error.h"
-#include "operator/pods/annotations.h"
 #include "operator/report/terminal.h"
 
 namespace spark_operator::cli {
@@ -40,7 +39,7 @@ Task<absl::Status> StartRun(Session* session) {
   const apis::ApiGroup& group = *session->groups.front();
   const apis::Kind& kind = *group.KindWith<apis::ScheduleRole>();
   const auto& role = std::get<apis::ScheduleRole>(kind.role);
-  const kube::Resource schedules = controllers::ResourceOf(*kind.names);
+  const kube::Resource schedules = kube::ResourceOf(*kind.names);
 
   const absl::StatusOr<Json> schedule =
       co_await session->client->Get(schedules.Path(session->ns, session->arguments.operands().front()));

@@ -1,59 +1,50 @@
 #include "operator/controllers/application/application_controller.h"
 
-#include <tuple>
+#include <set>
 
 #include "absl/strings/str_cat.h"
-#include "operator/controllers/application/executor_trouble.h"
 #include "operator/controllers/application/executors.h"
+#include "operator/controllers/application/metrics.h"
 #include "operator/controllers/application/queue_entry.h"
-#include "operator/controllers/framework/status_listeners.h"
-#include "operator/kube/api_error.h"
+#include "operator/controllers/application/reconcile.h"
+#include "operator/controllers/framework/status_log.h"
 #include "operator/release/finalizers.h"
 #include "operator/telemetry/log.h"
 
 namespace spark_operator::controllers {
-namespace {
-
-// Of an executor's many changes.
-std::tuple<bool, bool, std::optional<steps::StuckExecutor>> WhatMatters(const PodView* pod) {
-  if (pod == nullptr) return {};
-  return {pod->ready, pod->failure != nullptr, pod->stuck ? std::optional(*pod->stuck) : std::nullopt};
-}
-
-}  // namespace
 
 ApplicationController::ApplicationController(const Executor& executor, const apis::Dialect* dialect,
-                                             kube::Client* client, const ControllerOptions& options)
+                                             kube::Client* client, const ApplicationOptions& options)
     : context_(dialect, client, options), loop_(executor, client, Parts()) {
   context_.loop = &loop_;
-  if (options.admission != nullptr) context_.member = options.admission->Join(Membership());
-  context_.applications.cache().SetListener(std::bind_front(&ApplicationController::OnApplication, this));
-  context_.pods.cache().SetListener([this](const kube::Object* before, const kube::Object* after) {
-    OnPod(static_cast<const PodView*>(before), static_cast<const PodView*>(after));
-  });
-  context_.budgets.store().cache().SetListener(std::bind_front(&ApplicationController::OnBudget, this));
+  if (options.queue != nullptr) context_.queue_source = options.queue->AddSource(QueueSource());
+  context_.applications.SetListener(std::bind_front(&ApplicationController::OnApplication, this));
+  context_.pods.SetListener(std::bind_front(&ApplicationController::OnPod, this));
+  context_.budgets.store().SetListener(std::bind_front(&ApplicationController::OnBudget, this));
   recorder().AddListener(LogChanges(dialect->names().DistinctKind()));
-  recorder().AddListener(MeasureAttempts(&context_.applications.cache()));
+  recorder().AddListener(MeasureAttempts());
 }
 
 ControlLoop::Parts ApplicationController::Parts() {
   using enum kube::WatchSet::IfForbidden;
-  // With the gate off, budgets are watched only to delete those that an earlier process made.
+  // With the feature off, budgets are watched only to delete those that an earlier process made.
   const auto without_budgets = context_.options.settings.driver_budgets ? kGoOnAndRetry : kGoOnWithout;
-  return {.sources = {{&context_.applications}, {&context_.pods}, {&context_.budgets.store(), without_budgets}},
+  return {.resources = &context_.applications,
+          .other_sources = {{context_.pods.source()}, {context_.budgets.store().source(), without_budgets}},
           .kind = context_.dialect->names().DistinctKind(),
           .parallelism = context_.options.parallelism,
-          .reconcile = std::bind_front(Reconcile, &context_),
+          .reconcile = std::bind_front(ApplicationReconcile::Run, &context_),
           .forget =
               [this](const std::string& key) {
                 context_.memories.erase(key);
                 context_.departed.erase(key);
               },
-          .leave = std::bind_front(&ApplicationController::Leave, this)};
+          .leave = std::bind_front(&ApplicationController::Leave, this),
+          .clock = context_.options.common.clock};
 }
 
 Task<absl::Status> ApplicationController::Leave(std::string ns) {
-  release::Scope scope = {ns, context_.options.selector.text(), context_.pods.In(ns).label_selector};
+  release::Scope scope = {ns, context_.options.common.selector.text(), context_.pods.source()->In(ns).label_selector};
   const absl::StatusOr<int> count =
       co_await release::RemoveFinalizers(context_.client, context_.options.finalizers, std::move(scope));
   if (count.ok()) Log(LogLevel::kInfo, "left a namespace", {{"namespace", ns}, {"released", absl::StrCat(*count)}});
@@ -63,80 +54,71 @@ Task<absl::Status> ApplicationController::Leave(std::string ns) {
   co_return absl::OkStatus();
 }
 
-Admission::Member ApplicationController::Membership() {
+AdmissionQueue::Source ApplicationController::QueueSource() {
   return {.is_listed =
               [this](std::string_view ns) {
-                // An API that is out of reach here launches nothing, and must not hold up the other.
+                // An API that cannot be listed here launches nothing, and must not hold up the others.
                 const absl::Status listed = loop_.Listed(ns);
                 return listed.ok() || kube::HttpCode(listed) == 403 || kube::IsNotServed(listed);
               },
           .keys =
               [this](std::string_view ns) {
                 std::vector<std::string> keys;
-                for (const kube::ObjectPtr& each : applications().List(ns)) keys.push_back(each->meta.key());
+                for (const ResourcePtr& each : applications().List(ns)) keys.push_back(each->meta.key());
                 return keys;
               },
-          .read = std::bind_front(ReadApplicant, std::cref(context_)),
+          .read = std::bind_front(ReadQueueEntry, std::cref(context_)),
           .wake = std::bind_front(&ControlLoop::Add, &loop_)};
 }
 
-void ApplicationController::TouchQueue(const std::string& key) const {
-  if (context_.options.admission != nullptr) context_.options.admission->Touch(context_.member, key);
+void ApplicationController::InvalidateQueueEntry(const std::string& key) const {
+  if (context_.options.queue != nullptr) context_.options.queue->Invalidate(context_.queue_source, key);
 }
 
 void ApplicationController::Changed(const std::string& key, kube::Lane lane) {
-  TouchQueue(key);
+  InvalidateQueueEntry(key);
   loop_.Add(key, lane);
 }
 
-void ApplicationController::OnApplication(const kube::Object* before, const kube::Object* after) {
-  const auto& application = static_cast<const ResourceView&>(after != nullptr ? *after : *before);
-  if (after == nullptr && !context_.options.selector.text().empty())
-    context_.departed[before->meta.key()] = before->meta.uid;
-  // The write is for one version, so the next is either the pass's own, or makes it fail and look again.
-  if (const auto recording = context_.recording.find(application.meta.key());
+void ApplicationController::OnApplication(const ResourceView* before, const ResourceView* after) {
+  const ResourceView& application = after != nullptr ? *after : *before;
+  const std::string key = application.meta.key();
+  if (after == nullptr && !context_.options.common.selector.text().empty()) context_.departed[key] = before->meta.uid;
+  // A running reconcile is writing this version's status. The change is that write, or it makes the write conflict.
+  // Either way that reconcile sees it, so none is queued.
+  if (const auto recording = context_.recording.find(key);
       recording != context_.recording.end() && before != nullptr && after != nullptr &&
-      recording->second == before->meta.version &&
-      application.DiffersOnlyInStatus(static_cast<const ResourceView&>(*before))) {
-    return TouchQueue(recording->first);
+      recording->second == before->meta.version && after->DiffersOnlyInStatus(*before)) {
+    return InvalidateQueueEntry(key);
   }
   const bool awaits_launch =
       application.status.empty() && !application.meta.deletion_time && !application.has_sentinel_label;
-  Changed(application.meta.key(), awaits_launch ? kube::Lane::kBulk : kube::Lane::kUrgent);
+  Changed(key, awaits_launch ? kube::Lane::kBulk : kube::Lane::kUrgent);
 }
 
 void ApplicationController::OnPod(const PodView* before, const PodView* after) {
   for (const PodView* pod : {before, after}) {
     if (pod != nullptr && pod->driver) Changed(pod->driver->application_key, kube::Lane::kUrgent);
   }
-  const PodView& pod = after != nullptr ? *after : *before;
-  if (pod.executor) OnExecutor(before, after);
-  if (WhatMatters(before) == WhatMatters(after)) return;
-  for (const kube::ObjectPtr& found : context_.pods.cache().Find(DriversOfRun(pod.run))) {
-    const auto& driver = static_cast<const PodView&>(*found);
-    const auto memory = context_.memories.find(driver.driver->application_key);
-    if (after == nullptr && pod.failure && memory != context_.memories.end())
-      NoteFailedRemoval(pod, driver, memory->second);
-    loop_.Add(driver.driver->application_key, kube::Lane::kUrgent);
+  const ExecutorView* was = before != nullptr ? before->executor.get() : nullptr;
+  const ExecutorView* is = after != nullptr ? after->executor.get() : nullptr;
+  if (NeedsReconcile(was, is)) OnExecutor(is != nullptr ? *after : *before, /*is_removed=*/is == nullptr);
+}
+
+void ApplicationController::OnExecutor(const PodView& pod, bool is_removed) {
+  std::set<std::string> keys;
+  if (context_.applications.Get(pod.executor->application_key)) keys.insert(pod.executor->application_key);
+  for (const PodPtr& driver : DriversOfRun(context_.pods, pod.run)) keys.insert(driver->driver->application_key);
+  for (const std::string& key : keys) {
+    if (const auto memory = context_.memories.find(key); is_removed && memory != context_.memories.end())
+      NoteRemovedExecutor(context_.pods, pod, context_.options.settings.listed_executors, memory->second);
+    loop_.Add(key, kube::Lane::kUrgent);
   }
 }
 
-void ApplicationController::OnExecutor(const PodView* before, const PodView* after) {
-  const PodView& pod = after != nullptr ? *after : *before;
-  const ExecutorView& executor = *pod.executor;
-  const bool is_same = after != nullptr && before != nullptr && before->executor &&
-                       before->executor->observed == executor.observed && executor.wanted_memory_limit.empty();
-  if (is_same || !context_.applications.cache().Get(executor.application_key)) return;
-  const auto memory = context_.memories.find(executor.application_key);
-  if (after == nullptr && memory != context_.memories.end())
-    NoteRemoval(context_.pods.cache(), pod, context_.options.settings.listed_executors, memory->second);
-  loop_.Add(executor.application_key, kube::Lane::kUrgent);
-}
-
-void ApplicationController::OnBudget(const kube::Object* before, const kube::Object* after) {
-  for (const kube::Object* object : {before, after}) {
-    const auto* budget = static_cast<const BudgetView*>(object);
-    if (budget != nullptr && context_.applications.cache().Get(budget->application_key))
+void ApplicationController::OnBudget(const BudgetView* before, const BudgetView* after) {
+  for (const BudgetView* budget : {before, after}) {
+    if (budget != nullptr && context_.applications.Get(budget->application_key))
       loop_.Add(budget->application_key, kube::Lane::kUrgent);
   }
 }

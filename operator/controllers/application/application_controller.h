@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "operator/controllers/application/reconcile.h"
+#include "operator/controllers/application/context.h"
 #include "operator/controllers/framework/controller.h"
 
 namespace spark_operator::controllers {
@@ -11,28 +11,28 @@ namespace spark_operator::controllers {
 class ApplicationController : public Controller {
  public:
   ApplicationController(const Executor& executor, const apis::Dialect* dialect, kube::Client* client,
-                        const ControllerOptions& options);
+                        const ApplicationOptions& options);
 
   ControlLoop& loop() override { return loop_; }
-  const kube::Cache& applications() const { return context_.applications.cache(); }
-  const kube::Cache& pods() const { return context_.pods.cache(); }
-  StatusRecorder& recorder() { return context_.recorder; }
+  const ResourceStore& applications() const { return context_.applications; }
+  const PodStore& pods() const { return context_.pods; }
+  HistoryRecorder& recorder() { return context_.recorder; }
 
-  // From each application's next reconcile on.
+  // They apply from each application's next reconcile on.
   void SetSettings(const steps::Settings& settings) { context_.options.settings = settings; }
 
  private:
   ControlLoop::Parts Parts();
   Task<absl::Status> Leave(std::string ns);
-  Admission::Member Membership();
-  void TouchQueue(const std::string& key) const;
+  AdmissionQueue::Source QueueSource();
+  void InvalidateQueueEntry(const std::string& key) const;
   void Changed(const std::string& key, kube::Lane lane);
-  void OnApplication(const kube::Object* before, const kube::Object* after);
+  void OnApplication(const ResourceView* before, const ResourceView* after);
   void OnPod(const PodView* before, const PodView* after);
-  void OnExecutor(const PodView* before, const PodView* after);
-  void OnBudget(const kube::Object* before, const kube::Object* after);
+  void OnExecutor(const PodView& pod, bool is_removed);
+  void OnBudget(const BudgetView* before, const BudgetView* after);
 
-  ReconcileContext context_;
+  ApplicationContext context_;
   ControlLoop loop_;
 };
 

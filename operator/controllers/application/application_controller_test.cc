@@ -24,7 +24,7 @@ PodPtr Driver(const std::string& changes, const PodPtr& previous = nullptr) {
       ownerReferences: [{apiVersion: spark.apache.org/v1, kind: SparkApplication, name: pi, uid: u}]},
       spec: {containers: [{name: spark}]}})");
   pod.merge_patch(Yaml(changes));
-  return std::static_pointer_cast<const PodView>(DecodePod(kApache.names(), pod, previous.get()));
+  return DecodePod(kApache.names(), pod, previous.get());
 }
 
 std::optional<Kind> EndingOf(const PodPtr& pod) {
@@ -93,21 +93,35 @@ TEST(PodView, AnotherOperatorsDriverIsThisAttemptsUnlessItIsOnItsWayOut) {
   EXPECT_EQ(SortDrivers({ours}, "other", running).current, nullptr);
 }
 
-TEST(Marks, CompanionsAreOnlyEverOfOurKinds) {
-  EXPECT_EQ(FormatCompanions(ParseCompanions("Service/a/1,Secret/b/2,ConfigMap/../3,junk,ConfigMap/c/4")),
-            "Service/a/1,ConfigMap/c/4");
+PodPtr ExecutorPod(const std::string& changes, const PodPtr& previous = nullptr) {
+  Json pod =
+      Yaml(R"({metadata: {namespace: ns, name: exec-1, uid: e, labels: {spark-role: executor, spark-exec-id: '1'}},
+      spec: {containers: [{name: spark, env: [{name: SPARK_EXECUTOR_ID}]}, {name: sidecar}]}})");
+  pod.merge_patch(Yaml(changes));
+  return DecodePod(kApache.names(), pod, previous.get());
 }
 
-const kube::Decoder kDecodeResource = ResourceDecoder({std::bind_front(&apis::Apache::GlanceAt, &kApache)});
+TEST(PodView, AnExecutorsFailureOutlastsItsDeletion) {
+  const std::string exited = "containerStatuses: [{name: spark, state: {terminated: {exitCode: 1}}}]";
+  const PodPtr failed = ExecutorPod("status: {phase: Running, " + exited + "}");
+  const std::string deleted =
+      "{metadata: {deletionTimestamp: '2026-01-01T00:00:30Z'}, status: {phase: Failed, " + exited + "}}";
+  EXPECT_EQ(failed->executor->state, observers::ExecutorState::kFailed);
+  EXPECT_EQ(failed->executor->failure->counted.id, 1);
+  EXPECT_EQ(ExecutorPod(deleted, failed)->executor->state, observers::ExecutorState::kFailed);
+  EXPECT_EQ(ExecutorPod(deleted)->executor->state, observers::ExecutorState::kUnknown) << "retired by Spark";
+}
+
+const ResourceStore::Decoder kDecodeResource = ResourceDecoder({std::bind_front(&apis::Apache::Summarize, &kApache)});
 
 class ControllerTest : public testing::Test {
  protected:
   ControllerTest() {
     steps::Append(status_, steps::State::kSubmitted, kNow, {});
-    recorder_.AddListener([this](const kube::ObjectMeta&, const steps::Status& before, const steps::Status& after) {
+    recorder_.AddListener([this](const ResourceView&, const steps::Status& before, const steps::Status& after) {
       told_.push_back(absl::StrCat(before.history.size(), ">", after.history.size()));
     });
-    store_.cache().Put(kDecodeResource(Application("1", nullptr), nullptr));
+    store_.source()->cache().Put(kDecodeResource(Application("1", nullptr), nullptr));
   }
 
   static Json Application(const std::string& version, const Json& status) {
@@ -118,16 +132,16 @@ class ControllerTest : public testing::Test {
   }
   std::string Written() { return Dump(Application("2", kApache.EncodeStatus({}, status_, {1}, nullptr))); }
   Task<absl::StatusOr<bool>> Record() {
-    return recorder_.Record(
-        std::static_pointer_cast<const ResourceView>(store_.cache().Get("ns/pi")), status_,
-        [](const steps::Status& status, const Json& stored) { return kApache.EncodeStatus({}, status, {1}, stored); });
+    return recorder_.Record(store_.Get("ns/pi"), status_, [](const steps::Status& status, const Json& stored) {
+      return kApache.EncodeStatus({}, status, {1}, stored);
+    });
   }
 
   EventLoop loop_;
   kube::ScriptedTransport server_{loop_.executor()};
   kube::Client client_{&server_, {}};
-  kube::Store store_{&client_, ResourceOf(kApache.names()), kDecodeResource};
-  StatusRecorder recorder_{std::bind_front(&apis::Apache::DecodeStatus, &kApache), &store_, absl::ZeroDuration()};
+  ResourceStore store_{&client_, kube::ResourceOf(kApache.names()), kDecodeResource};
+  HistoryRecorder recorder_{std::bind_front(&apis::Apache::DecodeStatus, &kApache), &store_, absl::ZeroDuration()};
   steps::Status status_;
   std::vector<std::string> told_;
 };
@@ -157,7 +171,7 @@ TEST_F(ControllerTest, TheRecorderNeverOverwritesANewerVersion) {
   server_.ThenRefuse(409, "Conflict");
   server_.ThenOk(Dump(Application("5", nullptr)));
   ON_LOOP(loop_) { EXPECT_TRUE(kube::IsConflict((co_await Record()).status())); };
-  EXPECT_EQ(store_.cache().Get("ns/pi")->meta.version, "5");
+  EXPECT_EQ(store_.Get("ns/pi")->meta.version, "5");
   EXPECT_THAT(told_, ElementsAre());
 }
 
@@ -172,12 +186,6 @@ TEST_F(ControllerTest, NothingIsReconciledUntilEveryCacheIsFilled) {
   };
   EXPECT_FALSE(controller.loop().Readiness().ok());
   for (const kube::Request& request : server_.requests) EXPECT_EQ(request.method, "GET");
-}
-
-TEST(ResourceView, KeepsNoManagedFields) {
-  const auto view = std::static_pointer_cast<const ResourceView>(
-      kDecodeResource(Yaml("{metadata: {name: pi, managedFields: [{manager: kubectl}]}, spec: {jars: j}}"), nullptr));
-  EXPECT_EQ(view->spec + view->status, R"({"jars":"j"})");
 }
 
 }  // namespace

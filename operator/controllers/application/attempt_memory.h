@@ -7,7 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "operator/pods/annotations.h"
+#include "operator/controllers/application/pod_view.h"
+#include "operator/controllers/framework/companions.h"
 #include "steps/application/snapshot.h"
 
 namespace spark_operator::controllers {
@@ -33,9 +34,9 @@ struct AttemptMemory {
   int64_t defaults_generation = 0;
   absl::StatusOr<std::string> defaults = std::string();
 
-  steps::Executors removed_executors;                         // They ended and went before status could say how.
-  std::map<int64_t, steps::FailedExecutor> removed_failures;  // Likewise, before status could count them. By id.
-  std::set<std::string> beyond_resize;  // The uids of executors whose memory limit the server will not change.
+  // By name, the executors that ended and were deleted before status could record them.
+  std::map<std::string, ExecutorView> removed_executors;
+  std::set<std::string> refused_resizes;  // The uids of executors whose memory limit the server will not change.
 
   std::string unconfirmed_budget;  // Its name, if a request to create it got no clear answer.
   std::optional<steps::BudgetFailure> budget_failure;

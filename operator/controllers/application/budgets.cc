@@ -3,31 +3,32 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/strings/str_split.h"
-#include "absl/time/clock.h"
 #include "operator/base/status.h"
 #include "operator/controllers/framework/companions.h"
 #include "operator/kube/api_error.h"
+#include "operator/pods/annotations.h"
 
 namespace spark_operator::controllers {
 namespace {
 
-kube::ObjectPtr DecodeBudget(const apis::ApiNames& names, const Json& object, const kube::Object* /*previous*/) {
+using BudgetPtr = std::shared_ptr<const BudgetView>;
+
+BudgetPtr DecodeBudget(const apis::ApiNames& names, const Json& object, const BudgetView* /*previous*/) {
   const Json& owner = kube::OwnerOfKind(At(object, "metadata"), names.api_version, names.kind);
   auto view = std::make_shared<BudgetView>();
   view->meta = kube::ReadMeta(object);
-  view->attempt = Text(At(object, "metadata", "annotations", kAttemptAnnotation));
-  if (view->attempt.empty() && names.inherits_budgets) view->attempt = "0";
-  // Without our mark it is a user's own, whoever owns it.
+  view->attempt = Text(At(object, "metadata", "annotations", pods::kAttemptAnnotation));
+  if (view->attempt.empty() && names.budget_convention == apis::BudgetConvention::kUpstreams) view->attempt = "0";
+  // Without our annotation it is a user's own budget, even if the application owns it.
   if (owner.is_null() || view->attempt.empty()) return view;
   view->application_key = kube::Key(view->meta.ns, Text(At(owner, "name")));
-  view->application_uid = Text(At(owner, "uid"));
-  view->index_keys = {view->application_uid};
+  view->owner_uid = Text(At(owner, "uid"));
+  view->index_keys = {view->owner_uid};
   return view;
 }
 
-bool IsOf(const kube::ObjectPtr& budget, const kube::ObjectMeta& application) {
-  return budget && !budget->meta.deletion_time &&
-         static_cast<const BudgetView&>(*budget).application_uid == application.uid;
+bool IsOf(const BudgetPtr& budget, const kube::ObjectMeta& application) {
+  return budget && !budget->meta.deletion_time && budget->owner_uid == application.uid;
 }
 
 Json BudgetFor(const apis::ApiNames& names, const PodView& driver) {
@@ -41,13 +42,14 @@ Json BudgetFor(const apis::ApiNames& names, const PodView& driver) {
   Json& selected = budget["spec"]["selector"]["matchLabels"];
   selected[names.application_label] = run[1];
   selected["spark-role"] = "driver";
-  if (!run[2].empty() && !names.inherits_budgets) selected[names.run_label] = run[2];
+  if (!run[2].empty() && names.budget_convention == apis::BudgetConvention::kOurs) selected[names.run_label] = run[2];
   return budget;
 }
 
 }  // namespace
 
-// Not by the operator's name, so that an instance finds the budget of an application that it takes over.
+// The watch does not select by the operator's name, so that an instance finds the budget of an application that it
+// takes over.
 Budgets::Budgets(const apis::ApiNames* names, kube::Client* client)
     : names_(names),
       store_(client, kube::kBudgets, std::bind_front(DecodeBudget, std::cref(*names)),
@@ -57,63 +59,34 @@ std::optional<steps::Budget> Budgets::Of(const kube::ObjectMeta& application, co
   using enum steps::Budget::Is;
   std::optional<steps::Budget> found;
   if (!memory.unconfirmed_budget.empty()) found = {memory.unconfirmed_budget, kUnconfirmed};
-  for (const kube::ObjectPtr& budget : store_.cache().Find(application.uid)) {
+  for (const BudgetPtr& budget : store_.Find(application.uid)) {
     if (budget->meta.deletion_time || budget->meta.ns != application.ns) continue;
-    if (static_cast<const BudgetView&>(*budget).attempt != absl::StrCat(memory.attempt))
-      return steps::Budget{budget->meta.name, kOfEarlierAttempt};
+    if (budget->attempt != absl::StrCat(memory.attempt)) return steps::Budget{budget->meta.name, kOfEarlierAttempt};
     found = {budget->meta.name, kCurrent};
   }
   return found;
 }
 
-Task<absl::Status> Budgets::Perform(steps::Action action, kube::ObjectMeta application, PodPtr driver,
-                                    AttemptMemory* memory) {
-  using enum steps::Action::Kind;
-  const bool creates = action.kind == kCreateBudget;
-  Task<absl::Status> change = creates ? Create(application, driver, memory) : Delete(application, action.pod, memory);
-  const absl::Status result = co_await std::move(change);
-  if (action.kind == kDeleteBudget) co_return result;
-  const int failures = std::exchange(memory->budget_failure, {}).value_or(steps::BudgetFailure()).count;
-  if (!result.ok()) {
-    const char* verb = creates ? "created" : "deleted";
-    memory->budget_failure = {
-        {"DisruptionBudgetFailed", absl::StrCat("The driver's budget cannot be ", verb, ": ", result.message())},
-        failures + 1,
-        absl::Now()};
-  }
-  co_return absl::OkStatus();
-}
-
 Task<absl::Status> Budgets::Create(kube::ObjectMeta application, PodPtr driver, AttemptMemory* memory) {
-  const std::string& name = driver->meta.name;
   Json budget = BudgetFor(*names_, *driver);
-  Mark(*names_, application, memory->attempt, budget);
-  absl::StatusOr<kube::ObjectPtr> stored = co_await store_.Create(budget, nullptr);
-  if (!stored.ok() && kube::HttpCode(stored.status()) / 100 != 4) memory->unconfirmed_budget = name;
-  if (kube::IsNameTaken(stored.status())) {
-    CO_ASSIGN_OR_RETURN(stored, co_await store_.Read(application.ns, name));
-    if (!IsOf(*stored, application)) co_return NameTaken(kube::kBudgets.kind, name);
-    if (!store_.cache().Get((*stored)->meta.key())) {
-      // It has lost the label that the watch selects by.
-      Json patch;
-      patch["metadata"]["labels"] = At(budget, "metadata", "labels");
-      stored = co_await store_.Patch(*stored, std::move(patch));
-    }
-  }
-  if (stored.ok()) memory->unconfirmed_budget.clear();
-  co_return stored.status();
+  AnnotateAttempt(application, memory->attempt, budget);
+  const Owner owner = {kube::ResourceOf(*names_), application};
+  const absl::Status result = (co_await EnsureOwned(&store_, owner, std::move(budget), {})).status();
+  if (result.ok()) memory->unconfirmed_budget.clear();
+  if (!result.ok() && !IsDefinite(result)) memory->unconfirmed_budget = driver->meta.name;
+  co_return result;
 }
 
 Task<absl::Status> Budgets::Delete(kube::ObjectMeta application, std::string name, AttemptMemory* memory) {
-  kube::ObjectPtr budget = store_.cache().Get(kube::Key(application.ns, name));
+  BudgetPtr budget = store_.Get(kube::Key(application.ns, name));
   if (!IsOf(budget, application)) {
-    const absl::StatusOr<kube::ObjectPtr> live = co_await store_.Read(application.ns, name);
+    const absl::StatusOr<BudgetPtr> live = co_await store_.Read(application.ns, name);
     if (!live.ok() && kube::HttpCode(live.status()) != 403) co_return live.status();
     budget = live.value_or(nullptr);
   }
   absl::Status result;
   if (IsOf(budget, application)) result = (co_await store_.Delete(budget)).status();
-  if (kube::IsConflict(result)) result = absl::OkStatus();  // The name is another's by now.
+  if (kube::IsConflict(result)) result = absl::OkStatus();  // Another object has the name by now.
   if (result.ok() && memory->unconfirmed_budget == name) memory->unconfirmed_budget.clear();
   co_return result;
 }

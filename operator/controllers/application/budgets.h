@@ -4,14 +4,12 @@
 #include <optional>
 #include <string>
 
-#include "operator/controllers/application/launcher.h"
-#include "steps/application/decision.h"
+#include "operator/controllers/application/attempt_memory.h"
 
 namespace spark_operator::controllers {
 
 struct BudgetView : kube::Object {
-  std::string application_key;  // Empty if no application owns it.
-  std::string application_uid;
+  std::string application_key;  // Empty if it is not one of ours.
   std::string attempt;
 };
 
@@ -19,20 +17,17 @@ class Budgets {
  public:
   Budgets(const apis::ApiNames* names, kube::Client* client);
 
-  kube::Store& store() { return store_; }
+  kube::Store<BudgetView>& store() { return store_; }
 
-  // Of several, one that has to go comes first.
+  // If the application has several, one of an earlier attempt is returned.
   std::optional<steps::Budget> Of(const kube::ObjectMeta& application, const AttemptMemory& memory) const;
 
-  // For the three actions on budgets. `driver` is needed only to create one.
-  Task<absl::Status> Perform(steps::Action action, kube::ObjectMeta application, PodPtr driver, AttemptMemory* memory);
-
- private:
   Task<absl::Status> Create(kube::ObjectMeta application, PodPtr driver, AttemptMemory* memory);
   Task<absl::Status> Delete(kube::ObjectMeta application, std::string name, AttemptMemory* memory);
 
+ private:
   const apis::ApiNames* const names_;
-  kube::Store store_;
+  kube::Store<BudgetView> store_;
 };
 
 }  // namespace spark_operator::controllers

@@ -1,19 +1,18 @@
-// Changing the executors of an application that owns them.
+// The requests about executors that their application owns.
 #pragma once
 
 #include <string>
 
 #include "operator/controllers/application/attempt_memory.h"
-#include "operator/kube/store.h"
+#include "steps/application/requests.h"
 
 namespace spark_operator::controllers {
 
-// Spark sets an executor's memory limit to its request whatever the template says, so it is raised in place.
-// A refusal is logged, and only a transient error is returned.
-Task<absl::Status> ResizeExecutors(kube::Client* client, kube::Store* pods, std::string application_key,
-                                   AttemptMemory* memory);
+// A refusal is logged and noted in `memory`. Only a transient error is returned.
+Task<absl::Status> ResizeExecutors(kube::Client* client, const PodStore* pods, std::string ns,
+                                   steps::request::ResizeExecutors request, AttemptMemory* memory);
 
-// The garbage collector leaves them while the application exists.
-Task<absl::Status> DeleteExecutors(kube::Store* pods, kube::ObjectMeta application);
+// The garbage collector would leave them for as long as the application exists.
+Task<absl::Status> DeleteExecutors(PodStore* pods, kube::ObjectMeta application);
 
 }  // namespace spark_operator::controllers

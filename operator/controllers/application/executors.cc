@@ -1,103 +1,77 @@
 #include "operator/controllers/application/executors.h"
 
 #include <algorithm>
-
-#include <nlohmann/json.hpp>
-
-#include "absl/strings/str_cat.h"
-#include "operator/base/quantity.h"
+#include <tuple>
 
 namespace spark_operator::controllers {
 namespace {
 
-using ExecutorState = steps::Executor::State;
-
-std::string WhyFailed(const Json& status) {
-  for (const Json& container : Items(At(status, "containerStatuses"))) {
-    const Json& ended = At(container, "state", "terminated");
-    if (const int64_t code = Integer(At(ended, "exitCode")).value_or(0); code != 0)
-      return absl::StrCat("exit code ", code, " (", Text(At(ended, "reason")), ").");
-  }
-  return Text(At(status, "reason")).empty() ? "its pod gives no reason." : Text(At(status, "reason")) + ".";
-}
-
-steps::Executor Observe(const kube::ObjectMeta& meta, const Json& status) {
-  const std::string& phase = Text(At(status, "phase"));
-  if (phase == "Succeeded") return {ExecutorState::kCompleted};
-  // Spark deletes the executors that it is done with, and they then die of the signal.
-  if (phase == "Failed")
-    return meta.deletion_time ? steps::Executor{ExecutorState::kUnknown}
-                              : steps::Executor{ExecutorState::kFailed, WhyFailed(status)};
-  return {phase == "Running"   ? ExecutorState::kRunning
-          : phase == "Unknown" ? ExecutorState::kUnknown
-                               : ExecutorState::kPending};
-}
+constexpr size_t kMaxRemovedFailures = 1000;
 
 bool BelongsTo(const PodView& executor, const PodView& driver) {
-  return executor.owning_pod_uid.empty() ? executor.run == driver.run : executor.owning_pod_uid == driver.meta.uid;
+  const std::string& driver_uid = executor.executor->driver_uid;
+  return driver_uid.empty() ? executor.run == driver.run : driver_uid == driver.meta.uid;
+}
+
+void ObserveRun(const PodStore& pods, const PodView& driver, const AttemptMemory& memory, steps::Snapshot& snapshot) {
+  for (const PodPtr& pod : ExecutorsOfRun(pods, driver.run)) {
+    if (!BelongsTo(*pod, driver)) continue;
+    const ExecutorView& executor = *pod->executor;
+    if (executor.ready) ++snapshot.ready_executors;
+    if (executor.failure && !memory.removed_executors.contains(pod->meta.name))
+      snapshot.failed_executors.push_back(executor.failure->counted);
+    if (executor.stuck && (!snapshot.stuck_executor || executor.stuck->created < snapshot.stuck_executor->created))
+      snapshot.stuck_executor = *executor.stuck;
+  }
 }
 
 }  // namespace
 
-std::string ExecutorsOfApplication(std::string_view application_key) { return absl::StrCat("x:", application_key); }
+std::vector<std::string> ObserveExecutors(const PodStore& pods, std::string_view application_key, const PodView* driver,
+                                          const AttemptMemory& memory, steps::Snapshot& snapshot) {
+  snapshot.ready_executors = 0;
+  snapshot.executors.clear();
+  snapshot.failed_executors.clear();
+  snapshot.stuck_executor.reset();
+  snapshot.undersized_executors.clear();
+  if (driver != nullptr) ObserveRun(pods, *driver, memory, snapshot);
 
-bool IsSparksExecutor(const Json& container) {
-  return std::ranges::any_of(Items(At(container, "env")),
-                             [](const Json& variable) { return Text(At(variable, "name")) == "SPARK_EXECUTOR_ID"; });
-}
-
-std::vector<PodPtr> ExecutorsOf(const kube::Cache& pods, std::string_view application_key) {
-  std::vector<PodPtr> executors;
-  for (const kube::ObjectPtr& pod : pods.Find(ExecutorsOfApplication(application_key))) {
-    executors.push_back(std::static_pointer_cast<const PodView>(pod));
+  std::vector<std::string> removed;
+  for (const auto& [name, executor] : memory.removed_executors) {
+    removed.push_back(name);
+    if (executor.failure && driver != nullptr) snapshot.failed_executors.push_back(executor.failure->counted);
+    if (!executor.application_key.empty()) snapshot.executors[name] = executor.Listed();
   }
-  return executors;
-}
-
-std::unique_ptr<ExecutorView> ReadExecutor(const apis::ApiNames& names, const kube::ObjectMeta& meta,
-                                           const Json& object, const PodView* previous) {
-  const Json& metadata = At(object, "metadata");
-  const Json& owner = kube::OwnerOfKind(metadata, names.api_version, names.kind);
-  auto view = std::make_unique<ExecutorView>();
-  view->application_key =
-      kube::Key(meta.ns, Text(owner.is_null() ? At(metadata, "labels", names.application_label) : At(owner, "name")));
-  view->application_uid = Text(At(owner, "uid"));
-  const bool had_ended = previous != nullptr && previous->meta.uid == meta.uid && previous->executor &&
-                         previous->executor->observed.ended();
-  view->observed = had_ended ? previous->executor->observed : Observe(meta, At(object, "status"));
-
-  const std::string& limit = Text(At(metadata, "annotations", apis::kMemoryLimitAnnotation));
-  if (limit.empty() || !view->observed.live() || meta.deletion_time) return view;
-  for (const Json& container : Items(At(object, "spec", "containers"))) {
-    if (IsSparksExecutor(container) &&
-        ParseQuantity(Text(At(container, "resources", "limits", "memory"))) < ParseQuantity(limit))
-      view->wanted_memory_limit = limit;
+  for (const PodPtr& pod : ExecutorsOf(pods, application_key)) {
+    const ExecutorView& executor = *pod->executor;
+    if (driver != nullptr && BelongsTo(*pod, *driver)) snapshot.executors[pod->meta.name] = executor.Listed();
+    if (executor.wanted_memory_limit.empty() || pod->owner_uid != memory.application_uid) continue;
+    snapshot.undersized_executors.push_back(
+        {pod->meta.name, executor.wanted_memory_limit, memory.refused_resizes.contains(pod->meta.uid)});
   }
-  return view;
+  return removed;
 }
 
-steps::Executors SeenExecutors(const kube::Cache& pods, std::string_view application_key, const PodPtr& driver,
-                               const AttemptMemory& memory) {
-  steps::Executors seen = memory.removed_executors;
-  for (const PodPtr& pod : driver ? ExecutorsOf(pods, application_key) : std::vector<PodPtr>()) {
-    if (BelongsTo(*pod, *driver)) seen[pod->meta.name] = pod->executor->observed;
-  }
-  return seen;
+void NoteRemovedExecutor(const PodStore& pods, const PodView& executor, size_t listed_limit, AttemptMemory& memory) {
+  memory.refused_resizes.erase(executor.meta.uid);
+  const ExecutorView& view = *executor.executor;
+  const PodPtr driver = pods.Get(kube::Key(executor.meta.ns, memory.driver_name));
+  if (!driver || !BelongsTo(executor, *driver) || !observers::HasEnded(view.state)) return;
+  const size_t listed = view.application_key.empty() ? 0 : listed_limit;
+  if (memory.removed_executors.size() < (view.failure ? listed + kMaxRemovedFailures : listed))
+    memory.removed_executors[executor.meta.name] = view;
 }
 
-void NoteRemoval(const kube::Cache& pods, const PodView& executor, size_t limit, AttemptMemory& memory) {
-  const auto driver =
-      std::static_pointer_cast<const PodView>(pods.Get(kube::Key(executor.meta.ns, memory.driver_name)));
-  memory.beyond_resize.erase(executor.meta.uid);
-  if (driver && BelongsTo(executor, *driver) && executor.executor->observed.ended() &&
-      memory.removed_executors.size() < limit)
-    memory.removed_executors[executor.meta.name] = executor.executor->observed;
-}
-
-void ForgetRecordedExecutors(const steps::Executors& recorded, AttemptMemory& memory) {
-  for (const auto& [name, executor] : recorded) {
-    if (executor.ended()) memory.removed_executors.erase(name);
-  }
+bool NeedsReconcile(const ExecutorView* before, const ExecutorView* after) {
+  const auto what_matters = [](const ExecutorView* view) {
+    const ExecutorView none;
+    const ExecutorView& executor = view != nullptr ? *view : none;
+    const bool is_listed = !executor.application_key.empty();
+    return std::tuple(executor.ready, executor.failure != nullptr,
+                      executor.stuck ? std::optional(*executor.stuck) : std::nullopt,
+                      is_listed ? std::optional(executor.state) : std::nullopt);
+  };
+  return what_matters(before) != what_matters(after) || (after != nullptr && !after->wanted_memory_limit.empty());
 }
 
 }  // namespace spark_operator::controllers

@@ -1,29 +1,22 @@
-// The executors of an application that owns them: how they are.
+// What a snapshot says of an attempt's executors.
 #pragma once
 
-#include <memory>
 #include <string>
+#include <vector>
 
 #include "operator/controllers/application/attempt_memory.h"
-#include "operator/controllers/application/pod_view.h"
 
 namespace spark_operator::controllers {
 
-// The key for Cache::Find.
-std::string ExecutorsOfApplication(std::string_view application_key);
-std::vector<PodPtr> ExecutorsOf(const kube::Cache& pods, std::string_view application_key);
+// Fills in the snapshot's executors from the cache and from `memory`. `driver` may be null. Returns the names of the
+// removed executors among them, which can be forgotten once status has recorded the snapshot.
+std::vector<std::string> ObserveExecutors(const PodStore& pods, std::string_view application_key, const PodView* driver,
+                                          const AttemptMemory& memory, steps::Snapshot& snapshot);
 
-bool IsSparksExecutor(const Json& container);
+// Spark deletes a failed executor at once, often before a reconcile has looked, so its ending is kept in `memory`.
+void NoteRemovedExecutor(const PodStore& pods, const PodView& executor, size_t listed_limit, AttemptMemory& memory);
 
-std::unique_ptr<ExecutorView> ReadExecutor(const apis::ApiNames& names, const kube::ObjectMeta& meta,
-                                           const Json& object, const PodView* previous);
-
-// Those of `driver`, which may be null, and those that were noted.
-steps::Executors SeenExecutors(const kube::Cache& pods, std::string_view application_key, const PodPtr& driver,
-                               const AttemptMemory& memory);
-
-// Spark deletes a failed executor at once, often before a reconcile has looked.
-void NoteRemoval(const kube::Cache& pods, const PodView& executor, size_t limit, AttemptMemory& memory);
-void ForgetRecordedExecutors(const steps::Executors& recorded, AttemptMemory& memory);
+// Whether a change of an executor can change a decision. Either side may be null.
+bool NeedsReconcile(const ExecutorView* before, const ExecutorView* after);
 
 }  // namespace spark_operator::controllers

@@ -1,6 +1,5 @@
 #include "operator/controllers/application/kubeflow_metrics.h"
 
-#include "operator/controllers/application/executors.h"
 #include "operator/telemetry/kubeflow_metrics.h"
 
 namespace spark_operator::controllers {
@@ -22,8 +21,8 @@ void CountEnd(const steps::Status& status, const Labels& labels) {
   if (ending == nullptr || steps::IsInterruption(ending->state)) return;
   const bool succeeded = ending->state == State::kSucceeded;
   Add(succeeded ? Count::kSuccess : Count::kFailure, labels);
-  if (status.tally.last_submission && ending->state != State::kSchedulingFailure)
-    Observe(succeeded ? Timing::kSuccess : Timing::kFailure, labels, ending->at - *status.tally.last_submission);
+  if (status.totals.last_submission && ending->state != State::kSchedulingFailure)
+    Observe(succeeded ? Timing::kSuccess : Timing::kFailure, labels, ending->at - *status.totals.last_submission);
 }
 
 void CountExecutors(const steps::Status& before, const steps::Status& after, const Labels& labels) {
@@ -37,18 +36,16 @@ void CountExecutors(const steps::Status& before, const steps::Status& after, con
 
 }  // namespace
 
-StatusRecorder::Listener CountKubeflowChanges(const kube::Cache* applications) {
-  return [applications](const kube::ObjectMeta& resource, const steps::Status& before, const steps::Status& after) {
-    const auto view = std::static_pointer_cast<const ResourceView>(applications->Get(resource.key()));
-    if (!view) return;
-    const Labels labels = LabelsOf(*view);
+HistoryRecorder::Listener CountKubeflowChanges() {
+  return [](const ResourceView& application, const steps::Status& before, const steps::Status& after) {
+    const Labels labels = LabelsOf(application);
     for (const steps::Entry& entry : steps::EntriesSince(before, after)) {
       if (entry.state == State::kSubmitted) Add(Count::kAdded, labels);
       if (entry.state == State::kDriverRequested) Add(Count::kSubmitted, labels);
       if (entry.state == State::kSchedulingFailure) Add(Count::kFailedSubmission, labels);
       if (after.attempt.id > 0) continue;
-      if (entry.state == State::kDriverRequested) Observe(Timing::kSubmit, labels, entry.at - view->created);
-      if (entry.state == State::kRunningHealthy) Observe(Timing::kStart, labels, entry.at - view->created);
+      if (entry.state == State::kDriverRequested) Observe(Timing::kSubmit, labels, entry.at - application.created);
+      if (entry.state == State::kRunningHealthy) Observe(Timing::kStart, labels, entry.at - application.created);
     }
     if (after.phase() == steps::Phase::kTerminated && before.phase() != steps::Phase::kTerminated)
       CountEnd(after, labels);
@@ -56,16 +53,14 @@ StatusRecorder::Listener CountKubeflowChanges(const kube::Cache* applications) {
   };
 }
 
-void MeasureKubeflowRunning(const kube::Cache& applications, const kube::Cache& pods) {
+void MeasureKubeflowRunning(const ResourceStore& applications, const PodStore& pods) {
   std::map<Labels, metrics::kubeflow::Running> running;
-  for (const kube::ObjectPtr& object : applications.List("")) {
-    const auto& application = static_cast<const ResourceView&>(*object);
-    if (application.state != "RUNNING") continue;
-    metrics::kubeflow::Running& counts = running[LabelsOf(application)];
+  for (const ResourcePtr& application : applications.List("")) {
+    if (application->summary.phase != steps::Phase::kRunning) continue;
+    metrics::kubeflow::Running& counts = running[LabelsOf(*application)];
     ++counts.applications;
-    for (const kube::ObjectPtr& pod : pods.Find(ExecutorsOfApplication(application.meta.key()))) {
-      if (static_cast<const PodView&>(*pod).executor->observed.state == steps::Executor::State::kRunning)
-        ++counts.executors;
+    for (const PodPtr& pod : ExecutorsOf(pods, application->meta.key())) {
+      if (pod->executor->state == observers::ExecutorState::kRunning) ++counts.executors;
     }
   }
   metrics::kubeflow::SetRunning(running);

@@ -1,13 +1,14 @@
-// From applications of sparkoperator.k8s.io to the metrics that its users' dashboards know.
+// The metrics that dashboards for Kubeflow's operator expect, for a kind whose registration asks for them.
 #pragma once
 
+#include "operator/controllers/application/pod_view.h"
 #include "operator/controllers/framework/status_recorder.h"
 
 namespace spark_operator::controllers {
 
-StatusRecorder::Listener CountKubeflowChanges(const kube::Cache* applications);
+HistoryRecorder::Listener CountKubeflowChanges();
 
 // Before each scrape.
-void MeasureKubeflowRunning(const kube::Cache& applications, const kube::Cache& pods);
+void MeasureKubeflowRunning(const ResourceStore& applications, const PodStore& pods);
 
 }  // namespace spark_operator::controllers

@@ -1,74 +1,80 @@
 #include "operator/controllers/application/launcher.h"
 
 #include "absl/strings/str_join.h"
-#include "absl/time/clock.h"
-#include "operator/base/status.h"
+#include "operator/apis/finalizer.h"
+#include "operator/controllers/application/demand.h"
 #include "operator/controllers/application/quota.h"
-#include "operator/controllers/framework/companions.h"
-#include "operator/kube/api_error.h"
+#include "operator/pods/annotations.h"
 
 namespace spark_operator::controllers {
 namespace {
 
-// Kubeflow's attempts share one pod name, and a stopped pod keeps it until its kubelet is done with it.
-bool IsLeavingDriverOf(const kube::ObjectPtr& pod, std::string_view application_uid) {
-  const DriverView* driver = pod ? static_cast<const PodView&>(*pod).driver.get() : nullptr;
-  return driver != nullptr && driver->application_uid == application_uid && pod->meta.deletion_time;
+// Where attempts share one pod name, a stopped driver keeps it until its kubelet is done with the pod.
+bool IsTerminatingDriverOf(const PodPtr& pod, std::string_view application_uid) {
+  return pod && pod->driver && pod->owner_uid == application_uid && pod->meta.deletion_time;
 }
 
 }  // namespace
 
 Task<void> Launcher::Launch(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory) {
   memory->inherited_at = absl::InfinitePast();
-  const absl::Status error = co_await CreateAll(application, std::move(objects), memory);
-  if (error.ok()) {
+  std::optional<steps::Refusal> refusal = co_await TryLaunch(std::move(application), std::move(objects), memory);
+  if (!refusal) {
     memory->failure.reset();
     co_return;
   }
-  steps::Cause cause = {kube::ReasonForStatus(error), absl::StrCat(steps::kLaunchRefused, error.message())};
-  if (absl::IsAlreadyExists(error) &&
-      IsLeavingDriverOf(pods_->cache().Get(kube::Key(application.ns, memory->driver_name)), application.uid)) {
-    cause = {std::string(steps::kDriverTerminating),
-             absl::StrCat(steps::kLaunchRefused, "the last attempt's pod is still being removed.")};
-  }
-  const absl::Time now = absl::Now();
+  const absl::Time now = clock_.Now();
   const steps::LaunchFailure earlier = memory->failure.value_or(steps::LaunchFailure{.first_at = now});
-  memory->failure = {.cause = std::move(cause),
-                     .permanent = kube::IsPermanent(error),
-                     .count = earlier.count + 1,
-                     .first_at = earlier.first_at,
-                     .at = now};
+  memory->failure = {
+      .refusal = *std::move(refusal), .count = earlier.count + 1, .first_at = earlier.first_at, .at = now};
 }
 
-Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::DriverObjects objects,
-                                       AttemptMemory* memory) {
+Task<std::optional<steps::Refusal>> Launcher::TryLaunch(kube::ObjectMeta application, spark::DriverObjects objects,
+                                                        AttemptMemory* memory) {
+  // The companions of an earlier try were built from a spec that has been edited since.
   if (memory->generation != application.generation) {
-    CO_RETURN_IF_ERROR(co_await DeleteCompanions(application, memory->unlisted));
+    if (const absl::Status deleted = co_await DeleteCompanions(application, memory->unlisted); !deleted.ok())
+      co_return RefusalOf(deleted);
     memory->unlisted.clear();
     memory->failure.reset();
     memory->generation = application.generation;
   }
-  if (!objects.must_fit.empty()) CO_RETURN_IF_ERROR(co_await CheckQuotas(client_, application.ns, objects.must_fit));
+  if (!objects.must_fit.empty()) {
+    if (std::optional<steps::Refusal> shortage = co_await CheckQuotas(client_, application.ns, objects.must_fit))
+      co_return shortage;
+  }
+  const absl::Status created = co_await CreateAll(application, std::move(objects), memory);
+  if (created.ok()) co_return std::nullopt;
+  if (absl::IsAlreadyExists(created) &&
+      IsTerminatingDriverOf(pods_->Get(kube::Key(application.ns, memory->driver_name)), application.uid)) {
+    co_return steps::Refusal{{steps::Reason::kDriverTerminating, "the last attempt's pod is still being removed."}};
+  }
+  co_return RefusalOf(created);
+}
+
+Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::DriverObjects objects,
+                                       AttemptMemory* memory) {
+  const Owner owner = {kube::ResourceOf(*names_), application};
   std::vector<std::string> warnings = std::move(objects.warnings);
   // One generation always gives the same list, so a retry goes on where the last try stopped.
   for (size_t i = 0; i < objects.companions.size(); ++i) {
     Json& object = objects.companions[i];
     if (i == memory->unlisted.size()) memory->unlisted.push_back(CompanionFor(object));
     if (!memory->unlisted[i].uid.empty()) continue;
-    Mark(*names_, application, memory->attempt, object);
-    CO_ASSIGN_OR_RETURN(memory->unlisted[i],
-                        co_await EnsureCompanion(client_, application.uid, std::move(object), &warnings));
+    AnnotateAttempt(application, memory->attempt, object);
+    CO_ASSIGN_OR_RETURN(memory->unlisted[i], co_await EnsureCompanion(client_, owner, std::move(object), &warnings));
   }
 
-  Mark(*names_, application, memory->attempt, objects.pod);
+  AnnotateAttempt(application, memory->attempt, objects.pod);
   Json& metadata = objects.pod["metadata"];
-  metadata["finalizers"].push_back(kOutcomeFinalizer);
-  metadata["annotations"][kContainerAnnotation] = objects.container;
-  metadata["annotations"][kDemandAnnotation] = FormatDemand(DemandOf(objects.requests));
-  metadata["annotations"][kCompanionsAnnotation] = FormatCompanions(memory->unlisted);
+  metadata["ownerReferences"].push_back(kube::OwnerReference(owner.resource, application));
+  metadata["finalizers"].push_back(apis::kOutcomeFinalizer);
+  metadata["annotations"][pods::kContainerAnnotation] = objects.container;
+  metadata["annotations"][pods::kDemandAnnotation] = FormatDemand(DemandOf(objects.requests));
+  metadata["annotations"][pods::kCompanionsAnnotation] = FormatCompanions(memory->unlisted);
   for (const Companion& companion : memory->unlisted) {
     if (companion.name == objects.ui_service && !companion.cluster_ip.empty())
-      metadata["annotations"][kUiAddressAnnotation] = companion.cluster_ip;
+      metadata["annotations"][pods::kUiAddressAnnotation] = companion.cluster_ip;
   }
   memory->driver_name = Text(At(metadata, "name"));
   // Stays set until the pod is in the cache or the server says that there is none. Even a refusal may
@@ -93,9 +99,9 @@ Task<absl::Status> Launcher::ReadDefaults(kube::ObjectMeta application, std::str
 }
 
 Task<absl::StatusOr<bool>> Launcher::FindDriver(kube::ObjectMeta application, std::string name, AttemptMemory* memory) {
-  CO_ASSIGN_OR_RETURN(const kube::ObjectPtr pod, co_await pods_->Read(application.ns, std::move(name)));
-  const DriverView* driver = pod ? static_cast<const PodView&>(*pod).driver.get() : nullptr;
-  if (driver == nullptr || driver->application_uid != application.uid ||
+  CO_ASSIGN_OR_RETURN(const PodPtr pod, co_await pods_->Read(application.ns, std::move(name)));
+  const DriverView* driver = pod ? pod->driver.get() : nullptr;
+  if (driver == nullptr || pod->owner_uid != application.uid ||
       driver->attempt.value_or(memory->attempt) != memory->attempt) {
     co_return false;
   }
@@ -108,10 +114,10 @@ Task<absl::StatusOr<bool>> Launcher::FindDriver(kube::ObjectMeta application, st
   co_return true;
 }
 
-Task<absl::StatusOr<kube::ObjectPtr>> Launcher::Hold(const kube::ObjectPtr& driver, int64_t attempt) {
-  Json patch = kube::FinalizerPatch(driver->meta, kOutcomeFinalizer, true);
-  const std::optional<int64_t> marked = static_cast<const PodView&>(*driver).driver->attempt;
-  patch["metadata"]["annotations"][kAttemptAnnotation] = absl::StrCat(marked.value_or(attempt));
+Task<absl::StatusOr<PodPtr>> Launcher::Hold(const PodPtr& driver, int64_t attempt) {
+  Json patch = kube::FinalizerPatch(driver->meta, apis::kOutcomeFinalizer, true);
+  const std::optional<int64_t> marked = driver->driver->attempt;
+  patch["metadata"]["annotations"][pods::kAttemptAnnotation] = absl::StrCat(marked.value_or(attempt));
   return pods_->Patch(driver, std::move(patch));
 }
 

@@ -1,4 +1,4 @@
-// The requests that bring an attempt's objects into being, find its driver, and take its companions away.
+// The requests that create an attempt's objects, find its driver, and delete its companions.
 #pragma once
 
 #include <string>
@@ -7,14 +7,14 @@
 #include "operator/apis/dialect.h"
 #include "operator/controllers/application/attempt_memory.h"
 #include "operator/controllers/application/pod_view.h"
-#include "operator/kube/store.h"
+#include "operator/controllers/framework/clock.h"
 
 namespace spark_operator::controllers {
 
 class Launcher {
  public:
-  Launcher(const apis::ApiNames* names, kube::Client* client, kube::Store* pods)
-      : names_(names), client_(client), pods_(pods) {}
+  Launcher(const apis::ApiNames* names, kube::Client* client, PodStore* pods, Clock clock)
+      : names_(names), client_(client), pods_(pods), clock_(std::move(clock)) {}
 
   // The pod comes last, so a pod that exists implies all the rest. A failure goes into `memory`.
   Task<void> Launch(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory);
@@ -26,16 +26,19 @@ class Launcher {
   Task<absl::StatusOr<bool>> FindDriver(kube::ObjectMeta application, std::string name, AttemptMemory* memory);
 
   // Gives a driver that was launched elsewhere the finalizer and the attempt that ours have.
-  Task<absl::StatusOr<kube::ObjectPtr>> Hold(const kube::ObjectPtr& driver, int64_t attempt);
+  Task<absl::StatusOr<PodPtr>> Hold(const PodPtr& driver, int64_t attempt);
 
   Task<absl::Status> DeleteCompanions(kube::ObjectMeta application, std::vector<Companion> companions);
 
  private:
+  Task<std::optional<steps::Refusal>> TryLaunch(kube::ObjectMeta application, spark::DriverObjects objects,
+                                                AttemptMemory* memory);
   Task<absl::Status> CreateAll(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory);
 
   const apis::ApiNames* const names_;
   kube::Client* const client_;
-  kube::Store* const pods_;
+  PodStore* const pods_;
+  const Clock clock_;
 };
 
 }  // namespace spark_operator::controllers

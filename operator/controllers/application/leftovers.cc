@@ -1,53 +1,83 @@
 #include "operator/controllers/application/leftovers.h"
 
-#include "operator/base/status.h"
+#include <algorithm>
+
+#include "steps/application/leftovers.h"
 
 namespace spark_operator::controllers {
 namespace {
 
-bool HasUid(const kube::ObjectPtr& object, std::string_view uid) { return object && object->meta.uid == uid; }
+class Leftovers {
+ public:
+  // The drivers are those of this moment. One that appeared after the application was read could look abandoned.
+  Leftovers(ApplicationContext* context, std::string key)
+      : context_(*context), key_(std::move(key)), drivers_(DriversOf(context->pods, key_)) {
+    if (const auto found = context_.departed.find(key_); found != context_.departed.end())
+      snapshot_.departed_uid = found->second;
+    for (const PodPtr& pod : drivers_) {
+      snapshot_.drivers.push_back(
+          {pod->meta.name, pod->owner_uid, pod->driver->observed.has_finalizer, pod->meta.IsGone()});
+    }
+  }
 
-Task<absl::Status> TakeOff(kube::Store* store, kube::ObjectPtr object, std::string finalizer) {
-  if (!object->meta.HasFinalizer(finalizer)) co_return absl::OkStatus();
-  co_return (co_await store->SetFinalizer(object, finalizer, false)).status();
-}
+  Task<absl::Status> Clear() {
+    while (std::optional<steps::LeftoverRequest> request = Decide()) {
+      CO_RETURN_IF_ERROR(co_await std::visit([this](auto& each) { return Perform(std::move(each)); }, *request));
+    }
+    const auto found = context_.departed.find(key_);
+    if (found != context_.departed.end() && found->second == snapshot_.departed_uid) context_.departed.erase(found);
+    co_return absl::OkStatus();
+  }
+
+ private:
+  std::optional<steps::LeftoverRequest> Decide() {
+    const ResourcePtr watched = context_.applications.Get(key_);
+    snapshot_.watched_uid = watched ? std::optional(watched->meta.uid) : std::nullopt;
+    return steps::DecideLeftovers(snapshot_);
+  }
+
+  Task<absl::Status> Perform(steps::request::ReadApplication) {
+    const std::pair<std::string, std::string> where = kube::SplitKey(key_);
+    CO_ASSIGN_OR_RETURN(live_, co_await context_.applications.Read(where.first, where.second));
+    snapshot_.live = steps::LeftoverSnapshot::Application();
+    if (live_) snapshot_.live = {live_->meta.uid, live_->meta.HasFinalizer(context_.dialect->names().finalizer)};
+    co_return absl::OkStatus();
+  }
+
+  Task<absl::Status> Perform(steps::request::ReleasePod request) {
+    const size_t index = IndexOf(request.name);
+    snapshot_.drivers[index].has_finalizer = false;
+    co_return (co_await context_.pods.SetFinalizer(drivers_[index], apis::kOutcomeFinalizer, false)).status();
+  }
+
+  Task<absl::Status> Perform(steps::request::RemoveFinalizer) {
+    snapshot_.live->has_finalizer = false;
+    co_return (co_await context_.applications.SetFinalizer(live_, context_.dialect->names().finalizer, false)).status();
+  }
+
+  Task<absl::Status> Perform(steps::request::DeletePod request) {
+    const size_t index = IndexOf(request.name);
+    snapshot_.drivers[index].is_half_deleted = false;
+    co_return (co_await context_.pods.Delete(drivers_[index], request.force)).status();
+  }
+
+  size_t IndexOf(const std::string& name) const {
+    return std::ranges::find(snapshot_.drivers, name, &steps::LeftoverSnapshot::Driver::name) -
+           snapshot_.drivers.begin();
+  }
+
+  ApplicationContext& context_;
+  const std::string key_;
+  const std::vector<PodPtr> drivers_;  // In the order of the snapshot's.
+  ResourcePtr live_;
+  steps::LeftoverSnapshot snapshot_;
+};
 
 }  // namespace
 
-Task<absl::Status> ReleaseAbandoned(ReconcileContext* context, std::string ns, std::string name) {
-  const std::string key = kube::Key(ns, name);
-  kube::Store& applications = context->applications;
-  const auto is_in_scope = [&](std::string_view uid) { return HasUid(applications.cache().Get(key), uid); };
-  const std::string departed_uid = context->departed.contains(key) ? context->departed[key] : "";
-  std::vector<PodPtr> drivers = DriversOf(context->pods.cache(), key);
-  std::erase_if(drivers, [&](const PodPtr& pod) {
-    return !pod->driver->observed.has_finalizer || is_in_scope(pod->driver->application_uid);
-  });
-  if (drivers.empty() && departed_uid.empty()) co_return absl::OkStatus();
-
-  CO_ASSIGN_OR_RETURN(const kube::ObjectPtr live, co_await applications.Read(ns, name));
-  const bool has_left = HasUid(live, departed_uid) && !is_in_scope(departed_uid);
-  for (const PodPtr& pod : drivers) {
-    // An owner that exists and was never in our scope is another instance's.
-    if (HasUid(live, pod->driver->application_uid) && !has_left) continue;
-    CO_RETURN_IF_ERROR(co_await TakeOff(&context->pods, pod, kOutcomeFinalizer));
-  }
-  if (has_left)
-    CO_RETURN_IF_ERROR(co_await TakeOff(&applications, live, std::string(context->dialect->names().finalizer)));
-  if (const auto found = context->departed.find(key);
-      found != context->departed.end() && found->second == departed_uid) {
-    context->departed.erase(found);
-  }
-  co_return absl::OkStatus();
-}
-
-Task<absl::Status> FinishDeletions(ReconcileContext* context, std::string application_key) {
-  const kube::ObjectPtr application = context->applications.cache().Get(application_key);
-  for (const PodPtr& pod : DriversOf(context->pods.cache(), application_key)) {
-    if (!pod->meta.IsGone() || !HasUid(application, pod->driver->application_uid)) continue;
-    CO_RETURN_IF_ERROR((co_await context->pods.Delete(pod)).status());
-  }
-  co_return absl::OkStatus();
+Task<absl::Status> ClearLeftovers(ApplicationContext* context, std::string key) {
+  Leftovers leftovers(context, std::move(key));
+  co_return co_await leftovers.Clear();
 }
 
 }  // namespace spark_operator::controllers

@@ -1,17 +1,13 @@
-// Clearing up what no step will come back to.
+// Performs what steps::DecideLeftovers asks for under one application's name.
 #pragma once
 
 #include <string>
 
-#include "operator/controllers/application/reconcile.h"
+#include "operator/controllers/application/context.h"
 
 namespace spark_operator::controllers {
 
-// Frees the drivers whose application of this name went without us, and an application that has left the
-// selector, with its drivers. It sends no request if there is neither.
-Task<absl::Status> ReleaseAbandoned(ReconcileContext* context, std::string ns, std::string name);
-
-// The server deletes a pod in two steps, and stops after the first if its client dies. This repeats such a request.
-Task<absl::Status> FinishDeletions(ReconcileContext* context, std::string application_key);
+// It sends no request unless something is left over.
+Task<absl::Status> ClearLeftovers(ApplicationContext* context, std::string key);
 
 }  // namespace spark_operator::controllers

@@ -1,11 +1,13 @@
 #include "operator/controllers/application/pod_view.h"
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "operator/controllers/application/executor_trouble.h"
-#include "operator/controllers/application/executors.h"
+#include "operator/apis/finalizer.h"
+#include "operator/base/names.h"
+#include "operator/base/quantity.h"
+#include "operator/controllers/application/demand.h"
 #include "operator/pods/annotations.h"
 #include "operator/pods/pod_reader.h"
 #include "steps/application/release.h"
@@ -13,52 +15,139 @@
 namespace spark_operator::controllers {
 namespace {
 
-std::unique_ptr<DriverView> ReadDriver(const apis::ApiNames& names, const kube::ObjectMeta& meta, const Json& object,
-                                       const Json& owner, const PodView* previous) {
+// The prefixes of the index keys.
+constexpr std::string_view kDriversByApplication = "a:";
+constexpr std::string_view kExecutorsByApplication = "x:";
+constexpr std::string_view kDriversByRun = "d:";
+constexpr std::string_view kExecutorsByRun = "e:";
+
+std::string ApplicationKey(const apis::ApiNames& names, const kube::ObjectMeta& meta, const Json& object,
+                           const Json& owner) {
+  return kube::Key(
+      meta.ns, Text(owner.is_null() ? At(object, "metadata", "labels", names.application_label) : At(owner, "name")));
+}
+
+DriverView ReadDriver(const apis::ApiNames& names, const kube::ObjectMeta& meta, const Json& object, const Json& owner,
+                      const DriverView* earlier) {
   const Json& labels = At(object, "metadata", "labels");
   const Json& annotations = At(object, "metadata", "annotations");
-  const bool known = previous != nullptr && previous->meta.uid == meta.uid && previous->driver;
-  auto driver = std::make_unique<DriverView>();
-  driver->observed = {.pod = ReadPod(meta, object, known ? &previous->driver->observed.pod : nullptr),
-                      .status = Dump(At(object, "status")),
-                      .has_finalizer = meta.HasFinalizer(kOutcomeFinalizer),
-                      .told_to_stop = At(object, "spec", "activeDeadlineSeconds") == 1,
-                      .spec = Text(At(annotations, apis::kSpecAnnotation))};
-  if (names.owns_executors) {
-    driver->facts = {meta.name, Text(At(labels, names.run_label)), Text(At(labels, "spark-app-selector")),
-                     Text(At(annotations, apis::kUiAnnotation)), Text(At(annotations, kUiAddressAnnotation))};
-  }
-  driver->application_key =
-      kube::Key(meta.ns, Text(owner.is_null() ? At(labels, names.application_label) : At(owner, "name")));
-  driver->application_uid = Text(At(owner, "uid"));
-  if (int64_t attempt = 0; absl::SimpleAtoi(Text(At(annotations, kAttemptAnnotation)), &attempt))
-    driver->attempt = attempt;
-  driver->companions = Text(At(annotations, kCompanionsAnnotation));
-  driver->demand = ParseDemand(Text(At(annotations, kDemandAnnotation)));
-  driver->watched = Text(At(labels, names.operator_label.first)) == names.operator_label.second;
+  DriverView driver = {
+      .observed = {.pod = pods::ReadPod(meta, object, earlier != nullptr ? &earlier->observed.pod : nullptr),
+                   .status = Dump(At(object, "status")),
+                   .has_finalizer = meta.HasFinalizer(apis::kOutcomeFinalizer),
+                   .told_to_stop = At(object, "spec", "activeDeadlineSeconds") == 1,
+                   .spec_digest = Text(At(annotations, apis::kSpecAnnotation))},
+      .application_key = ApplicationKey(names, meta, object, owner),
+      .companions = Text(At(annotations, pods::kCompanionsAnnotation)),
+      .demand = ParseDemand(Text(At(annotations, pods::kDemandAnnotation))),
+      .facts = {meta.name, Text(At(labels, names.run_label)), Text(At(labels, "spark-app-selector")),
+                Text(At(annotations, apis::kUiAnnotation)), Text(At(annotations, pods::kUiAddressAnnotation))},
+      .watched = Text(At(labels, names.operator_label.first)) == names.operator_label.second};
+  if (int64_t attempt = 0; absl::SimpleAtoi(Text(At(annotations, pods::kAttemptAnnotation)), &attempt))
+    driver.attempt = attempt;
+  driver.observed.is_foreign = !driver.attempt;
   return driver;
 }
 
-std::string DriversOfApplication(std::string_view application_key) { return absl::StrCat("a:", application_key); }
+// Spark's id for the executor, or else a number derived from the pod's uid.
+int64_t ExecutorId(const kube::ObjectMeta& meta, const Json& object) {
+  int32_t id = 0;
+  if (absl::SimpleAtoi(Text(At(object, "metadata", "labels", "spark-exec-id")), &id) && id >= 0) return id;
+  return absl::SimpleHexAtoi(HexSha256(meta.uid).substr(0, 7), &id) ? id : 0;
+}
+
+std::string WantedMemoryLimit(const Json& object) {
+  const std::string& limit = Text(At(object, "metadata", "annotations", apis::kMemoryLimitAnnotation));
+  if (limit.empty()) return "";
+  const bool is_lower = std::ranges::any_of(Items(At(object, "spec", "containers")), [&](const Json& container) {
+    return IsSparksExecutor(container) &&
+           ParseQuantity(Text(At(container, "resources", "limits", "memory"))) < ParseQuantity(limit);
+  });
+  return is_lower ? limit : "";
+}
+
+ExecutorView ReadExecutor(const apis::ApiNames& names, const kube::ObjectMeta& meta, const Json& object,
+                          const Json& owner, const ExecutorView* earlier) {
+  ExecutorView view = {.driver_uid = Text(At(kube::OwnerOfKind(At(object, "metadata"), "v1", "Pod"), "uid"))};
+  if (names.executor_owner == apis::ExecutorOwner::kApplication &&
+      At(object, "metadata", "labels").contains(names.application_label)) {
+    view.application_key = ApplicationKey(names, meta, object, owner);
+  }
+  // An ending that was seen stands, although a pod that Spark has deleted since would be judged otherwise.
+  if (earlier != nullptr && observers::HasEnded(earlier->state)) {
+    view.state = earlier->state;
+    view.failure = earlier->failure;
+    return view;
+  }
+  const observers::ExecutorVerdict verdict = observers::JudgeExecutor(pods::ReadPod(meta, object, nullptr));
+  view.state = verdict.state;
+  view.ready = verdict.ready;
+  if (const auto& failure = verdict.failure) {
+    view.failure = std::make_shared<ExecutorView::Failure>(
+        steps::FailedExecutor{ExecutorId(meta, object), steps::Shortened(failure->cause), failure->at},
+        failure->summary);
+  }
+  if (verdict.obstacle) {
+    view.stuck = std::make_shared<steps::StuckExecutor>(
+        steps::Shortened(*verdict.obstacle),
+        Timestamp(At(object, "metadata", "creationTimestamp")).value_or(absl::UnixEpoch()));
+  }
+  if (!view.application_key.empty() && observers::IsLive(view.state) && !meta.deletion_time)
+    view.wanted_memory_limit = WantedMemoryLimit(object);
+  return view;
+}
 
 }  // namespace
 
-std::string DriversOfRun(std::string_view run) { return absl::StrCat("d:", run); }
-std::string ReadyExecutorsOfRun(std::string_view run) { return absl::StrCat("e:", run); }
-
-std::vector<PodPtr> DriversOf(const kube::Cache& pods, std::string_view application_key) {
-  std::vector<PodPtr> drivers;
-  for (const kube::ObjectPtr& pod : pods.Find(DriversOfApplication(application_key))) {
-    drivers.push_back(std::static_pointer_cast<const PodView>(pod));
+PodPtr DecodePod(const apis::ApiNames& names, const Json& object, const PodView* previous) {
+  const Json& metadata = At(object, "metadata");
+  const Json& labels = At(metadata, "labels");
+  const Json& owner = kube::OwnerOfKind(metadata, names.api_version, names.kind);
+  auto view = std::make_shared<PodView>();
+  view->meta = kube::ReadMeta(object);
+  view->owner_uid = Text(At(owner, "uid"));
+  view->run = absl::StrCat(view->meta.ns, "/", Text(At(labels, names.application_label)), "/",
+                           Text(At(labels, names.run_label)));
+  const bool is_same_pod = previous != nullptr && previous->meta.uid == view->meta.uid;
+  // Any owner of the kind counts here, because labels can bring another API's drivers into this cache.
+  const bool is_orphan =
+      view->meta.HasFinalizer(apis::kOutcomeFinalizer) && kube::OwnerOfKind(metadata, "", names.kind).is_null();
+  if (Text(At(labels, "spark-role")) == "executor") {
+    view->executor = std::make_unique<ExecutorView>(
+        ReadExecutor(names, view->meta, object, owner, is_same_pod ? previous->executor.get() : nullptr));
+    view->index_keys = {absl::StrCat(kExecutorsByRun, view->run)};
+    if (const std::string& key = view->executor->application_key; !key.empty())
+      view->index_keys.push_back(absl::StrCat(kExecutorsByApplication, key));
+  } else if (!owner.is_null() || is_orphan) {
+    view->driver = std::make_unique<DriverView>(
+        ReadDriver(names, view->meta, object, owner, is_same_pod ? previous->driver.get() : nullptr));
+    view->index_keys = {absl::StrCat(kDriversByApplication, view->driver->application_key),
+                        absl::StrCat(kDriversByRun, view->run)};
   }
-  return drivers;
+  return view;
+}
+
+std::vector<PodPtr> DriversOf(const PodStore& pods, std::string_view application_key) {
+  return pods.Find(absl::StrCat(kDriversByApplication, application_key));
+}
+
+std::vector<PodPtr> ExecutorsOf(const PodStore& pods, std::string_view application_key) {
+  return pods.Find(absl::StrCat(kExecutorsByApplication, application_key));
+}
+
+std::vector<PodPtr> DriversOfRun(const PodStore& pods, std::string_view run) {
+  return pods.Find(absl::StrCat(kDriversByRun, run));
+}
+
+std::vector<PodPtr> ExecutorsOfRun(const PodStore& pods, std::string_view run) {
+  return pods.Find(absl::StrCat(kExecutorsByRun, run));
 }
 
 AttemptDrivers SortDrivers(const std::vector<PodPtr>& drivers, std::string_view application_uid,
                            const steps::Status& status) {
   const auto is_marked_current = [&](const PodPtr& pod) {
     // A later attempt's pod means that status was put back, and launching beside it would run the job twice.
-    return pod->driver->application_uid == application_uid && pod->driver->attempt >= status.attempt.id;
+    return pod->owner_uid == application_uid && pod->driver->attempt >= status.attempt.id;
   };
   // Another operator's driver names no attempt. One that is going is the last attempt's if this one has
   // yet to launch, or has a driver of ours.
@@ -66,7 +155,7 @@ AttemptDrivers SortDrivers(const std::vector<PodPtr>& drivers, std::string_view 
                             (!status.history.empty() && status.current().state == steps::State::kScheduledToRestart);
   AttemptDrivers sorted;
   for (const PodPtr& pod : drivers) {
-    if (pod->driver->application_uid != application_uid) continue;
+    if (pod->owner_uid != application_uid) continue;
     if (is_marked_current(pod) || (!pod->driver->attempt && !(expects_none && pod->meta.deletion_time))) {
       if (!sorted.current || !pod->meta.deletion_time) sorted.current = pod;
     } else if (!steps::IsDoneWith(pod->driver->observed)) {
@@ -76,33 +165,8 @@ AttemptDrivers SortDrivers(const std::vector<PodPtr>& drivers, std::string_view 
   return sorted;
 }
 
-kube::ObjectPtr DecodePod(const apis::ApiNames& names, const Json& object, const kube::Object* previous) {
-  const Json& metadata = At(object, "metadata");
-  const Json& labels = At(metadata, "labels");
-  auto view = std::make_shared<PodView>();
-  view->meta = kube::ReadMeta(object);
-  view->run = absl::StrCat(view->meta.ns, "/", Text(At(labels, names.application_label)), "/",
-                           Text(At(labels, names.run_label)));
-  const Json& application = kube::OwnerOfKind(metadata, names.api_version, names.kind);
-  // Labels can bring the other API's drivers into view.
-  const bool is_orphan =
-      view->meta.HasFinalizer(kOutcomeFinalizer) && kube::OwnerOfKind(metadata, "", names.kind).is_null();
-  if (At(labels, "spark-role") == "executor") {
-    view->owning_pod_uid = Text(At(kube::OwnerOfKind(metadata, "v1", "Pod"), "uid"));
-    view->ready = !view->meta.deletion_time && At(object, "status", "phase") == "Running" && IsReady(object);
-    if (view->ready) view->index_keys = {ReadyExecutorsOfRun(view->run)};
-    if (names.owns_executors && labels.contains(names.application_label)) {
-      view->executor = ReadExecutor(names, view->meta, object, static_cast<const PodView*>(previous));
-      view->index_keys.push_back(ExecutorsOfApplication(view->executor->application_key));
-    }
-    view->failure = ReadFailure(view->meta, object, static_cast<const PodView*>(previous));
-    view->stuck = ReadObstacle(view->meta, object);
-    if (view->failure || view->stuck) view->index_keys.push_back(TroubledExecutorsOfRun(view->run));
-  } else if (!application.is_null() || is_orphan) {
-    view->driver = ReadDriver(names, view->meta, object, application, static_cast<const PodView*>(previous));
-    view->index_keys = {DriversOfApplication(view->driver->application_key), DriversOfRun(view->run)};
-  }
-  return view;
+bool IsSparksExecutor(const Json& container) {
+  return !FindItem(At(container, "env"), "name", "SPARK_EXECUTOR_ID").is_null();
 }
 
 }  // namespace spark_operator::controllers

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "operator/apis/dialect.h"
-#include "operator/kube/cache.h"
+#include "operator/kube/store.h"
 #include "steps/application/snapshot.h"
 
 namespace spark_operator::controllers {
@@ -14,48 +14,56 @@ namespace spark_operator::controllers {
 struct DriverView {
   steps::Driver observed;
   std::string application_key;
-  std::string application_uid;     // Empty once it is orphaned.
   std::optional<int64_t> attempt;  // Unset on another operator's driver.
-  std::string companions;          // The annotation.
+  std::string companions;          // kCompanionsAnnotation.
   std::optional<steps::Demand> demand;
   apis::DriverFacts facts;
   bool watched = true;  // It has the label that the watch selects by.
 };
 
-// Only where the application owns its executors.
+// Executors are many, so they keep only this much.
 struct ExecutorView {
-  std::string application_key;
-  std::string application_uid;  // Empty if its driver alone owns it.
-  steps::Executor observed;
-  std::string wanted_memory_limit;  // Empty unless it still lacks that.
+  struct Failure {
+    steps::FailedExecutor counted;
+    std::string summary;
+  };
+
+  std::string driver_uid;       // Empty if no pod owns it.
+  std::string application_key;  // Set only where the application owns its executors.
+  observers::ExecutorState state = observers::ExecutorState::kPending;
+  bool ready = false;
+  std::shared_ptr<const Failure> failure;
+  std::shared_ptr<const steps::StuckExecutor> stuck;
+  std::string wanted_memory_limit;  // Empty unless its limit is lower.
+
+  steps::Executor Listed() const { return {state, failure ? failure->summary : ""}; }
 };
 
-// Executors are many, so they keep only this much.
+// `owner_uid` is the application's, and empty once the pod is orphaned. At most one of the two parts is set.
 struct PodView : kube::Object {
-  std::string run;  // Shared by a driver and its executors.
-  std::string owning_pod_uid;
-  bool ready = false;
+  std::string run;  // NAMESPACE/APPLICATION/RUN from the labels, which a driver and its executors share.
   std::unique_ptr<const DriverView> driver;
   std::unique_ptr<const ExecutorView> executor;
-  std::shared_ptr<const steps::FailedExecutor> failure;
-  std::unique_ptr<const steps::StuckExecutor> stuck;
 };
 using PodPtr = std::shared_ptr<const PodView>;
+using PodStore = kube::Store<PodView>;
 
-// Keys for Cache::Find.
-std::string DriversOfRun(std::string_view run);
-std::string ReadyExecutorsOfRun(std::string_view run);
+PodPtr DecodePod(const apis::ApiNames& names, const Json& object, const PodView* previous);
 
-// Whichever application of that name owns them, or once did.
-std::vector<PodPtr> DriversOf(const kube::Cache& pods, std::string_view application_key);
+// The indexes of the pod cache. By application means whichever application of that name owns them, or once did.
+std::vector<PodPtr> DriversOf(const PodStore& pods, std::string_view application_key);
+std::vector<PodPtr> ExecutorsOf(const PodStore& pods, std::string_view application_key);
+std::vector<PodPtr> DriversOfRun(const PodStore& pods, std::string_view run);
+std::vector<PodPtr> ExecutorsOfRun(const PodStore& pods, std::string_view run);
 
 struct AttemptDrivers {
   PodPtr current;
-  PodPtr stray;  // An earlier attempt's that is not done with.
+  PodPtr stray;  // An earlier attempt's that still needs stopping or releasing.
 };
 AttemptDrivers SortDrivers(const std::vector<PodPtr>& drivers, std::string_view application_uid,
                            const steps::Status& status);
 
-kube::ObjectPtr DecodePod(const apis::ApiNames& names, const Json& object, const kube::Object* previous);
+// In Spark's executor container, and in no other.
+bool IsSparksExecutor(const Json& container);
 
 }  // namespace spark_operator::controllers

@@ -1,20 +1,15 @@
-// A cached application as its namespace's queue sees it.
+// Reads a cached application for its namespace's queue.
 #pragma once
 
 #include <optional>
 #include <string>
 
-#include "operator/controllers/application/reconcile.h"
+#include "operator/controllers/application/context.h"
 
 namespace spark_operator::controllers {
 
-// As Admission::Member::read.
-std::optional<Admission::Applicant> ReadApplicant(const ReconcileContext& context, const std::string& key,
-                                                  const Admission::Applicant* known, bool measures);
-
-// The current attempt's objects. `memory` may be null.
-absl::StatusOr<spark::DriverObjects> BuildAttempt(const ReconcileContext& context, const ResourceView& application,
-                                                  const apis::ApplicationSpec& spec, const steps::Status& status,
-                                                  const AttemptMemory* memory);
+// As AdmissionQueue::Source::read.
+std::optional<AdmissionQueue::Reading> ReadQueueEntry(const ApplicationContext& context, const std::string& key,
+                                                      const AdmissionQueue::Reading* known, bool needs_demand);
 
 }  // namespace spark_operator::controllers

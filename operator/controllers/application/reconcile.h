@@ -1,41 +1,78 @@
-// One pass over one application: snapshot, decide, record, perform, and again until it has to wait.
+// One reconcile of one application: build a snapshot, decide, record status, perform the request, and again until the
+// steps wait. reconcile.cc has that loop, snapshot.cc builds the snapshots, and requests.cc performs the requests.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "absl/container/node_hash_map.h"
-#include "operator/controllers/application/budgets.h"
-#include "operator/controllers/application/launcher.h"
-#include "operator/controllers/framework/control_loop.h"
-#include "operator/controllers/framework/options.h"
-#include "operator/controllers/framework/resource_view.h"
-#include "operator/controllers/framework/status_recorder.h"
-#include "operator/controllers/queue/admission.h"
+#include "operator/controllers/application/context.h"
 #include "steps/application/decision.h"
 
 namespace spark_operator::controllers {
 
-// What all passes share.
-struct ReconcileContext {
-  ReconcileContext(const apis::Dialect* dialect, kube::Client* client, const ControllerOptions& options);
+class ApplicationReconcile {
+ public:
+  // Returns when to run again. Only one may run for a key at a time.
+  static Task<absl::StatusOr<absl::Time>> Run(ApplicationContext* context, std::string key);
 
-  const apis::Dialect* const dialect;
-  kube::Client* const client;
-  ControllerOptions options;
-  ControlLoop* loop = nullptr;
-  size_t member = 0;  // Its number in `options.admission`.
-  kube::Store applications;
-  kube::Store pods;
-  StatusRecorder recorder;
-  Launcher launcher;
-  Budgets budgets;
-  absl::node_hash_map<std::string, AttemptMemory> memories;  // By key, for applications that have not ended.
-  absl::node_hash_map<std::string, std::string> departed;  // By key, the uids of those that may have left the selector.
-  absl::node_hash_map<std::string, std::string> recording;  // By key, the versions whose status is being written.
+ private:
+  ApplicationReconcile(ApplicationContext* context, std::string key);
+
+  // Returns nothing if there is more to decide.
+  Task<absl::StatusOr<std::optional<absl::Time>>> Round();
+  Task<absl::StatusOr<bool>> Record(steps::Status status);
+  Json Encode(const steps::Status& status, const Json& stored) const;
+
+  // Decodes the cached application if it has changed. False if there is none to work on.
+  bool LoadApplication();
+  // These complete the snapshot from the other caches, from memory and from the queue.
+  void ObservePods();
+  void ObserveMemory();
+  void ObserveQueue();
+  // What the spec asks for in this attempt. Built at most once.
+  const absl::StatusOr<spark::DriverObjects>& Objects();
+  AttemptMemory& Memory();
+  bool HasQueue() const;
+
+  Task<absl::Status> Perform(steps::request::AddFinalizer request);
+  Task<absl::Status> Perform(steps::request::RemoveFinalizer request);
+  Task<absl::Status> Perform(steps::request::DeleteApplication request);
+  Task<absl::Status> Perform(steps::request::NoteAdoptedSpec request);
+  Task<absl::Status> Perform(steps::request::CompleteStatus request);
+  Task<absl::Status> Perform(steps::request::ReadSparkDefaults request);
+  Task<absl::Status> Perform(steps::request::Launch request);
+  Task<absl::Status> Perform(steps::request::FindDriver request);
+  Task<absl::Status> Perform(steps::request::ConfirmDriver request);
+  Task<absl::Status> Perform(steps::request::ReadDriverEvents request);
+  Task<absl::Status> Perform(steps::request::DeleteCompanions request);
+  Task<absl::Status> Perform(steps::request::DeletePodGroup request);
+  Task<absl::Status> Perform(steps::request::HoldDriver request);
+  Task<absl::Status> Perform(steps::request::ReleasePod request);
+  Task<absl::Status> Perform(steps::request::DeletePod request);
+  Task<absl::Status> Perform(steps::request::StopContainers request);
+  Task<absl::Status> Perform(steps::request::CreateBudget request);
+  Task<absl::Status> Perform(steps::request::WithdrawBudget request);
+  Task<absl::Status> Perform(steps::request::DeleteBudget request);
+  Task<absl::Status> Perform(steps::request::ResizeExecutors request);
+  // These two put a request's result into the snapshot or into memory.
+  absl::Status NotePodChange(const PodPtr& pod, const absl::StatusOr<PodPtr>& result);
+  absl::Status NoteBudgetChange(const absl::Status& result);
+  // The driver's own list if there is one. Otherwise those that memory or the spec know of.
+  std::vector<Companion> Companions();
+
+  ApplicationContext& context_;
+  const std::string key_;
+  const std::string ns_;
+  ResourcePtr application_;
+  std::unique_ptr<const apis::ApplicationSpec> spec_;
+  Json stored_status_;
+  std::string foreign_attempt_;
+  std::optional<absl::StatusOr<spark::DriverObjects>> objects_;
+  PodPtr driver_;
+  std::vector<std::string> removed_executors_;  // Those that the snapshot has from memory.
+  steps::Snapshot snapshot_;
 };
-
-// Returns when to run again. Only one pass over a key may run at a time.
-Task<absl::StatusOr<absl::Time>> Reconcile(ReconcileContext* context, std::string key);
 
 }  // namespace spark_operator::controllers

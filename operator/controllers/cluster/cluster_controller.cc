@@ -2,8 +2,7 @@
 
 #include "operator/apis/apache/cluster/cluster.h"
 #include "operator/base/status.h"
-#include "operator/controllers/framework/owned_view.h"
-#include "operator/controllers/framework/status_listeners.h"
+#include "operator/controllers/framework/status_log.h"
 #include "operator/kube/api_error.h"
 
 namespace spark_operator::controllers {
@@ -12,8 +11,8 @@ namespace {
 std::vector<kube::WatchSet::Source> MemberSources(ClusterContext& context) {
   std::vector<kube::WatchSet::Source> sources;
   sources.reserve(context.members.size() + 1);
-  for (kube::Store& store : context.members) sources.push_back({&store});
-  sources.push_back({&context.pods});
+  for (kube::Store<OwnedView>& store : context.members) sources.push_back({store.source()});
+  sources.push_back({context.pods.source()});
   return sources;
 }
 
@@ -22,19 +21,20 @@ std::vector<kube::WatchSet::Source> MemberSources(ClusterContext& context) {
 ClusterController::ClusterController(const Executor& executor, kube::Client* client, const ControllerOptions& options)
     : context_(client, options),
       loop_(executor, client,
-            {.sources = {{&context_.clusters}},
+            {.resources = &context_.clusters,
              .kind = apis::ClusterNames().kind,
              .parallelism = kMinorParallelism,
              .reconcile = std::bind_front(&ClusterController::Reconcile, this),
-             .forget = [this](const std::string& key) { context_.memories.erase(key); }}),
+             .forget = [this](const std::string& key) { context_.memories.erase(key); },
+             .clock = options.clock}),
       members_(executor, client, MemberSources(context_), [this] {
         for (const std::string& key : std::exchange(awaiting_lists_, {})) loop_.Add(key, kube::Lane::kUrgent);
       }) {
   recorder().AddListener(LogChanges(apis::ClusterNames().kind));
-  context_.clusters.cache().SetListener(std::bind_front(&ClusterController::OnCluster, this));
-  for (kube::Store& store : context_.members)
-    store.cache().SetListener(std::bind_front(&ClusterController::OnMember, this));
-  context_.pods.cache().SetListener(std::bind_front(&ClusterController::OnPod, this));
+  context_.clusters.SetListener(std::bind_front(&ClusterController::OnCluster, this));
+  for (kube::Store<OwnedView>& store : context_.members)
+    store.SetListener(std::bind_front(&ClusterController::OnMember, this));
+  context_.pods.SetListener(std::bind_front(&ClusterController::OnPod, this));
 }
 
 void ClusterController::Watch(const kube::Namespaces& namespaces) {
@@ -55,21 +55,18 @@ absl::Status ClusterController::Liveness() {
 }
 
 Task<absl::StatusOr<absl::Time>> ClusterController::Reconcile(std::string key) {
-  const auto cluster = std::static_pointer_cast<const ResourceView>(context_.clusters.cache().Get(key));
-  if (!cluster || cluster->meta.deletion_time || cluster->IsIdleSentinel()) {
+  const ResourcePtr cluster = context_.clusters.Get(key);
+  if (!cluster || cluster->IsIdleSentinel()) {
     context_.memories.erase(key);
-    // The garbage collector takes the members, so we add no finalizer. Apache's operator did.
-    const std::string finalizer(apis::ClusterNames().finalizer);
-    if (cluster && cluster->meta.deletion_time && cluster->meta.HasFinalizer(finalizer)) {
-      CO_RETURN_IF_ERROR((co_await context_.clusters.SetFinalizer(cluster, finalizer, false)).status());
-    }
     co_return absl::InfiniteFuture();
   }
+  // A deletion does not depend on the members, so it need not wait for their lists.
+  if (cluster->meta.deletion_time) co_return co_await ReconcileCluster(&context_, cluster, absl::OkStatus());
   WatchMembers(cluster->meta.ns);
   const absl::Status unwatched = members_.Listed(cluster->meta.ns);
   if (!unwatched.ok()) {
     awaiting_lists_.insert(key);
-    // Only missing rights are worth a word. Whatever else fails says nothing of the cluster, which may be healthy.
+    // Only missing rights go into status. Any other failure says nothing of the cluster, which may be healthy.
     if (kube::HttpCode(unwatched) != 403) co_return absl::InfiniteFuture();
   }
   co_return co_await ReconcileCluster(&context_, cluster, unwatched);
@@ -82,28 +79,25 @@ void ClusterController::WatchMembers(const std::string& ns) {
   members_.Watch(wanted);
 }
 
-void ClusterController::OnCluster(const kube::Object* before, const kube::Object* after) {
-  // Here too, so that a standby has them.
-  if (after != nullptr && !static_cast<const ResourceView*>(after)->IsIdleSentinel()) WatchMembers(after->meta.ns);
+void ClusterController::OnCluster(const ResourceView* before, const ResourceView* after) {
+  // A standby reconciles nothing, so it starts the members' watches here.
+  if (after != nullptr && !after->IsIdleSentinel()) WatchMembers(after->meta.ns);
   loop_.Add((after != nullptr ? after : before)->meta.key(), kube::Lane::kUrgent);
 }
 
-void ClusterController::OnMember(const kube::Object* before, const kube::Object* after) {
-  for (const kube::Object* object : {before, after}) {
-    const auto* member = static_cast<const MemberView*>(object);
-    if (member == nullptr || member->cluster_name.empty()) continue;
-    loop_.Add(kube::Key(member->meta.ns, member->cluster_name), kube::Lane::kUrgent);
+void ClusterController::OnMember(const OwnedView* before, const OwnedView* after) {
+  for (const OwnedView* member : {before, after}) {
+    if (member == nullptr || member->owner_name.empty()) continue;
+    loop_.Add(kube::Key(member->meta.ns, member->owner_name), kube::Lane::kUrgent);
   }
 }
 
-// Only a pod that is stuck has an index key. Readiness comes through its set.
-void ClusterController::OnPod(const kube::Object* before, const kube::Object* after) {
-  for (const kube::Object* pod : {before, after}) {
+// Only pods that cannot start matter. Readiness comes through their StatefulSet.
+void ClusterController::OnPod(const ClusterPodView* before, const ClusterPodView* after) {
+  for (const ClusterPodView* pod : {before, after}) {
     if (pod == nullptr || pod->index_keys.empty()) continue;
-    for (const kube::ObjectPtr& set :
-         context_.MembersOfKind(kube::kStatefulSets.kind).cache().Find(pod->index_keys[0])) {
+    for (const OwnedPtr& set : context_.MembersOfKind(kube::kStatefulSets.kind).Find(pod->index_keys[0]))
       OnMember(nullptr, set.get());
-    }
   }
 }
 

@@ -18,15 +18,16 @@ class ClusterController : public Controller {
   absl::Status Liveness() override;
 
   ControlLoop& loop() override { return loop_; }
-  StatusRecorder& recorder() { return context_.recorder; }
+  HistoryRecorder& recorder() { return context_.recorder; }
 
  private:
   Task<absl::StatusOr<absl::Time>> Reconcile(std::string key);
-  // The watches of members begin with the first cluster, so that those who have none do not pay for them.
+  // The watches of members begin with the first cluster, so that an installation without clusters does not pay for
+  // them.
   void WatchMembers(const std::string& ns);
-  void OnCluster(const kube::Object* before, const kube::Object* after);
-  void OnMember(const kube::Object* before, const kube::Object* after);
-  void OnPod(const kube::Object* before, const kube::Object* after);
+  void OnCluster(const ResourceView* before, const ResourceView* after);
+  void OnMember(const OwnedView* before, const OwnedView* after);
+  void OnPod(const ClusterPodView* before, const ClusterPodView* after);
 
   ClusterContext context_;
   ControlLoop loop_;

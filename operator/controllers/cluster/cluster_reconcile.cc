@@ -1,195 +1,228 @@
 #include "operator/controllers/cluster/cluster_reconcile.h"
 
-#include <set>
-
-#include "absl/strings/str_join.h"
+#include "observers/driver_start.h"
 #include "operator/apis/apache/cluster/cluster.h"
 #include "operator/apis/apache/history.h"
 #include "operator/base/names.h"
-#include "operator/base/status.h"
-#include "operator/controllers/framework/companions.h"
-#include "operator/controllers/framework/owned_view.h"
-#include "operator/kube/api_error.h"
+#include "operator/controllers/framework/ensure_owned.h"
 #include "operator/pods/annotations.h"
 #include "operator/pods/pod_reader.h"
+#include "steps/cluster/cluster.h"
 
 namespace spark_operator::controllers {
 namespace {
 
-class ClusterPass {
+using MemberState = steps::ClusterMember::State;
+using Tried = steps::ClusterMember::Tried;
+// When to run again, or nothing if there is more to decide.
+using Outcome = absl::StatusOr<std::optional<absl::Time>>;
+
+std::shared_ptr<const ClusterPodView> DecodeClusterPod(const Json& object, const ClusterPodView* /*previous*/) {
+  auto view = std::make_shared<ClusterPodView>();
+  view->meta = kube::ReadMeta(object);
+  view->obstacle = observers::Obstacle(pods::ReadPod(view->meta, object, nullptr), "Pod " + view->meta.name);
+  if (view->obstacle && !view->meta.deletion_time)
+    view->index_keys = {kube::Key(view->meta.ns, Text(At(object, "metadata", "labels", apis::kClusterLabel)))};
+  return view;
+}
+
+class ClusterReconcile {
  public:
-  ClusterPass(ClusterContext* context, ResourcePtr cluster)
+  ClusterReconcile(ClusterContext* context, ResourcePtr cluster, const absl::Status& unwatched)
       : context_(*context),
         cluster_(std::move(cluster)),
         memory_(context->memories[cluster_->meta.key()]),
-        index_key_(MembersOfCluster(cluster_->meta.ns, AsLabelValue(cluster_->meta.name))) {
+        index_key_(kube::Key(cluster_->meta.ns, AsLabelValue(cluster_->meta.name))) {
     if (memory_.uid != cluster_->meta.uid) memory_ = {.uid = cluster_->meta.uid};
+    snapshot_.status = apis::DecodeRecord(cluster_->Status());
+    snapshot_.deleting = cluster_->meta.deletion_time.has_value();
+    snapshot_.has_finalizer = cluster_->meta.HasFinalizer(apis::ClusterNames().finalizer);
+    LoadSpec(unwatched);
   }
 
-  Task<absl::StatusOr<absl::Time>> Run(absl::Status unwatched) {
-    const kube::ObjectMeta& meta = cluster_->meta;
-    const apis::ClusterSpec spec = apis::DecodeClusterSpec(cluster_->Spec());
-    absl::StatusOr<apis::ClusterObjects> wanted =
-        apis::BuildCluster({meta.ns, meta.name, context_.operator_name}, spec);
-    if (!unwatched.ok()) {
-      Refused("The cluster's objects cannot be watched", unwatched);
-    } else if (!wanted.ok()) {
-      snapshot_.refusal = {"InvalidSpec", std::string(wanted.status().message())};
-      snapshot_.refusal_is_permanent = true;
-    } else {
-      co_await Converge(*std::move(wanted));
+  Task<absl::StatusOr<absl::Time>> Run() {
+    for (int round = 0; round < kMaxRounds; ++round) {
+      Observe();
+      steps::cluster::Decision decision = steps::DecideCluster(snapshot_);
+      const Outcome outcome = co_await std::visit([this](auto& each) { return Perform(std::move(each)); }, decision);
+      // Status is left alone after a conflict, so that it never claims an edit that has yet to be applied.
+      if (kube::IsConflict(outcome.status())) co_return snapshot_.now;
+      CO_RETURN_IF_ERROR(outcome.status());
+      if (outcome->has_value()) co_return **outcome;
     }
-    // After a conflict, so that status never claims an edit that has yet to be applied.
-    if (again_after_ == absl::ZeroDuration()) co_return StatusTime();
-    snapshot_.minimum_workers = apis::MinimumWorkers(spec);
-    Observe();
-    const auto encode = [this](const steps::Status& status, const Json& stored) {
-      // Another operator's status looks like ours under a schema that prunes, where adding to it is never tried.
-      const bool is_foreign = adopts_ && At(stored, "observedGeneration").is_null();
-      return apis::EncodeClusterStatus(status, snapshot_.ready_workers, cluster_->meta.generation,
-                                       is_foreign ? Json() : stored);
-    };
-    const absl::Status recorded =
-        (co_await context_.recorder.Record(cluster_, steps::DecideCluster(snapshot_), encode)).status();
-    if (kube::IsConflict(recorded)) co_return snapshot_.now;
-    CO_RETURN_IF_ERROR(recorded);
-    co_return snapshot_.now + again_after_;
+    co_return absl::AbortedError("the cluster's objects keep changing");
   }
 
  private:
-  Task<void> Converge(apis::ClusterObjects wanted) {
-    std::set<std::string> ids;
-    for (Json& object : wanted.objects) {
-      kube::Store& store = context_.MembersOfKind(Text(At(object, "kind")));
-      const std::string name = Text(At(object, "metadata", "name"));
-      const std::string id = *ids.insert(IdOf(store, name)).first;
-      const bool autoscaled = store.resource().kind == kube::kStatefulSets.kind && name == wanted.autoscaled_set;
-      const WantedMember member(std::move(object), autoscaled);
-      const absl::StatusOr<MemberPtr> live = co_await FindOrCreate(&store, &member, &memory_.members[id]);
-      // The rest may depend on it: workers must not join a stranger's Service.
-      if (!live.ok()) co_return Refused(id + " cannot be created", live.status());
-      adopts_ = adopts_ || !(*live)->annotations.contains(kDigestAnnotation);
-      Refused(id + " cannot be updated", co_await Update(&store, &member, *live, &memory_.members[id]));
-      for (const std::string& warning : memory_.members[id].warnings)
-        wanted.warnings.push_back(absl::StrCat(id, ": ", warning));
+  struct Member {
+    kube::Store<OwnedView>* store;
+    std::string name;
+    std::optional<DesiredObject> desired;  // Unset for one that the spec does not ask for.
+    OwnedPtr live;                         // Null unless the cluster owns it.
+    Tried tried = Tried::kNothing;
+
+    std::string id() const { return absl::StrCat(store->resource().kind, " ", name); }
+  };
+
+  void LoadSpec(const absl::Status& unwatched) {
+    const kube::ObjectMeta& meta = cluster_->meta;
+    const apis::ClusterSpec spec = apis::DecodeClusterSpec(cluster_->Spec());
+    snapshot_.minimum_workers = apis::MinimumWorkers(spec);
+    if (!unwatched.ok()) {
+      snapshot_.blocker = RefusalOf(Within("The cluster's objects cannot be watched", unwatched));
+      return;
     }
-    snapshot_.warnings = absl::StrJoin(wanted.warnings, "; ");
+    auto wanted = apis::BuildCluster({meta.ns, meta.name, context_.options.operator_name}, spec);
+    if (!wanted.ok()) {
+      snapshot_.blocker = {{steps::Reason::kInvalidSpec, std::string(wanted.status().message())}, true};
+      return;
+    }
+    snapshot_.warnings = std::move(wanted->warnings);
+    for (Json& object : wanted->objects) {
+      kube::Store<OwnedView>& store = context_.MembersOfKind(Text(At(object, "kind")));
+      const std::string name = Text(At(object, "metadata", "name"));
+      const bool autoscaled = store.resource().kind == kube::kStatefulSets.kind && name == wanted->autoscaled_set;
+      members_.push_back({&store, name, DesiredObject(std::move(object), {autoscaled, apis::kClusterLabel})});
+    }
+    // Only these two kinds come and go with the spec.
     for (const kube::Resource* optional : {&kube::kAutoscalers, &kube::kBudgets}) {
-      kube::Store& store = context_.MembersOfKind(optional->kind);
-      for (const MemberPtr& member : Owned(store)) {
-        const std::string id = IdOf(store, member->meta.name);
-        if (ids.contains(id) || member->meta.deletion_time) continue;
-        Refused(id + " cannot be deleted", (co_await store.Delete(member)).status());
+      kube::Store<OwnedView>& store = context_.MembersOfKind(optional->kind);
+      for (const OwnedPtr& owned : Owned(store)) {
+        const auto is_it = [&](const Member& each) { return each.store == &store && each.name == owned->meta.name; };
+        if (std::ranges::none_of(members_, is_it)) members_.push_back({&store, owned->meta.name});
       }
     }
   }
 
-  Task<absl::StatusOr<MemberPtr>> FindOrCreate(kube::Store* store, const WantedMember* wanted,
-                                               ClusterMemory::Member* memory) {
-    const kube::ObjectMeta meta = kube::ReadMeta(wanted->object());
-    kube::ObjectPtr found = store->cache().Get(meta.key());
-    if (!found) {
-      Json object = wanted->object();
-      object["metadata"]["ownerReferences"].push_back(
-          kube::OwnerReference(context_.clusters.resource(), cluster_->meta));
-      *memory = {};
-      bool is_new = false;
-      CO_ASSIGN_OR_RETURN(found, co_await store->FindOrCreate(std::move(object), &memory->warnings, &is_new));
-      if (is_new) memory->fingerprint = wanted->Fingerprint(static_cast<const MemberView&>(*found));
-    }
-    const auto live = std::static_pointer_cast<const MemberView>(found);
-    if (live->cluster_uid != cluster_->meta.uid || live->meta.deletion_time)
-      co_return NameTaken(store->resource().kind, meta.name);
-    co_return live;
-  }
-
-  Task<absl::Status> Update(kube::Store* store, const WantedMember* wanted, MemberPtr live,
-                            ClusterMemory::Member* memory) {
-    const std::string fingerprint = wanted->Fingerprint(*live);
-    if (memory->fingerprint.empty() && wanted->SeemsToMatch(*live)) memory->fingerprint = fingerprint;
-    if (memory->fingerprint == fingerprint) co_return absl::OkStatus();
-    const bool is_repair = std::exchange(memory->digest, wanted->digest()) == wanted->digest();
-    if (is_repair && !memory_.repairs.TryTake(StatusTime())) {
-      again_after_ = std::min(again_after_, kRetryAfterRefusal);
-      co_return memory->refusal;
-    }
-    memory->warnings.clear();
-    const absl::StatusOr<kube::ObjectPtr> patched =
-        co_await store->Patch(live, wanted->PatchFor(*live), "", &memory->warnings);
-    if (patched.ok() && *patched) memory->fingerprint = wanted->Fingerprint(static_cast<const MemberView&>(**patched));
-    const bool is_outdated = kube::IsConflict(patched.status());
-    if (is_outdated) again_after_ = absl::ZeroDuration();
-    co_return memory->refusal = is_outdated ? absl::OkStatus() : patched.status();
-  }
-
-  // The first refusal is the one that status shows.
-  void Refused(std::string_view what, const absl::Status& error) {
-    if (error.ok()) return;
-    if (!kube::IsPermanent(error)) again_after_ = std::min(again_after_, kRetryAfterRefusal);
-    if (snapshot_.refusal) return;
-    snapshot_.refusal = {kube::ReasonForStatus(error), absl::StrCat(what, ": ", error.message())};
-    snapshot_.refusal_is_permanent = kube::IsPermanent(error);
-  }
-
   void Observe() {
-    snapshot_.now = StatusTime();
-    snapshot_.status = apis::DecodeRecord(cluster_->Status());
-    const std::vector<MemberPtr> sets = Owned(context_.MembersOfKind(kube::kStatefulSets.kind));
+    snapshot_.now = context_.options.clock.Now();
+    snapshot_.may_repair = memory_.repairs.HasToken(snapshot_.now);
+    snapshot_.members.clear();
+    for (Member& member : members_) {
+      member.live = member.store->Get(kube::Key(cluster_->meta.ns, member.name));
+      if (member.live && (member.live->owner_uid != cluster_->meta.uid || member.live->meta.deletion_time))
+        member.live = nullptr;
+      ClusterMemory::Member& memory = memory_.members[member.id()];
+      snapshot_.members.push_back(
+          {member.id(), StateOf(member, memory), member.tried, memory.refusal, memory.warnings});
+      if (member.desired && member.live && !member.live->annotations.contains(pods::kDigestAnnotation)) adopts_ = true;
+    }
+    const std::vector<OwnedPtr> sets = Owned(context_.MembersOfKind(kube::kStatefulSets.kind));
     snapshot_.launched = sets.size() >= 2;
-    for (const MemberPtr& set : sets) {
+    for (const OwnedPtr& set : sets) {
       const std::string& role = Lookup(set->labels, apis::kRoleLabel);
       if (role == "master") snapshot_.master_ready = set->ready_replicas > 0;
       if (role == "worker") snapshot_.ready_workers = set->ready_replicas;
     }
-    if (const std::vector<kube::ObjectPtr> stuck = context_.pods.cache().Find(index_key_); !stuck.empty()) {
-      snapshot_.pod_obstacle = static_cast<const MemberPodView&>(*stuck[0]).obstacle;
-    }
+    const auto stuck = context_.pods.Find(index_key_);
+    snapshot_.pod_obstacle = stuck.empty() ? std::nullopt : stuck.front()->obstacle;
   }
 
-  std::vector<MemberPtr> Owned(const kube::Store& store) const {
-    std::vector<MemberPtr> owned;
-    for (const kube::ObjectPtr& object : store.cache().Find(index_key_)) {
-      auto member = std::static_pointer_cast<const MemberView>(object);
-      if (member->cluster_uid == cluster_->meta.uid) owned.push_back(std::move(member));
-    }
+  // A new process has no fingerprints, and takes them from the objects that seem to match.
+  static MemberState StateOf(const Member& member, ClusterMemory::Member& memory) {
+    if (!member.desired) return member.live ? MemberState::kUnwanted : MemberState::kCurrent;
+    if (!member.live) return MemberState::kMissing;
+    const std::string fingerprint = member.desired->Fingerprint(*member.live);
+    if (memory.fingerprint.empty() && member.desired->SeemsToMatch(*member.live)) memory.fingerprint = fingerprint;
+    if (memory.fingerprint == fingerprint) return MemberState::kCurrent;
+    return memory.digest == member.desired->digest() ? MemberState::kDrifted : MemberState::kOutdated;
+  }
+
+  std::vector<OwnedPtr> Owned(const kube::Store<OwnedView>& store) const {
+    std::vector<OwnedPtr> owned = store.Find(index_key_);
+    std::erase_if(owned, [&](const OwnedPtr& each) { return each->owner_uid != cluster_->meta.uid; });
     return owned;
   }
 
-  static std::string IdOf(const kube::Store& store, std::string_view name) {
-    return absl::StrCat(store.resource().kind, " ", name);
+  Task<Outcome> Perform(steps::cluster::CreateMember request) {
+    Member& member = members_[request.index];
+    ClusterMemory::Member& memory = memory_.members[member.id()] = {};
+    const Owner owner = {context_.clusters.resource(), cluster_->meta};
+    const EnsureOptions options = {.warnings = &memory.warnings};
+    const auto ensured = co_await EnsureOwned(member.store, owner, member.desired->object(), options);
+    if (ensured.ok() && ensured->was_created) memory.fingerprint = member.desired->Fingerprint(*ensured->object);
+    co_return Note(member, Tried::kCreation, ensured.status());
+  }
+
+  Task<Outcome> Perform(steps::cluster::UpdateMember request) {
+    Member& member = members_[request.index];
+    ClusterMemory::Member& memory = memory_.members[member.id()];
+    if (request.is_repair) memory_.repairs.Reserve(snapshot_.now);
+    memory.digest = member.desired->digest();
+    memory.warnings.clear();
+    const absl::StatusOr<OwnedPtr> patched =
+        co_await member.store->Patch(member.live, member.desired->PatchFor(*member.live), "", &memory.warnings);
+    if (patched.ok() && *patched) memory.fingerprint = member.desired->Fingerprint(**patched);
+    co_return Note(member, Tried::kChange, patched.status());
+  }
+
+  Task<Outcome> Perform(steps::cluster::DeleteMember request) {
+    Member& member = members_[request.index];
+    co_return Note(member, Tried::kChange, (co_await member.store->Delete(member.live)).status());
+  }
+
+  Task<Outcome> Perform(steps::cluster::RemoveFinalizer) {
+    const std::string_view finalizer = apis::ClusterNames().finalizer;
+    CO_RETURN_IF_ERROR((co_await context_.clusters.SetFinalizer(cluster_, finalizer, false)).status());
+    co_return absl::InfiniteFuture();
+  }
+
+  static Task<Outcome> Perform(steps::cluster::LeaveToGarbageCollector) { co_return absl::InfiniteFuture(); }
+
+  Task<Outcome> Perform(steps::cluster::RecordStatus request) {
+    const HistoryRecorder::Encoder encode = [this](const steps::Status& status, const Json& stored) {
+      // Another operator's status looks like a pruned one of ours, to which the encoder would add nothing.
+      const bool is_foreign = adopts_ && At(stored, "observedGeneration").is_null();
+      return apis::EncodeClusterStatus(status, snapshot_.ready_workers, cluster_->meta.generation,
+                                       is_foreign ? Json() : stored);
+    };
+    CO_RETURN_IF_ERROR((co_await context_.recorder.Record(cluster_, std::move(request.status), encode)).status());
+    co_return request.wake_at;
+  }
+
+  // Keeps a request's result for the next snapshot. Only a conflict on a change ends the reconcile.
+  Outcome Note(Member& member, Tried tried, const absl::Status& result) {
+    member.tried = tried;
+    std::optional<steps::Refusal>& refusal = memory_.members[member.id()].refusal;
+    refusal.reset();
+    if (tried == Tried::kChange && kube::IsConflict(result)) return result;
+    if (!result.ok()) refusal = RefusalOf(result);
+    return std::nullopt;
   }
 
   ClusterContext& context_;
   const ResourcePtr cluster_;
   ClusterMemory& memory_;
   const std::string index_key_;
+  std::vector<Member> members_;  // In the order of the snapshot's.
   steps::ClusterSnapshot snapshot_;
-  bool adopts_ = false;
-  absl::Duration again_after_ = absl::InfiniteDuration();
+  bool adopts_ = false;  // A member was made by another operator.
 };
 
 }  // namespace
 
 ClusterContext::ClusterContext(kube::Client* client, const ControllerOptions& options)
-    : operator_name(options.operator_name),
-      clusters(client, ResourceOf(apis::ClusterNames()), ResourceDecoder({apis::GlanceAtRecord}), options.selector),
-      pods(client, kube::kPods, DecodeMemberPod, LabelSelector::Parse(apis::kClusterLabel).value(), UnreadPodFields()),
+    : options(options),
+      clusters(client, kube::ResourceOf(apis::ClusterNames()),
+               ResourceDecoder({.summarize = apis::SummarizeRecord, .clock = options.clock}), options.selector),
+      pods(client, kube::kPods, DecodeClusterPod, LabelSelector::Parse(apis::kClusterLabel).value(),
+           pods::UnreadPodFields()),
       recorder(apis::DecodeRecord, &clusters) {
   for (const kube::Resource& resource :
        {kube::kServices, kube::kNetworkPolicies, kube::kStatefulSets, kube::kAutoscalers, kube::kBudgets}) {
-    members.emplace_back(client, resource, DecodeMember, LabelSelector::Parse(apis::kClusterLabel).value(),
-                         /*unread=*/JsonFields());
+    members.emplace_back(client, resource, std::bind_front(DecodeOwned, clusters.resource(), apis::kClusterLabel),
+                         LabelSelector::Parse(apis::kClusterLabel).value(), /*unread=*/JsonFields());
   }
 }
 
-kube::Store& ClusterContext::MembersOfKind(std::string_view kind) {
-  return *std::ranges::find(members, kind, [](const kube::Store& store) { return store.resource().kind; });
+kube::Store<OwnedView>& ClusterContext::MembersOfKind(std::string_view kind) {
+  return *std::ranges::find(members, kind, [](const kube::Store<OwnedView>& store) { return store.resource().kind; });
 }
 
 Task<absl::StatusOr<absl::Time>> ReconcileCluster(ClusterContext* context, ResourcePtr cluster,
                                                   absl::Status unwatched) {
-  ClusterPass pass(context, std::move(cluster));
-  co_return co_await pass.Run(std::move(unwatched));
+  ClusterReconcile reconcile(context, std::move(cluster), unwatched);
+  co_return co_await reconcile.Run();
 }
 
 }  // namespace spark_operator::controllers

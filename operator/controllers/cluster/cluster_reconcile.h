@@ -1,42 +1,48 @@
-// One pass over one SparkCluster: make its objects match the spec, then record how it is.
+// One reconcile of one SparkCluster: build a snapshot, decide and perform, until the steps record its status.
 #pragma once
 
 #include <list>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "absl/container/node_hash_map.h"
 #include "operator/controllers/framework/options.h"
+#include "operator/controllers/framework/owned_view.h"
 #include "operator/controllers/framework/status_recorder.h"
-#include "operator/kube/store.h"
+#include "steps/refusal.h"
 
 namespace spark_operator::controllers {
 
 // What this process has learnt about one cluster. Losing it costs requests, never correctness.
 struct ClusterMemory {
   struct Member {
-    std::string digest;                 // Of what was last asked for.
-    std::string fingerprint;            // When it last matched the spec.
-    std::vector<std::string> warnings;  // The API server's, at the last write.
-    absl::Status refusal;               // Of the last update.
+    std::string digest;                     // Of the last update that was sent.
+    std::string fingerprint;                // When it last matched the spec.
+    std::vector<std::string> warnings;      // The API server's, at the last write.
+    std::optional<steps::Refusal> refusal;  // Of the last request.
   };
   std::string uid;
   std::map<std::string, Member> members;  // By kind and name.
-  // So that a fight with another controller stays slow.
   kube::TokenBucket repairs{0.5, 30};
 };
 
-// What all passes share.
+// Only a pod that cannot start has an index key, which is that of its cluster's members.
+struct ClusterPodView : kube::Object {
+  std::optional<observers::Cause> obstacle;
+};
+
+// What all reconciles of clusters share.
 struct ClusterContext {
   ClusterContext(kube::Client* client, const ControllerOptions& options);
 
-  kube::Store& MembersOfKind(std::string_view kind);
+  kube::Store<OwnedView>& MembersOfKind(std::string_view kind);
 
-  const std::string operator_name;
-  kube::Store clusters;
-  std::list<kube::Store> members;
-  kube::Store pods;
-  StatusRecorder recorder;
+  const ControllerOptions options;
+  ResourceStore clusters;
+  std::list<kube::Store<OwnedView>> members;
+  kube::Store<ClusterPodView> pods;
+  HistoryRecorder recorder;
   absl::node_hash_map<std::string, ClusterMemory> memories;  // By key.
 };
 

@@ -1,30 +1,23 @@
 // A Connect server's or executor's pod as the cache holds it.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 
-#include "observers/pod.h"
 #include "operator/kube/object.h"
+#include "steps/connect/connect.h"
 
 namespace spark_operator::controllers {
 
 struct ConnectPodView : kube::Object {
-  std::string phase;  // In lower case.
-  bool is_executor = false;
-
-  // The rest is for a server.
-  std::string connect_key;
-  std::string connect_uid;
-  std::string spec;  // The digest that it was built from. Empty on another operator's.
-  std::string ip;
-  absl::Time created;
-  bool ready = false;
-  bool has_ended = false;  // For good: the kubelet will not restart it.
-  std::optional<observers::Cause> trouble;
+  std::string phase;                           // In lower case.
+  std::optional<steps::ConnectServer> server;  // Unset for an executor.
+  std::string connect_key;                     // Of a server's owner.
 };
+using ConnectPodPtr = std::shared_ptr<const ConnectPodView>;
 
-// An executor's index key is that of MembersOfCluster, for the server's label.
-kube::ObjectPtr DecodeConnectPod(const Json& object, const kube::Object* previous);
+// An executor has the same index key as its server's Service.
+ConnectPodPtr DecodeConnectPod(const Json& object, const ConnectPodView* previous);
 
 }  // namespace spark_operator::controllers

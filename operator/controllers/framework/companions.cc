@@ -1,23 +1,49 @@
 #include "operator/controllers/framework/companions.h"
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
 
-#include "operator/base/status.h"
-#include "operator/kube/api_error.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "operator/base/names.h"
+#include "operator/pods/annotations.h"
 
 namespace spark_operator::controllers {
 namespace {
 
-bool BuiltAlike(const Json& a, const Json& b) {
-  return std::ranges::all_of(std::array{kAttemptAnnotation, kGenerationAnnotation}, [&](const char* mark) {
-    return At(a, "metadata", "annotations", mark) == At(b, "metadata", "annotations", mark);
-  });
+constexpr const kube::Resource* kCompanionKinds[] = {&kube::kConfigMaps, &kube::kServices,       &kube::kClaims,
+                                                     &kube::kIngresses,  &kube::kHttpRoutes,     &kube::kGrpcRoutes,
+                                                     &kube::kPodGroups,  &kube::kPluginPodGroups};
+
+// Two API groups have a PodGroup, so the annotation renames one.
+std::string_view KindInAnnotation(const kube::Resource* resource) {
+  return resource == &kube::kPluginPodGroups ? "PluginPodGroup" : resource->kind;
 }
 
-// A cluster may lack the kind, or the operator the rights to it, and run everything else.
+struct CompanionView : kube::Object {
+  std::string built_for;
+  std::string cluster_ip;
+};
+
+std::string BuiltFor(const Json& object) {
+  const Json& annotations = At(object, "metadata", "annotations");
+  return absl::StrCat(Text(At(annotations, pods::kAttemptAnnotation)), "/",
+                      Text(At(annotations, pods::kGenerationAnnotation)));
+}
+
+std::shared_ptr<const CompanionView> DecodeCompanion(const std::string& owner_uid, const Json& object,
+                                                     const CompanionView* /*previous*/) {
+  auto view = std::make_shared<CompanionView>();
+  view->meta = kube::ReadMeta(object);
+  if (kube::IsOwnedBy(object, owner_uid)) view->owner_uid = owner_uid;
+  view->built_for = BuiltFor(object);
+  view->cluster_ip = Text(At(object, "spec", "clusterIP"));
+  return view;
+}
+
+// The cluster may lack such a kind, or the operator the rights to it, and all else still works.
 bool IsOptional(const Companion& companion) { return companion.resource->api_version != "v1"; }
 
-// What cannot even be read was never created, and must not hold up the end of its application.
+// A companion that cannot even be read is taken as never created, so that it does not block the clean-up.
 bool IsOutOfReach(const Companion& companion, const absl::Status& error) {
   return kube::IsMissing(error) ||
          (IsOptional(companion) && (kube::IsNotServed(error) || kube::HttpCode(error) == 403));
@@ -26,42 +52,55 @@ bool IsOutOfReach(const Companion& companion, const absl::Status& error) {
 }  // namespace
 
 Companion CompanionFor(const Json& object) {
-  return {CompanionResource(Text(At(object, "apiVersion")), Text(At(object, "kind"))),
-          Text(At(object, "metadata", "name")), Text(At(object, "metadata", "uid"))};
+  const auto* resource = std::ranges::find_if(kCompanionKinds, [&](const kube::Resource* each) {
+    return each->api_version == Text(At(object, "apiVersion")) && each->kind == Text(At(object, "kind"));
+  });
+  return {resource == std::end(kCompanionKinds) ? nullptr : *resource, Text(At(object, "metadata", "name")),
+          Text(At(object, "metadata", "uid"))};
 }
 
-absl::Status NameTaken(std::string_view kind, std::string_view name) {
-  return absl::AlreadyExistsError(
-      absl::StrCat(kind, " ", name, " already exists and belongs to something else; waiting for it to go"));
+std::string FormatCompanions(const std::vector<Companion>& companions) {
+  return absl::StrJoin(companions, ",", [](std::string* out, const Companion& companion) {
+    absl::StrAppend(out, KindInAnnotation(companion.resource), "/", companion.name, "/", companion.uid);
+  });
 }
 
-Task<absl::StatusOr<Companion>> EnsureCompanion(kube::Client* client, std::string owner_uid, Json object,
-                                                std::vector<std::string>* warnings) {
-  Companion companion = CompanionFor(object);
-  const kube::Resource& resource = *companion.resource;
-  const std::string ns = Text(At(object, "metadata", "namespace"));
-  static const JsonFields bulk = {{"data"},
-                                  {"metadata", {{"annotations"}, {"labels"}, {"managedFields"}, {"ownerReferences"}}},
-                                  {"spec", {{"ports"}, {"selector"}}}};
-  const kube::DecodeOptions identity = {&bulk};
-  absl::StatusOr<Json> stored = co_await client->Create(resource.Path(ns), object, warnings, &identity);
-  if (kube::IsNotServed(stored.status())) co_return kube::NotServed(resource);
-  // Admission comes before the check of the name, so a full quota also refuses what we already have.
-  if (kube::IsNameTaken(stored.status()) || kube::IsQuotaShortage(stored.status())) {
-    const absl::StatusOr<Json> existing = co_await client->Get(resource.Path(ns, companion.name));
-    if (!existing.ok()) co_return stored.status();
-    const kube::ObjectMeta meta = kube::ReadMeta(*existing);
-    if (!kube::IsOwnedBy(*existing, owner_uid) || meta.deletion_time)
-      co_return NameTaken(resource.kind, companion.name);
-    stored = existing;
-    if (!BuiltAlike(*existing, object)) {
-      CO_RETURN_IF_ERROR((co_await client->Delete(resource.Path(ns, companion.name), meta.uid)).status());
-      stored = co_await client->Create(resource.Path(ns), object, warnings);
+std::vector<Companion> ParseCompanions(std::string_view text) {
+  std::vector<Companion> companions;
+  for (const std::string_view entry : absl::StrSplit(text, ',')) {
+    const std::vector<std::string> parts = absl::StrSplit(entry, '/');
+    const auto* resource = std::ranges::find(kCompanionKinds, parts[0], KindInAnnotation);
+    if (parts.size() == 3 && resource != std::end(kCompanionKinds) && IsDnsSubdomain(parts[1])) {
+      companions.push_back({*resource, parts[1], parts[2]});
     }
   }
-  CO_RETURN_IF_ERROR(stored.status());
-  companion.uid = Text(At(*stored, "metadata", "uid"));
-  companion.cluster_ip = Text(At(*stored, "spec", "clusterIP"));
+  return companions;
+}
+
+void AnnotateAttempt(const kube::ObjectMeta& owner, int64_t attempt, Json& object) {
+  Json& annotations = object["metadata"]["annotations"];
+  annotations[pods::kAttemptAnnotation] = absl::StrCat(attempt);
+  annotations[pods::kGenerationAnnotation] = absl::StrCat(owner.generation);
+}
+
+Task<absl::StatusOr<Companion>> EnsureCompanion(kube::Client* client, Owner owner, Json object,
+                                                std::vector<std::string>* warnings) {
+  static const JsonFields unread = {
+      {"data"}, {"metadata", {{"labels"}, {"managedFields"}}}, {"spec", {{"ports"}, {"selector"}}}};
+  Companion companion = CompanionFor(object);
+  // Nothing watches companions, so this store lives for these requests only.
+  kube::Store<CompanionView> store(client, *companion.resource, std::bind_front(DecodeCompanion, owner.meta.uid), {},
+                                   unread);
+  const EnsureOptions options = {.warnings = warnings};
+  absl::StatusOr<Ensured<CompanionView>> ensured = co_await EnsureOwned(&store, owner, object, options);
+  if (ensured.ok() && !ensured->was_created && ensured->object->built_for != BuiltFor(object)) {
+    CO_RETURN_IF_ERROR((co_await store.Delete(ensured->object)).status());
+    ensured = co_await EnsureOwned(&store, owner, std::move(object), options);
+  }
+  if (kube::IsNotServed(ensured.status())) co_return kube::NotServed(*companion.resource);
+  CO_RETURN_IF_ERROR(ensured.status());
+  companion.uid = ensured->object->meta.uid;
+  companion.cluster_ip = ensured->object->cluster_ip;
   co_return companion;
 }
 

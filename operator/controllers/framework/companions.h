@@ -1,24 +1,36 @@
-// Creating and deleting the objects that go with a driver. Only what the application owns is ever touched.
+// Companions are the objects that go with a pod, such as its ConfigMaps and its Service. They are not watched: the pod
+// lists them in an annotation. Only what the resource owns is ever touched.
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "operator/kube/client.h"
-#include "operator/pods/annotations.h"
+#include "operator/controllers/framework/ensure_owned.h"
 
 namespace spark_operator::controllers {
 
-// Creates `object`, which carries its owner and marks. One left by an earlier try is kept if it was built
-// from the same spec, and replaced otherwise. Fails with kAlreadyExists if the name is someone else's.
-Task<absl::StatusOr<Companion>> EnsureCompanion(kube::Client* client, std::string owner_uid, Json object,
+struct Companion {
+  const kube::Resource* resource;
+  std::string name;
+  std::string uid;         // Empty if not known.
+  std::string cluster_ip;  // A Service's, as this process saw it.
+};
+
+Companion CompanionFor(const Json& object);
+
+// The annotation: KIND/NAME/UID, joined by commas. Entries of any other form are skipped.
+std::string FormatCompanions(const std::vector<Companion>& companions);
+std::vector<Companion> ParseCompanions(std::string_view text);
+
+// Notes on an object the attempt, and the generation of its owner's spec, that it was built for.
+void AnnotateAttempt(const kube::ObjectMeta& owner, int64_t attempt, Json& object);
+
+// As EnsureOwned, for an annotated object. One from an earlier try is replaced if it was built for something else.
+Task<absl::StatusOr<Companion>> EnsureCompanion(kube::Client* client, Owner owner, Json object,
                                                 std::vector<std::string>* warnings);
 
 // Succeeds if it is already gone, or turns out not to be the owner's.
 Task<absl::Status> DeleteCompanion(kube::Client* client, kube::ObjectMeta owner, Companion companion);
-
-Companion CompanionFor(const Json& object);
-
-absl::Status NameTaken(std::string_view kind, std::string_view name);
 
 }  // namespace spark_operator::controllers

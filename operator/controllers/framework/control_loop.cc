@@ -1,6 +1,5 @@
 #include "operator/controllers/framework/control_loop.h"
 
-#include "absl/time/clock.h"
 #include "operator/base/status.h"
 #include "operator/kube/api_error.h"
 #include "operator/telemetry/log.h"
@@ -9,23 +8,29 @@
 namespace spark_operator::controllers {
 namespace {
 
-// Within the time for which a new owner puts finalizers back, should we free what is now its own.
+// Shorter than the handover of AdoptStep: if we release what another instance has taken over, it puts the finalizers
+// back.
 constexpr absl::Duration kRemovalsKeptFor = absl::Minutes(1);
+
+std::vector<kube::WatchSet::Source> AllSources(const ControlLoop::Parts& parts) {
+  std::vector<kube::WatchSet::Source> sources = {{parts.resources->source()}};
+  sources.append_range(parts.other_sources);
+  return sources;
+}
 
 }  // namespace
 
 ControlLoop::ControlLoop(const Executor& executor, kube::Client* client, Parts parts)
     : executor_(executor),
       parts_(std::move(parts)),
-      resources_(*parts_.sources.front().store),
-      watches_(executor, client, parts_.sources, [this] { CheckReadiness(); }),
+      watches_(executor, client, AllSources(parts_), [this] { CheckReadiness(); }),
       dispatcher_(executor, parts_.parallelism, std::bind_front(&ControlLoop::Work, this),
                   std::bind_front(&ControlLoop::ReportFailure, this)),
-      sentinels_(executor, client, &resources_) {
+      sentinels_(executor, client, parts_.resources, parts_.clock) {
   metrics::CountReconcileErrors(parts_.kind, 0);
 }
 
-// A key with no name stands for its namespace, which so gets the queue's retries and waits for the lead.
+// Leaving a namespace is queued as a key with no name, so that it is retried and waits for the lead like other work.
 void ControlLoop::Watch(const kube::Namespaces& namespaces) {
   has_scope_ = true;
   for (const std::string& ns : watches_.Watch(namespaces)) Add(kube::Key(ns, ""), kube::Lane::kUrgent);
@@ -35,16 +40,17 @@ void ControlLoop::Watch(const kube::Namespaces& namespaces) {
 void ControlLoop::Add(const std::string& key, kube::Lane lane) {
   if (leading_) return dispatcher_.Add(key, lane);
   ForgetOldRemovals();
-  if (!Find(key)) removals_.emplace_back(absl::Now(), key);
+  if (!parts_.resources->Get(key)) removals_.emplace_back(parts_.clock.Now(), key);
 }
 
 void ControlLoop::CatchUp(const std::string& key) {
-  // Work must see a sentinel.
-  if (const ResourcePtr resource = Find(key); !resource || !resource->IsIdleSentinel()) dispatcher_.CatchUp(key);
+  // A sentinel's change is never skipped, since its reconcile is what the health manager waits for.
+  if (const ResourcePtr resource = parts_.resources->Get(key); !resource || !resource->IsIdleSentinel())
+    dispatcher_.CatchUp(key);
 }
 
 void ControlLoop::ForgetOldRemovals() {
-  for (; !removals_.empty() && removals_.front().first < absl::Now() - kRemovalsKeptFor; removals_.pop_front()) {
+  for (; !removals_.empty() && removals_.front().first < parts_.clock.Now() - kRemovalsKeptFor; removals_.pop_front()) {
     parts_.forget(removals_.front().second);
   }
 }
@@ -66,40 +72,40 @@ void ControlLoop::Stop(absl::Duration grace) {
 Task<absl::StatusOr<absl::Time>> ControlLoop::Work(std::string key) {
   const std::string ns = kube::SplitKey(key).first;
   if (key == kube::Key(ns, "")) co_return co_await Leave(ns);
-  const ResourcePtr resource = Find(key);
+  const ResourcePtr resource = parts_.resources->Get(key);
   if (const absl::Status listed = watches_.Listed(ns); !listed.ok()) {
-    // The list brings back every key but those of what has gone.
-    if (!resource && Covers(ns) && kube::HttpCode(listed) != 403) co_return absl::Now() + absl::Seconds(1);
+    // The list will queue every key again, except those of deleted resources.
+    if (!resource && Covers(ns) && kube::HttpCode(listed) != 403) co_return parts_.clock.Now() + absl::Seconds(1);
     sentinels_.Reconciled(key, nullptr);
     parts_.forget(key);
     co_return absl::InfiniteFuture();
   }
   sentinels_.Reconciled(key, resource.get());
-  const absl::Time began = absl::Now();
+  const absl::Time began = parts_.clock.Now();
   const absl::StatusOr<absl::Time> again = co_await parts_.reconcile(key);
-  metrics::ObserveReconcile(parts_.kind, absl::Now() - began);
+  metrics::ObserveReconcile(parts_.kind, parts_.clock.Now() - began);
   co_return again;
 }
 
 Task<absl::StatusOr<absl::Time>> ControlLoop::Leave(std::string ns) {
   if (Covers(ns)) co_return absl::InfiniteFuture();
-  if (dispatcher_.RunningWithPrefix(kube::Key(ns, "")) > 1) co_return absl::Now() + absl::Milliseconds(50);
-  watches_.Evict();  // What the last reconciles' replies brought back.
+  if (dispatcher_.RunningWithPrefix(kube::Key(ns, "")) > 1) co_return parts_.clock.Now() + absl::Milliseconds(50);
+  watches_.Evict();  // Replies to the last reconciles may have put objects back into the caches.
   if (parts_.leave) CO_RETURN_IF_ERROR(co_await parts_.leave(ns));
   co_return absl::InfiniteFuture();
 }
 
 void ControlLoop::ReportFailure(const std::string& key, const absl::Status& error) const {
   const auto [ns, name] = kube::SplitKey(key);
-  const ResourcePtr resource = Find(key);
+  const ResourcePtr resource = parts_.resources->Get(key);
   metrics::CountReconcileErrors(parts_.kind, 1);
-  LogAbout({parts_.kind, ns, name, resource ? resource->attempt : 0}, LogLevel::kWarning,
+  LogAbout({parts_.kind, ns, name, resource ? resource->summary.attempt : 0}, LogLevel::kWarning,
            "reconcile failed, will retry", {{"error", error.message()}});
 }
 
 absl::Status ControlLoop::Readiness() const {
   if (ready_) return absl::OkStatus();
-  if (!has_scope_) return absl::UnavailableError("starting");
+  if (!has_scope_) return kube::NotListedYet();
   absl::Status refusal;
   bool serves_one = false;
   for (const std::string& ns : watches_.watched()) {
@@ -120,7 +126,7 @@ void ControlLoop::CheckReadiness() {
 absl::Status ControlLoop::Liveness() const {
   RETURN_IF_ERROR(Within(parts_.kind, sentinels_.health().Health()));
   RETURN_IF_ERROR(watches_.Liveness());
-  return sentinel::Liveness(dispatcher_.BusySince(), absl::Now());
+  return sentinel::Liveness(dispatcher_.BusySince(), parts_.clock.Now());
 }
 
 metrics::ControllerReadings ControlLoop::Readings() const {
@@ -131,19 +137,15 @@ metrics::ControllerReadings ControlLoop::Readings() const {
                                           .queue_age = backlog.age,
                                           .sentinels = sentinels_.health().size(),
                                           .missed_sentinels = sentinels_.health().missed()};
-  for (const kube::ObjectPtr& object : resources_.cache().List("")) {
-    const auto& resource = static_cast<const ResourceView&>(*object);
-    if (!resource.IsIdleSentinel()) ++readings.by_state[resource.state.empty() ? "New" : resource.state];
+  for (const ResourcePtr& resource : parts_.resources->List("")) {
+    const std::string_view state = resource->summary.state;
+    if (!resource->IsIdleSentinel()) ++readings.by_state[state.empty() ? "New" : state];
   }
   for (const std::string& ns : watches_.watched()) {
     ++readings.watched_namespaces;
     if (!watches_.Problem(ns).ok()) ++readings.failing_namespaces;
   }
   return readings;
-}
-
-ResourcePtr ControlLoop::Find(std::string_view key) const {
-  return std::static_pointer_cast<const ResourceView>(resources_.cache().Get(key));
 }
 
 }  // namespace spark_operator::controllers

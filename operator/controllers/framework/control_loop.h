@@ -14,18 +14,21 @@
 
 namespace spark_operator::controllers {
 
-// Until Lead it only fills its caches. Each namespace is served as soon as it is listed, whatever the others do.
+// Until Lead is called it only fills its caches. Each namespace is served as soon as it is listed, whatever the others
+// do.
 class ControlLoop {
  public:
   struct Parts {
-    std::vector<kube::WatchSet::Source> sources;  // The first is the kind that is reconciled.
-    std::string_view kind;                        // For logs and metrics.
+    ResourceStore* resources = nullptr;  // The kind that is reconciled.
+    std::vector<kube::WatchSet::Source> other_sources;
+    std::string_view kind;  // For logs and metrics.
     int parallelism = 0;
     kube::Dispatcher::Work reconcile;
-    // No reconcile will come for this key.
+    // Called when no reconcile will come for this key any more.
     std::function<void(const std::string& key)> forget;
     // If set, it is run for a namespace that was left, once its last reconcile has ended.
     std::function<Task<absl::Status>(std::string ns)> leave;
+    Clock clock;
   };
 
   ControlLoop(const Executor& executor, kube::Client* client, Parts parts);
@@ -56,15 +59,13 @@ class ControlLoop {
   void ReportFailure(const std::string& key, const absl::Status& error) const;
   void CheckReadiness();
   void ForgetOldRemovals();
-  ResourcePtr Find(std::string_view key) const;
 
   const Executor executor_;
   const Parts parts_;
-  const kube::Store& resources_;
   kube::WatchSet watches_;
   kube::Dispatcher dispatcher_;
   SentinelKeeper sentinels_;
-  // What a standby saw go. The leader may die before it has freed them, and no list will show them.
+  // The keys whose removal a standby saw. The leader may die before it has released their pods, and no list shows them.
   std::deque<std::pair<absl::Time, std::string>> removals_;
   std::function<void()> on_ready_;
   bool has_scope_ = false;

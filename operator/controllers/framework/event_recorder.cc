@@ -2,7 +2,6 @@
 
 #include <nlohmann/json.hpp>
 
-#include "absl/time/clock.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/kube/api_error.h"
@@ -11,50 +10,56 @@
 namespace spark_operator::controllers {
 namespace {
 
-// client-go's ration for one object.
+// client-go's rate limit for the Events about one object.
 constexpr int kBurst = 25;
 constexpr double kPerSecond = 1.0 / 300;
-constexpr size_t kMaxRations = 4096;
+constexpr size_t kMaxRateLimits = 4096;
 
 }  // namespace
 
-EventRecorder::EventRecorder(const Executor& executor, kube::Client* client, std::string component, int senders)
-    : executor_(executor), client_(client), component_(std::move(component)), max_senders_(senders), idle_(executor) {}
+EventRecorder::EventRecorder(const Executor& executor, kube::Client* client, std::string component, int senders,
+                             Clock clock)
+    : executor_(executor),
+      client_(client),
+      component_(std::move(component)),
+      max_senders_(senders),
+      clock_(std::move(clock)),
+      idle_(executor) {}
 
-StatusRecorder::Listener EventRecorder::ListenerFor(kube::Resource resource, Teller tell) {
-  return [=, this](const kube::ObjectMeta& about, const steps::Status& before, const steps::Status& after) {
+HistoryRecorder::Listener EventRecorder::ListenerFor(kube::Resource resource, EventsOfChange events_of) {
+  return [=, this](const ResourceView& about, const steps::Status& before, const steps::Status& after) {
     if (!steps::EntriesSince(before, after).empty() || before.waiting.has_value() != after.waiting.has_value()) {
-      postponed_.erase(about.uid);
+      postponed_.erase(about.meta.uid);
     }
-    for (steps::Notice& notice : tell(before, after)) Tell(resource, about, std::move(notice));
+    for (steps::Event& event : events_of(before, after)) Record(resource, about.meta, std::move(event));
   };
 }
 
-void EventRecorder::Tell(const kube::Resource& resource, const kube::ObjectMeta& about, steps::Notice notice) {
-  Event event = {resource, {.ns = about.ns, .name = about.name, .uid = about.uid}, std::move(notice)};
-  if (event.notice.patience == absl::ZeroDuration()) return Enqueue(std::move(event));
-  Spawn(executor_, Postpone(std::move(event), postponed_[about.uid] = ++tickets_));
+void EventRecorder::Record(const kube::Resource& resource, const kube::ObjectMeta& about, steps::Event event) {
+  Pending pending = {resource, {.ns = about.ns, .name = about.name, .uid = about.uid}, std::move(event)};
+  if (pending.event.delay == absl::ZeroDuration()) return Enqueue(std::move(pending));
+  Spawn(executor_, Postpone(std::move(pending), postponed_[about.uid] = ++delayed_count_));
 }
 
 Task<void> EventRecorder::Drain(absl::Duration limit) {
   if (senders_ > 0) co_await idle_.WaitAtMost(limit);
 }
 
-Task<void> EventRecorder::Postpone(Event event, uint64_t ticket) {
-  co_await Sleep(event.notice.patience);
-  const auto found = postponed_.find(event.about.uid);
-  if (found == postponed_.end() || found->second != ticket) co_return;
+Task<void> EventRecorder::Postpone(Pending pending, uint64_t number) {
+  co_await Sleep(pending.event.delay);
+  const auto found = postponed_.find(pending.about.uid);
+  if (found == postponed_.end() || found->second != number) co_return;
   postponed_.erase(found);
-  Enqueue(std::move(event));
+  Enqueue(std::move(pending));
 }
 
-void EventRecorder::Enqueue(Event event) {
-  if (event.notice.may_flap) {
-    if (rations_.size() >= kMaxRations) rations_.clear();
-    if (!rations_.try_emplace(event.about.uid, kPerSecond, kBurst).first->second.TryTake(absl::Now())) return;
+void EventRecorder::Enqueue(Pending pending) {
+  if (pending.event.rate_limited) {
+    if (rate_limits_.size() >= kMaxRateLimits) rate_limits_.clear();
+    if (!rate_limits_.try_emplace(pending.about.uid, kPerSecond, kBurst).first->second.TryTake(clock_.Now())) return;
   }
   if (queue_.size() >= kMaxQueued) return ReportLoss("too many are waiting");
-  queue_.push_back(std::move(event));
+  queue_.push_back(std::move(pending));
   if (senders_ == max_senders_) return;
   ++senders_;
   Spawn(executor_, SendQueued());
@@ -62,41 +67,42 @@ void EventRecorder::Enqueue(Event event) {
 
 Task<void> EventRecorder::SendQueued() {
   while (!queue_.empty()) {
-    Event event = std::move(queue_.front());
+    Pending pending = std::move(queue_.front());
     queue_.pop_front();
-    const absl::Status sent = co_await Send(std::move(event));
+    const absl::Status sent = co_await Send(std::move(pending));
     if (!sent.ok() && !kube::HasCause(sent, "NamespaceTerminating")) ReportLoss(sent.message());
   }
   if (--senders_ == 0) idle_.NotifyAll();
 }
 
-// The name follows from the content, so a repeat finds its earlier self with no memory of it here.
-Task<absl::Status> EventRecorder::Send(Event event) {
-  const auto& [reason, message] = event.notice.cause;
-  const std::string digest = Base36Digest(absl::StrCat(event.about.uid, "/", reason, "/", message)).substr(0, 16);
-  const std::string name = AsObjectName(event.about.name, "." + digest);
-  const std::string now = FormatTimestamp(absl::Now());
+// The Event's name is a hash of its content, so a repeat finds the earlier Event and raises its count.
+Task<absl::Status> EventRecorder::Send(Pending pending) {
+  const std::string& reason = pending.event.reason;
+  const std::string& message = pending.event.message;
+  const std::string digest = Base36Digest(absl::StrCat(pending.about.uid, "/", reason, "/", message)).substr(0, 16);
+  const std::string name = AsObjectName(pending.about.name, "." + digest);
+  const std::string now = FormatTimestamp(clock_.Now());
   Json body;
   body["metadata"]["name"] = name;
   Json& about = body["involvedObject"];
-  about["apiVersion"] = event.resource.api_version;
-  about["kind"] = event.resource.kind;
-  about["namespace"] = event.about.ns;
-  about["name"] = event.about.name;
-  about["uid"] = event.about.uid;
-  body["type"] = event.notice.is_warning ? "Warning" : "Normal";
+  about["apiVersion"] = pending.resource.api_version;
+  about["kind"] = pending.resource.kind;
+  about["namespace"] = pending.about.ns;
+  about["name"] = pending.about.name;
+  about["uid"] = pending.about.uid;
+  body["type"] = pending.event.type == steps::Event::Type::kWarning ? "Warning" : "Normal";
   body["reason"] = reason;
   body["message"] = message;
   body["source"]["component"] = body["reportingComponent"] = component_;
   body["firstTimestamp"] = body["lastTimestamp"] = now;
   body["count"] = 1;
   const absl::Status created =
-      (co_await client_->Create(kube::kEvents.Path(event.about.ns), body, nullptr, kube::MetadataOnly())).status();
+      (co_await client_->Create(kube::kEvents.Path(pending.about.ns), body, nullptr, kube::MetadataOnly())).status();
   if (!kube::IsNameTaken(created)) co_return created;
 
-  const std::string path = kube::kEvents.Path(event.about.ns, name);
+  const std::string path = kube::kEvents.Path(pending.about.ns, name);
   CO_ASSIGN_OR_RETURN(const Json earlier, co_await client_->Get(path));
-  if (At(earlier, "involvedObject", "uid") != event.about.uid) co_return created;
+  if (At(earlier, "involvedObject", "uid") != pending.about.uid) co_return created;
   Json patch;
   patch["count"] = Integer(At(earlier, "count")).value_or(0) + 1;
   patch["lastTimestamp"] = now;
@@ -104,7 +110,7 @@ Task<absl::Status> EventRecorder::Send(Event event) {
 }
 
 void EventRecorder::ReportLoss(std::string_view why) {
-  if (complaints_.TryTake(absl::Now())) Log(LogLevel::kWarning, "dropping Events", {{"error", why}});
+  if (loss_reports_.TryTake(clock_.Now())) Log(LogLevel::kWarning, "dropping Events", {{"error", why}});
 }
 
 }  // namespace spark_operator::controllers

@@ -1,4 +1,4 @@
-// Kubernetes Events, as a best effort: posting never waits, and one that cannot be sent is dropped.
+// Kubernetes Events, as a best effort: recording never waits, and one that cannot be sent is dropped.
 #pragma once
 
 #include <deque>
@@ -18,40 +18,41 @@ class EventRecorder {
 
   // `client` should have connections of its own, so that slow Events hold up no reconcile. With fewer `senders`
   // than the reconciles have requests in flight, a long burst would outrun its Events.
-  EventRecorder(const Executor& executor, kube::Client* client, std::string component, int senders);
+  EventRecorder(const Executor& executor, kube::Client* client, std::string component, int senders, Clock clock = {});
 
-  using Teller = std::vector<steps::Notice> (*)(const steps::Status& before, const steps::Status& after);
-  StatusRecorder::Listener ListenerFor(kube::Resource resource, Teller tell);
+  using EventsOfChange = std::vector<steps::Event> (*)(const steps::Status& before, const steps::Status& after);
+  HistoryRecorder::Listener ListenerFor(kube::Resource resource, EventsOfChange events_of);
 
-  void Tell(const kube::Resource& resource, const kube::ObjectMeta& about, steps::Notice notice);
+  void Record(const kube::Resource& resource, const kube::ObjectMeta& about, steps::Event event);
 
   // Ends when all that is queued has been sent, or after `limit`.
   Task<void> Drain(absl::Duration limit);
 
  private:
-  struct Event {
+  struct Pending {
     kube::Resource resource;
     kube::ObjectMeta about;
-    steps::Notice notice;
+    steps::Event event;
   };
 
-  Task<void> Postpone(Event event, uint64_t ticket);
-  void Enqueue(Event event);
+  Task<void> Postpone(Pending pending, uint64_t number);
+  void Enqueue(Pending pending);
   Task<void> SendQueued();
-  Task<absl::Status> Send(Event event);
+  Task<absl::Status> Send(Pending pending);
   void ReportLoss(std::string_view why);
 
   const Executor executor_;
   kube::Client* const client_;
   const std::string component_;
   const int max_senders_;
-  std::deque<Event> queue_;
+  const Clock clock_;
+  std::deque<Pending> queue_;
   int senders_ = 0;
   Waiters idle_;
-  absl::flat_hash_map<std::string, uint64_t> postponed_;  // By uid, the ticket that is still good.
-  uint64_t tickets_ = 0;
-  absl::flat_hash_map<std::string, kube::TokenBucket> rations_;  // By uid.
-  kube::TokenBucket complaints_{1.0 / 60, 1};
+  absl::flat_hash_map<std::string, uint64_t> postponed_;  // By uid, the number of the delayed Event that is still due.
+  uint64_t delayed_count_ = 0;
+  absl::flat_hash_map<std::string, kube::TokenBucket> rate_limits_;  // By uid.
+  kube::TokenBucket loss_reports_{1.0 / 60, 1};
 };
 
 }  // namespace spark_operator::controllers

@@ -15,10 +15,10 @@ void NamespaceScope::Set(const kube::Namespaces& listed, const LabelSelector& se
   if (selector_.empty()) selected_.clear();
   if (!selector_.empty() && !watch_) {
     store_.emplace(client_, kube::kNamespaces, kube::BareView, selector);
-    store_->cache().SetListener([this](const kube::Object*, const kube::Object* after) {
+    store_->SetListener([this](const kube::Object*, const kube::Object* after) {
       if (after == nullptr || !selected_.contains(after->meta.name)) Publish();
     });
-    watch_.emplace(executor_, client_, std::vector<kube::WatchSet::Source>{{&*store_}}, [this] { Publish(); });
+    watch_.emplace(executor_, client_, std::vector<kube::WatchSet::Source>{{store_->source()}}, [this] { Publish(); });
     watch_->Watch({""});
   }
   Publish();
@@ -27,7 +27,7 @@ void NamespaceScope::Set(const kube::Namespaces& listed, const LabelSelector& se
 void NamespaceScope::Publish() {
   if (watch_ && watch_->Listed("").ok()) {
     selected_.clear();
-    for (const kube::ObjectPtr& ns : store_->cache().List("")) selected_.insert(ns->meta.name);
+    for (const kube::ObjectPtr& ns : store_->List("")) selected_.insert(ns->meta.name);
   } else if (listed_.empty() && !published_) {
     return;  // An empty scope would pass for ready.
   }

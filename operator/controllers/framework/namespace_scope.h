@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "operator/kube/store.h"
 #include "operator/kube/watch_set.h"
 
 namespace spark_operator::controllers {
@@ -31,7 +32,7 @@ class NamespaceScope {
   std::string selector_;
   kube::Namespaces selected_;
   std::optional<kube::Namespaces> published_;
-  std::optional<kube::Store> store_;
+  std::optional<kube::Store<kube::Object>> store_;
   std::optional<kube::WatchSet> watch_;
 };
 

@@ -1,31 +1,25 @@
-// The operator's settings, as far as the controllers need them.
+// The operator's settings, as far as every controller needs them.
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "operator/apis/finalizer.h"
 #include "operator/base/label_selector.h"
+#include "operator/controllers/framework/clock.h"
 #include "operator/spark/driver.h"
-#include "steps/application/snapshot.h"
 
 namespace spark_operator::controllers {
 
-class Admission;
-
 // For clusters, schedules and Connect servers, which are few and must leave most connections to the applications.
 inline constexpr int kMinorParallelism = 8;
-// For what no watch of ours reports, such as a quota or a name becoming free.
-inline constexpr absl::Duration kRetryAfterRefusal = absl::Seconds(2);
+// An application's whole life takes about a dozen decisions. More in one reconcile means that someone keeps changing
+// what we read.
+inline constexpr int kMaxRounds = 40;
 
 struct ControllerOptions {
   std::string operator_name;
-  LabelSelector selector;  // Of applications and clusters, and never of their pods.
-  int parallelism = 50;
-  steps::Settings settings;
+  LabelSelector selector;  // Of the custom resources, and never of their pods.
   spark::TemplateReader read_template;
-  Admission* admission = nullptr;
-  std::vector<apis::Finalizer> finalizers;  // To remove from a namespace that is no longer watched.
+  Clock clock;
 };
 
 }  // namespace spark_operator::controllers

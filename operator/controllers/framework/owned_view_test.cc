@@ -16,10 +16,14 @@ const Json kSet = Yaml(
     R"({metadata: {labels: {a: b}}, spec: {replicas: 2, selector: {matchLabels: {spark.operator/spark-cluster-name: c}},
     template: {spec: {hostPID: false, containers: [{resources: {limits: {cpu: '0.1', memory: 1024Mi}}}]}}}})");
 
-MemberView View(const Json& object) { return static_cast<const MemberView&>(*DecodeMember(object, nullptr)); }
+constexpr std::string_view kOwnerLabel = "spark.operator/spark-cluster-name";
+constexpr DesiredObject::Rules kFixedSize = {false, kOwnerLabel};
+constexpr DesiredObject::Rules kAutoscaled = {true, kOwnerLabel};
 
-TEST(WantedMember, MatchesThroughDefaultsAndRespellings) {
-  const WantedMember wanted(kSet, false);
+OwnedView View(const Json& object) { return *DecodeOwned({}, kOwnerLabel, object, nullptr); }
+
+TEST(DesiredObject, MatchesThroughDefaultsAndRespellings) {
+  const DesiredObject wanted(kSet, kFixedSize);
   const Json stored = Patched(wanted.object(), Yaml(R"(spec: {revisionHistoryLimit: 10,
       template: {spec: {hostPID: null, containers: [{resources: {limits: {cpu: 100m, memory: 1Gi}}}]}}})"));
   EXPECT_TRUE(wanted.SeemsToMatch(View(stored)));
@@ -32,17 +36,17 @@ TEST(WantedMember, MatchesThroughDefaultsAndRespellings) {
       View(Patched(stored, Yaml("metadata: {managedFields: [{manager: kubectl, fieldsV1: {'f:spec': {}}}]}")))));
 }
 
-TEST(WantedMember, LeavesAnAutoscalersReplicasUnlessThereAreNone) {
-  const WantedMember wanted(kSet, true);
-  const MemberView scaled = View(Patched(wanted.object(), Yaml("spec: {replicas: 7}")));
+TEST(DesiredObject, LeavesAnAutoscalersReplicasUnlessThereAreNone) {
+  const DesiredObject wanted(kSet, kAutoscaled);
+  const OwnedView scaled = View(Patched(wanted.object(), Yaml("spec: {replicas: 7}")));
   EXPECT_EQ(wanted.Fingerprint(scaled), wanted.Fingerprint(View(wanted.object())));
   EXPECT_TRUE(wanted.PatchFor(scaled)["spec"].empty());
   EXPECT_EQ(wanted.PatchFor(View(Patched(wanted.object(), Yaml("spec: {replicas: 0}"))))["spec"]["replicas"], 2);
 }
 
-TEST(WantedMember, RemovesOnlyTheLabelsThatItOnceSet) {
-  const Json stored = Patched(WantedMember(kSet, false).object(), Yaml("metadata: {labels: {theirs: x}}"));
-  const WantedMember edited(Patched(kSet, Yaml("metadata: {labels: {a: null, new: c}}")), false);
+TEST(DesiredObject, RemovesOnlyTheLabelsThatItOnceSet) {
+  const Json stored = Patched(DesiredObject(kSet, kFixedSize).object(), Yaml("metadata: {labels: {theirs: x}}"));
+  const DesiredObject edited(Patched(kSet, Yaml("metadata: {labels: {a: null, new: c}}")), kFixedSize);
   EXPECT_EQ(Patched(stored, edited.PatchFor(View(stored)))["metadata"]["labels"], Yaml("{theirs: x, new: c}"));
 }
 

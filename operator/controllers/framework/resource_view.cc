@@ -2,36 +2,33 @@
 
 #include <nlohmann/json.hpp>
 
-#include "absl/time/clock.h"
 #include "operator/pods/annotations.h"
 #include "sentinel/health.h"
 
 namespace spark_operator::controllers {
 namespace {
 
-kube::ObjectPtr DecodeResource(const ViewRules& rules, const Json& object, const kube::Object* previous) {
+ResourcePtr DecodeResource(const ResourceViewOptions& options, const Json& object, const ResourceView* previous) {
   auto view = std::make_shared<ResourceView>();
   view->meta = kube::ReadMeta(object);
   view->spec = Dump(At(object, "spec"));
   if (const Json& status = At(object, "status"); !status.empty()) view->status = Dump(status);
   view->spec.shrink_to_fit();
   view->status.shrink_to_fit();
-  if (rules.keeps_labels) view->labels = Dump(At(object, "metadata", "labels"));
-  view->adopted = Text(At(object, "metadata", "annotations", kAdoptedAnnotation));
-  view->arrival = Text(At(object, "metadata", "annotations", kArrivalAnnotation));
-  // Its version keeps still until our first write.
-  const bool is_untouched = view->status.empty() && !view->meta.HasFinalizer(rules.finalizer);
+  if (options.keeps_labels) view->labels = Dump(At(object, "metadata", "labels"));
+  view->adopted = Text(At(object, "metadata", "annotations", pods::kAdoptedAnnotation));
+  view->arrival = Text(At(object, "metadata", "annotations", pods::kArrivalAnnotation));
+  // Until our first write, the resourceVersion is still the first one.
+  const bool is_untouched = view->status.empty() && !view->meta.HasFinalizer(options.finalizer);
   if (view->arrival.empty() && is_untouched) view->arrival = view->meta.version;
-  const apis::Glance glance = rules.glance(At(object, "status"));
-  view->state = glance.state;
-  view->attempt = glance.attempt;
+  view->summary = options.summarize(At(object, "status"));
   // The server's timestamp has whole seconds, and the first sight of the resource gives the rest.
-  view->stamped = Timestamp(At(object, "metadata", "creationTimestamp")).value_or(absl::Now());
+  view->creation_timestamp = Timestamp(At(object, "metadata", "creationTimestamp")).value_or(options.clock.Now());
   view->created = previous != nullptr && previous->meta.uid == view->meta.uid
-                      ? static_cast<const ResourceView*>(previous)->created
-                      : std::min(absl::Now(), view->stamped + absl::Seconds(1));
+                      ? previous->created
+                      : std::min(options.clock.Now(), view->creation_timestamp + absl::Seconds(1));
   view->has_sentinel_label =
-      rules.may_be_sentinel && sentinel::IsSentinel(Text(At(object, "metadata", "labels", sentinel::kLabel)));
+      options.may_be_sentinel && sentinel::IsSentinel(Text(At(object, "metadata", "labels", sentinel::kLabel)));
   return view;
 }
 
@@ -49,9 +46,11 @@ bool ResourceView::DiffersOnlyInStatus(const ResourceView& other) const {
 }
 
 apis::AttemptIdentity ResourceView::Identity() const {
-  return {meta.ns, meta.name, meta.uid, attempt, TextMap(ParseJson(labels).value_or(Json()))};
+  return {meta.ns, meta.name, meta.uid, summary.attempt, TextMap(ParseJson(labels).value_or(Json()))};
 }
 
-kube::Decoder ResourceDecoder(ViewRules rules) { return std::bind_front(DecodeResource, std::move(rules)); }
+ResourceStore::Decoder ResourceDecoder(ResourceViewOptions options) {
+  return std::bind_front(DecodeResource, std::move(options));
+}
 
 }  // namespace spark_operator::controllers

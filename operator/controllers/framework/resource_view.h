@@ -5,7 +5,8 @@
 #include <string>
 
 #include "operator/apis/dialect.h"
-#include "operator/kube/object.h"
+#include "operator/controllers/framework/clock.h"
+#include "operator/kube/store.h"
 
 namespace spark_operator::controllers {
 
@@ -14,15 +15,14 @@ struct ResourceView : kube::Object {
   std::string spec;
   std::string status;  // Empty until the first write.
   std::string labels;
-  std::string adopted;  // The annotation.
-  std::string arrival;  // The annotation, or what it would be. Empty if that can no longer be told.
-  std::string_view state;
-  int64_t attempt = 0;
-  absl::Time stamped;  // Its creationTimestamp.
-  absl::Time created;
+  std::string adopted;  // kAdoptedAnnotation.
+  std::string arrival;  // kArrivalAnnotation, or what it would be. Empty if that can no longer be told.
+  apis::StatusSummary summary;
+  absl::Time creation_timestamp;
+  absl::Time created;  // The same with a fraction of a second, as far as this process can tell.
   bool has_sentinel_label = false;
 
-  // The label means nothing on a resource that already has a life.
+  // The sentinel label is ignored on a resource that has a status, since that may have a driver.
   bool IsIdleSentinel() const { return has_sentinel_label && status.empty() && !meta.deletion_time; }
   Json Spec() const;
   Json Status() const;
@@ -31,12 +31,15 @@ struct ResourceView : kube::Object {
 };
 using ResourcePtr = std::shared_ptr<const ResourceView>;
 
-struct ViewRules {
-  std::function<apis::Glance(const Json& status)> glance;
+using ResourceStore = kube::Store<ResourceView>;
+
+struct ResourceViewOptions {
+  std::function<apis::StatusSummary(const Json& status)> summarize;
   bool keeps_labels = false;
   bool may_be_sentinel = true;
   std::string_view finalizer;
+  Clock clock;
 };
-kube::Decoder ResourceDecoder(ViewRules rules);
+ResourceStore::Decoder ResourceDecoder(ResourceViewOptions options);
 
 }  // namespace spark_operator::controllers

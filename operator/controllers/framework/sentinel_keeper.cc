@@ -3,7 +3,6 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/strings/numbers.h"
-#include "absl/time/clock.h"
 #include "operator/base/status.h"
 #include "operator/kube/api_error.h"
 #include "operator/telemetry/log.h"
@@ -18,7 +17,7 @@ constexpr const char* kCounter = "sentinel.dummy.number";
 
 void SentinelKeeper::Reconciled(const std::string& key, const ResourceView* resource) {
   if (resource == nullptr || !resource->IsIdleSentinel()) return health_.Forget(key);
-  const auto round_trip = health_.Reconciled(key, {resource->meta.uid, resource->meta.generation}, absl::Now());
+  const auto round_trip = health_.Reconciled(key, {resource->meta.uid, resource->meta.generation}, clock_.Now());
   if (round_trip) metrics::ObserveSentinel(*round_trip);
   changed_.NotifyAll();
 }
@@ -30,9 +29,9 @@ void SentinelKeeper::SetDelay(absl::Duration delay) {
 
 Task<void> SentinelKeeper::Run() {
   while (!stopped_) {
-    const std::optional<std::string> key = health_.TakeDue(absl::Now());
+    const std::optional<std::string> key = health_.TakeDue(clock_.Now());
     if (!key) {
-      co_await changed_.WaitAtMost(std::min(health_.NextDue() - absl::Now(), absl::Minutes(1)));
+      co_await changed_.WaitAtMost(std::min(health_.NextDue() - clock_.Now(), absl::Minutes(1)));
       continue;
     }
     const absl::StatusOr<sentinel::Revision> touched = co_await Touch(*key);
@@ -49,11 +48,11 @@ void SentinelKeeper::Stop() {
   changed_.NotifyAll();
 }
 
-// Not through the store, whose cache would show the reply at once and so answer in the watch's place.
+// The write bypasses the store, whose cache would show the reply at once. Only the watch may bring the change back.
 Task<absl::StatusOr<sentinel::Revision>> SentinelKeeper::Touch(std::string key) {
   const std::string path = resources_->resource().Path(kube::SplitKey(key).first, kube::SplitKey(key).second);
   CO_ASSIGN_OR_RETURN(const Json live, co_await client_->Get(path));
-  const auto view = std::static_pointer_cast<const ResourceView>(resources_->decoder()(live, nullptr));
+  const ResourcePtr view = resources_->Decode(live);
   if (!view->IsIdleSentinel()) co_return absl::FailedPreconditionError("it is no sentinel any more");
   uint32_t count = 0;
   if (!absl::SimpleAtoi(Text(At(live, "spec", "sparkConf", kCounter)), &count)) count = 0;

@@ -11,8 +11,8 @@ namespace spark_operator::controllers {
 
 class SentinelKeeper {
  public:
-  SentinelKeeper(const Executor& executor, kube::Client* client, const kube::Store* resources)
-      : client_(client), resources_(resources), changed_(executor) {}
+  SentinelKeeper(const Executor& executor, kube::Client* client, const ResourceStore* resources, Clock clock)
+      : client_(client), resources_(resources), clock_(std::move(clock)), changed_(executor) {}
 
   // Call it from a worker, with what the cache holds under that key.
   void Reconciled(const std::string& key, const ResourceView* resource);
@@ -28,7 +28,8 @@ class SentinelKeeper {
   Task<absl::StatusOr<sentinel::Revision>> Touch(std::string key);
 
   kube::Client* const client_;
-  const kube::Store* const resources_;
+  const ResourceStore* const resources_;
+  const Clock clock_;
   sentinel::HealthManager health_;
   Waiters changed_;
   bool stopped_ = false;

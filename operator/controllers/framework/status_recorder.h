@@ -1,33 +1,40 @@
-// Writes a resource's status, and tells listeners what changed.
+// Writes a resource's status, and tells listeners what changed. Every kind's status goes through this.
 #pragma once
 
 #include <functional>
 #include <vector>
 
 #include "operator/controllers/framework/resource_view.h"
-#include "operator/kube/store.h"
+#include "operator/kube/api_error.h"
 #include "steps/status.h"
 
 namespace spark_operator::controllers {
 
 inline constexpr absl::Duration kFirstStatusRetry = absl::Milliseconds(100);
 
-// Replaces the status of that version of the resource, and retries what is transient. After a conflict the cache has
-// the newer version.
-Task<absl::Status> WriteStatus(kube::Store* resources, ResourcePtr resource, Json status);
+// Patches the status of that version of the resource from `stored` to `wanted`, and retries what is transient.
+Task<absl::Status> PatchStatus(ResourceStore* resources, ResourcePtr resource, const Json* stored, const Json* wanted,
+                               absl::Duration first_retry);
 
+// Whether two statuses come from the same write. One with a history is known by its latest entry.
+bool IsSameWrite(const steps::Status& a, const steps::Status& b);
+template <typename Status>
+bool IsSameWrite(const Status& a, const Status& b) {
+  return a == b;
+}
+
+template <typename Status>
 class StatusRecorder {
  public:
-  // Called after a change is stored. It must not block.
-  using Listener =
-      std::function<void(const kube::ObjectMeta& resource, const steps::Status& before, const steps::Status& after)>;
+  // Called after a change is stored, with the resource as it was before. It must not block.
+  using Listener = std::function<void(const ResourceView& resource, const Status& before, const Status& after)>;
 
-  using Decoder = std::function<steps::Status(const Json& stored)>;
+  using Decoder = std::function<Status(const Json& stored)>;
   // Null if there is nothing to write.
-  using Encoder = std::function<Json(const steps::Status& status, const Json& stored)>;
+  using Encoder = std::function<Json(const Status& status, const Json& stored)>;
 
   // The store's cache is where the last written status is kept.
-  StatusRecorder(Decoder decode, kube::Store* resources, absl::Duration first_retry = kFirstStatusRetry)
+  StatusRecorder(Decoder decode, ResourceStore* resources, absl::Duration first_retry = kFirstStatusRetry)
       : decode_(std::move(decode)), resources_(resources), first_retry_(first_retry) {}
 
   void AddListener(Listener listener) { listeners_.push_back(std::move(listener)); }
@@ -35,17 +42,35 @@ class StatusRecorder {
   // Returns false if there was nothing to write. Retries what is transient. A conflict means that someone
   // else changed the resource, whose newer version is then in the cache: decide again.
   // `parsed` is the resource's Status(), if the caller has it.
-  Task<absl::StatusOr<bool>> Record(ResourcePtr resource, steps::Status status, Encoder encode,
-                                    const Json* parsed = nullptr);
+  Task<absl::StatusOr<bool>> Record(ResourcePtr resource, Status status, Encoder encode, const Json* parsed = nullptr) {
+    const Json own = parsed == nullptr ? resource->Status() : Json();
+    const Json& stored = parsed == nullptr ? own : *parsed;
+    const Json wanted = encode(status, stored);
+    if (wanted.is_null()) co_return false;
+    const Status before = decode_(stored);
+
+    const absl::Status written = co_await PatchStatus(resources_, resource, &stored, &wanted, first_retry_);
+    if (!written.ok() && !kube::IsConflict(written)) co_return written;
+    const ResourcePtr live = resources_->Get(resource->meta.key());
+    const bool is_gone = !live || live->meta.uid != resource->meta.uid;
+    if (!written.ok()) {
+      // The conflict may be with our own earlier try, whose reply was lost.
+      const Status meant = decode_(wanted);
+      if (is_gone || IsSameWrite(before, meant) || !IsSameWrite(decode_(live->Status()), meant)) co_return written;
+    }
+    if (is_gone) co_return true;
+    for (const Listener& listener : listeners_) listener(*resource, before, status);
+    co_return true;
+  }
 
  private:
   const Decoder decode_;
-  kube::Store* const resources_;
+  ResourceStore* const resources_;
   const absl::Duration first_retry_;
   std::vector<Listener> listeners_;
 };
 
-// Now, in the microseconds that status keeps, so that a time compares equal after being stored.
-absl::Time StatusTime();
+// For applications and clusters.
+using HistoryRecorder = StatusRecorder<steps::Status>;
 
 }  // namespace spark_operator::controllers

@@ -1,40 +1,17 @@
 #include "operator/controllers/schedule/schedule_controller.h"
 
-#include "absl/time/clock.h"
 #include "operator/apis/kubeflow/names.h"
-#include "operator/apis/kubeflow/schedule/schedule.h"
-#include "operator/base/status.h"
-#include "operator/controllers/framework/companions.h"
-#include "operator/kube/api_error.h"
-#include "operator/pods/annotations.h"
+#include "operator/controllers/framework/ensure_owned.h"
 #include "operator/telemetry/log.h"
+#include "steps/visit.h"
 
 namespace spark_operator::controllers {
 namespace {
 
 namespace kubeflow = apis::kubeflow;
 
-struct RunView : kube::Object {
-  std::string schedule_key;  // Empty if no schedule owns it.
-  steps::ScheduledRun run;
-};
-
-kube::ObjectPtr DecodeRun(const Json& object, const kube::Object* /*previous*/) {
-  const apis::ApiNames& names = kubeflow::ScheduleNames();
-  const Json& owner = kube::OwnerOfKind(At(object, "metadata"), names.api_version, names.kind);
-  auto view = std::make_shared<RunView>();
-  view->meta = kube::ReadMeta(object);
-  view->run = kubeflow::DecodeRun(object);
-  if (owner.is_null()) return view;
-  view->schedule_key = kube::Key(view->meta.ns, Text(At(owner, "name")));
-  view->index_keys = {kube::Key(view->meta.ns, Text(At(owner, "uid")))};
-  return view;
-}
-
-std::string RunsOf(const kube::ObjectMeta& schedule) { return kube::Key(schedule.ns, schedule.uid); }
-
-steps::ScheduleStatus StatusOf(const ResourceView& schedule) {
-  return kubeflow::DecodeScheduleStatus(schedule.Status());
+Json EncodeIfChanged(const steps::ScheduleStatus& status, const Json& stored) {
+  return status == kubeflow::DecodeScheduleStatus(stored) ? Json() : kubeflow::EncodeScheduleStatus(status);
 }
 
 }  // namespace
@@ -43,29 +20,49 @@ ScheduleController::ScheduleController(const Executor& executor, const kubeflow:
                                        kube::Client* client, EventRecorder* events, const ControllerOptions& options)
     : dialect_(dialect),
       events_(events),
-      read_template_(options.read_template),
-      schedules_(
-          client, ResourceOf(kubeflow::ScheduleNames()),
-          ResourceDecoder({.glance = kubeflow::GlanceAtSchedule, .keeps_labels = true, .may_be_sentinel = false}),
-          options.selector),
-      runs_(client, ResourceOf(dialect->names()), DecodeRun, LabelSelector::Parse(kubeflow::kScheduleLabel).value()),
+      options_(options),
+      schedules_(client, kube::ResourceOf(kubeflow::ScheduleNames()),
+                 ResourceDecoder({.summarize = kubeflow::SummarizeSchedule,
+                                  .keeps_labels = true,
+                                  .may_be_sentinel = false,
+                                  .clock = options.clock}),
+                 options.selector),
+      runs_(client, kube::ResourceOf(dialect->names()), DecodeRun,
+            LabelSelector::Parse(kubeflow::kScheduleLabel).value()),
+      recorder_(kubeflow::DecodeScheduleStatus, &schedules_),
       loop_(executor, client,
-            {.sources = {{&schedules_}, {&runs_}},
-             .kind = kubeflow::ScheduleNames().kind,
+            {.resources = &schedules_,
+             .other_sources = {{runs_.source()}},
+             .kind = schedules_.resource().kind,
              .parallelism = kMinorParallelism,
              .reconcile = std::bind_front(&ScheduleController::Reconcile, this),
-             .forget = [this](const std::string& key) { memories_.erase(key); }}) {
-  schedules_.cache().SetListener([this](const kube::Object* before, const kube::Object* after) {
+             .forget = [this](const std::string& key) { memories_.erase(key); },
+             .clock = options.clock}) {
+  schedules_.SetListener([this](const ResourceView* before, const ResourceView* after) {
     loop_.Add((after != nullptr ? after : before)->meta.key(), kube::Lane::kUrgent);
   });
-  runs_.cache().SetListener(std::bind_front(&ScheduleController::OnRun, this));
+  runs_.SetListener(std::bind_front(&ScheduleController::OnRun, this));
 }
 
-// It does one thing. The change that this causes brings the schedule back for the next.
+std::shared_ptr<const ScheduleController::RunView> ScheduleController::DecodeRun(const Json& object,
+                                                                                 const RunView* /*previous*/) {
+  const apis::ApiNames& names = kubeflow::ScheduleNames();
+  const Json& owner = kube::OwnerOfKind(At(object, "metadata"), names.api_version, names.kind);
+  auto view = std::make_shared<RunView>();
+  view->meta = kube::ReadMeta(object);
+  view->run = kubeflow::DecodeRun(object);
+  if (owner.is_null()) return view;
+  view->owner_uid = Text(At(owner, "uid"));
+  view->schedule_key = kube::Key(view->meta.ns, Text(At(owner, "name")));
+  view->index_keys = {kube::Key(view->meta.ns, view->owner_uid)};
+  return view;
+}
+
+// Performs one decision. The change that it makes queues the schedule for the next.
 Task<absl::StatusOr<absl::Time>> ScheduleController::Reconcile(std::string key) {
-  if (schedules_.cache().InDoubt(key))
+  if (schedules_.InDoubt(key))
     CO_RETURN_IF_ERROR((co_await schedules_.Read(kube::SplitKey(key).first, kube::SplitKey(key).second)).status());
-  const auto schedule = std::static_pointer_cast<const ResourceView>(schedules_.cache().Get(key));
+  const ResourcePtr schedule = schedules_.Get(key);
   if (!schedule || schedule->meta.deletion_time) {
     memories_.erase(key);
     co_return absl::InfiniteFuture();
@@ -76,19 +73,21 @@ Task<absl::StatusOr<absl::Time>> ScheduleController::Reconcile(std::string key) 
   steps::ScheduleSnapshot snapshot = Observe(*schedule, spec, memory);
   const steps::ScheduleDecision decision = steps::DecideSchedule(snapshot);
   absl::Status result = co_await Record(schedule, decision, &memory);
-  if (result.ok() && decision.status != snapshot.status) co_return snapshot.now;
 
-  if (result.ok() && decision.start) {
-    result = co_await Start(schedule, spec, *decision.start, &memory);
-    if (result.ok()) co_return snapshot.now;
-    // With no refusal, the run may exist after all.
-    if (kube::HttpCode(result) / 100 == 4 || absl::IsAlreadyExists(result)) {
+  if (result.ok() && decision.request) {
+    Task<absl::Status> request = steps::Visit(
+        *decision.request,
+        [&](const steps::schedule::StartRun& start) {
+          Json run = kubeflow::BuildRun(schedule->Identity(), spec, start.tick, dialect_->options());
+          return Start(schedule, std::move(run), start.tick, &memory);
+        },
+        [&](const steps::schedule::DeleteRun& run) { return Delete(kube::Key(schedule->meta.ns, run.name)); });
+    result = co_await std::move(request);
+    // After any other error the run may exist, so status must not say that it was refused.
+    if (std::holds_alternative<steps::schedule::StartRun>(*decision.request) && IsDefinite(result)) {
       snapshot.refusal = result.message();
       (co_await Record(schedule, steps::DecideSchedule(snapshot), &memory)).IgnoreError();
     }
-  } else if (result.ok() && !decision.remove.empty()) {
-    const kube::ObjectPtr run = runs_.cache().Get(kube::Key(schedule->meta.ns, decision.remove));
-    if (run) result = (co_await runs_.Delete(run)).status();
   }
   if (kube::IsConflict(result)) co_return snapshot.now + kFirstStatusRetry;
   CO_RETURN_IF_ERROR(result);
@@ -97,60 +96,54 @@ Task<absl::StatusOr<absl::Time>> ScheduleController::Reconcile(std::string key) 
 
 steps::ScheduleSnapshot ScheduleController::Observe(const ResourceView& schedule, const kubeflow::ScheduleSpec& spec,
                                                     const Memory& memory) const {
-  steps::ScheduleSnapshot in = {.now = absl::Now(),
-                                .created = schedule.stamped,
+  steps::ScheduleSnapshot in = {.now = options_.clock.Now(),
+                                .created = schedule.creation_timestamp,
                                 .was_edited = schedule.meta.generation > 1,
                                 .suspended = spec.suspend,
-                                .status = StatusOf(schedule)};
+                                .status = kubeflow::DecodeScheduleStatus(schedule.Status()),
+                                .last_started = memory.last_started};
   const absl::StatusOr<steps::Schedule> decoded = kubeflow::DecodeSchedule(spec);
   const Json sample = kubeflow::BuildRun(schedule.Identity(), spec, in.created, dialect_->options());
   const absl::Status validity =
-      decoded.ok() ? kubeflow::BuildTemplate(*dialect_, sample, read_template_).status() : decoded.status();
+      decoded.ok() ? kubeflow::BuildTemplate(*dialect_, sample, options_.read_template).status() : decoded.status();
   if (validity.ok()) in.schedule = *decoded;
   in.problem = steps::Shortened(validity.message());
-  for (const kube::ObjectPtr& run : runs_.cache().Find(RunsOf(schedule.meta))) {
-    in.runs.push_back(static_cast<const RunView&>(*run).run);
-  }
-  const std::optional<steps::ScheduledRun>& started = memory.last_started;
-  if (!started || started->tick != in.status.next_run) return in;
-  std::erase_if(in.runs, [&](const steps::ScheduledRun& run) { return run.name == started->name; });
-  in.runs.push_back(*started);
+  for (const auto& view : runs_.Find(kube::Key(schedule.meta.ns, schedule.meta.uid))) in.runs.push_back(view->run);
   return in;
 }
 
 Task<absl::Status> ScheduleController::Record(ResourcePtr schedule, steps::ScheduleDecision decision, Memory* memory) {
-  absl::Status written;
-  if (decision.status != StatusOf(*schedule))
-    written = co_await WriteStatus(&schedules_, schedule, kubeflow::EncodeScheduleStatus(decision.status));
-  // Also after a failed write, which may have landed, and would then take the reason for a missed tick with it.
-  if (decision.notice && std::exchange(memory->last_told, decision.notice->cause) != decision.notice->cause)
-    events_->Tell(schedules_.resource(), schedule->meta, *decision.notice);
+  const absl::Status written = (co_await recorder_.Record(schedule, decision.status, EncodeIfChanged)).status();
+  // The Event goes out even if the write failed. It may have landed, and no later decision would repeat the Event.
+  if (decision.event && std::exchange(memory->last_event, decision.event) != decision.event)
+    events_->Record(schedules_.resource(), schedule->meta, *decision.event);
   co_return written;
 }
 
-Task<absl::Status> ScheduleController::Start(ResourcePtr schedule, kubeflow::ScheduleSpec spec, absl::Time tick,
-                                             Memory* memory) {
-  const kube::ObjectMeta& meta = schedule->meta;
-  Json run = kubeflow::BuildRun(schedule->Identity(), spec, tick, dialect_->options());
-  run["metadata"]["ownerReferences"].push_back(kube::OwnerReference(schedules_.resource(), meta));
-  const std::string name = Text(At(run, "metadata", "name"));
-  CO_ASSIGN_OR_RETURN(const kube::ObjectPtr stored, co_await runs_.FindOrCreate(std::move(run), nullptr));
-  if (!std::ranges::contains(stored->index_keys, RunsOf(meta))) co_return NameTaken(runs_.resource().kind, name);
-  memory->last_started = static_cast<const RunView&>(*stored).run;
+Task<absl::Status> ScheduleController::Start(ResourcePtr schedule, Json run, absl::Time tick, Memory* memory) {
+  const Owner owner = {schedules_.resource(), schedule->meta};
+  const EnsureOptions options = {EnsureOptions::IfTerminating::kAccept};
+  CO_ASSIGN_OR_RETURN(const Ensured<RunView> started, co_await EnsureOwned(&runs_, owner, std::move(run), options));
+  memory->last_started = started.object->run;
   memory->last_started->tick = tick;
-  LogAbout({schedules_.resource().kind, meta.ns, meta.name}, LogLevel::kInfo, "started a run", {{"run", name}});
+  LogAbout({owner.resource.kind, owner.meta.ns, owner.meta.name}, LogLevel::kInfo, "started a run",
+           {{"run", started.object->meta.name}});
   co_return absl::OkStatus();
 }
 
-void ScheduleController::OnRun(const kube::Object* before, const kube::Object* after) {
-  const auto* was = static_cast<const RunView*>(before);
-  const auto* is = static_cast<const RunView*>(after);
-  if (was != nullptr && is != nullptr && was->schedule_key == is->schedule_key && was->run.outcome == is->run.outcome &&
-      was->run.deleting == is->run.deleting) {
+Task<absl::Status> ScheduleController::Delete(std::string run_key) {
+  const auto run = runs_.Get(run_key);
+  if (!run) co_return absl::OkStatus();
+  co_return (co_await runs_.Delete(run)).status();
+}
+
+void ScheduleController::OnRun(const RunView* before, const RunView* after) {
+  if (before != nullptr && after != nullptr && before->schedule_key == after->schedule_key &&
+      before->run.outcome == after->run.outcome && before->run.deleting == after->run.deleting) {
     return;
   }
-  for (const RunView* run : {was, is}) {
-    if (run != nullptr && schedules_.cache().Get(run->schedule_key)) loop_.Add(run->schedule_key, kube::Lane::kUrgent);
+  for (const RunView* run : {before, after}) {
+    if (run != nullptr && schedules_.Get(run->schedule_key)) loop_.Add(run->schedule_key, kube::Lane::kUrgent);
   }
 }
 

@@ -21,26 +21,33 @@ class ScheduleController : public Controller {
   ControlLoop& loop() override { return loop_; }
 
  private:
+  struct RunView : kube::Object {
+    std::string schedule_key;  // Empty if no schedule owns it.
+    steps::ScheduledRun run;
+  };
   // What this process has learnt about one schedule.
   struct Memory {
     std::string uid;
-    // It counts until status names it, even if it is deleted meanwhile.
     std::optional<steps::ScheduledRun> last_started;
-    steps::Cause last_told;
+    std::optional<steps::Event> last_event;  // It is not recorded twice in a row.
   };
+
+  static std::shared_ptr<const RunView> DecodeRun(const Json& object, const RunView* previous);
 
   Task<absl::StatusOr<absl::Time>> Reconcile(std::string key);
   steps::ScheduleSnapshot Observe(const ResourceView& schedule, const apis::kubeflow::ScheduleSpec& spec,
                                   const Memory& memory) const;
   Task<absl::Status> Record(ResourcePtr schedule, steps::ScheduleDecision decision, Memory* memory);
-  Task<absl::Status> Start(ResourcePtr schedule, apis::kubeflow::ScheduleSpec spec, absl::Time tick, Memory* memory);
-  void OnRun(const kube::Object* before, const kube::Object* after);
+  Task<absl::Status> Start(ResourcePtr schedule, Json run, absl::Time tick, Memory* memory);
+  Task<absl::Status> Delete(std::string run_key);
+  void OnRun(const RunView* before, const RunView* after);
 
   const apis::kubeflow::Kubeflow* const dialect_;
   EventRecorder* const events_;
-  const spark::TemplateReader read_template_;
-  kube::Store schedules_;
-  kube::Store runs_;
+  const ControllerOptions options_;
+  ResourceStore schedules_;
+  kube::Store<RunView> runs_;
+  StatusRecorder<steps::ScheduleStatus> recorder_;
   absl::node_hash_map<std::string, Memory> memories_;  // By key.
   ControlLoop loop_;
 };

@@ -25,7 +25,7 @@ steps::Status History(std::initializer_list<steps::State> states) {
   steps::Status status;
   for (const steps::State state : states) {
     steps::Append(status, state, kNow + absl::Seconds(status.history.size()),
-                  {std::string(steps::NameOf(state)) + "Why", "text"});
+                  {steps::Reason::Named(std::string(steps::NameOf(state)) + "Why"), "text"});
   }
   return status;
 }
@@ -126,11 +126,11 @@ TEST(Policy, HasApachesDefaultsAndReadsNegativeAsOff) {
       applicationTolerations: {ttlAfterStopMillis: -1, resourceRetainDurationMillis: 0,
                                instanceConfig: {initExecutors: 1, maxExecutors: 9}}})"))
                                      ->policy();
-  EXPECT_EQ(app.restart.limit, 3);
+  EXPECT_EQ(std::get<steps::ConsecutiveRestarts>(app.restart.counting).limit, 3);
   EXPECT_EQ(app.timeouts.driver_start, absl::Minutes(5));
   EXPECT_EQ(app.retention.time_to_live, absl::InfiniteDuration());
   EXPECT_EQ(app.retention.keep_for, absl::ZeroDuration());
-  EXPECT_EQ(app.executors.full, 0);
+  EXPECT_EQ(std::get<steps::ExecutorThresholds>(app.running_when).full, 0);
 }
 
 TEST(Status, SurvivesEncodingWithKeysOrderedAsNumbers) {
@@ -138,7 +138,7 @@ TEST(Status, SurvivesEncodingWithKeysOrderedAsNumbers) {
   for (int i = 0; i < 6; ++i) steps::Append(status, kRunningWithPartialCapacity, kNow, {});
   steps::Append(status, kFailed, kNow + absl::Microseconds(7), {}, R"({"phase":"Failed"})");
   steps::BeginAttempt(status, {1, 1, 1, 0}, kNow, {}, /*trim=*/true);
-  steps::SetWaiting(status, steps::Cause{"ExceededQuota", "full"}, kNow);
+  steps::SetWaiting(status, steps::Cause{steps::Reason::kExceededQuota, "full"}, kNow);
   const Json stored = kApache.EncodeStatus({}, status, {4}, nullptr);
   EXPECT_EQ(kApache.DecodeStatus(stored), status);
   EXPECT_EQ(At(stored, "currentState"), At(stored, "stateTransitionHistory", "12"));
@@ -150,11 +150,11 @@ TEST(Status, SurvivesEncodingWithKeysOrderedAsNumbers) {
 
 TEST(Status, PrunedAdditionsCauseNoWrite) {
   steps::Status status = History({kSubmitted});
-  steps::SetWaiting(status, steps::Cause{"ExceededQuota", "full"}, kNow);
+  steps::SetWaiting(status, steps::Cause{steps::Reason::kExceededQuota, "full"}, kNow);
   const Json pruned = Yaml(R"({currentState: &s {currentStateSummary: Submitted, message: full,
       lastTransitionTime: '1970-01-12T13:46:40Z'}, stateTransitionHistory: {'0': *s}})");
   EXPECT_TRUE(kApache.EncodeStatus({}, status, {1}, pruned).is_null());
-  steps::SetWaiting(status, steps::Cause{"ExceededQuota", "fuller"}, kNow);
+  steps::SetWaiting(status, steps::Cause{steps::Reason::kExceededQuota, "fuller"}, kNow);
   EXPECT_FALSE(kApache.EncodeStatus({}, status, {1}, pruned).is_null());
 }
 
@@ -179,7 +179,7 @@ size_t StoredSize(const Json& status) {
 TEST(Status, StaysUnder64KiB) {
   const std::string driver_status = R"({"message":")" + std::string(8000, 'x') + "\"}";
   for (const char* character : {"\"", "<", "\u2028", "\x01"}) {
-    steps::Cause huge = {std::string(9999, 'R')};
+    steps::Cause huge = {steps::Reason::Named(std::string(9999, 'R'))};
     for (int i = 0; i < 2000; ++i) huge.message += character;
     for (const bool trim : {true, false}) {
       steps::Status status;

@@ -17,12 +17,14 @@ steps::RestartPolicy RestartPolicyOf(const RestartConfigSpec& config) {
   if (when == "Always") policy.when = When::kAlways;
   if (when == "OnFailure") policy.when = When::kOnFailure;
   if (when == "OnInfrastructureFailure") policy.when = When::kOnInfrastructureFailure;
-  policy.limit = config.max_restart_attempts.value_or(policy.limit);
-  policy.backoff = Millis(config.restart_backoff_millis).value_or(policy.backoff);
-  policy.failure = {config.max_restart_on_failure, Millis(config.restart_backoff_millis_for_failure)};
-  policy.scheduling_failure = {config.max_restart_on_scheduling_failure,
-                               Millis(config.restart_backoff_millis_for_scheduling_failure)};
-  policy.reset_after = Lifetime(config.restart_counter_reset_millis);
+  const steps::ConsecutiveRestarts defaults;
+  policy.counting = steps::ConsecutiveRestarts{
+      .limit = config.max_restart_attempts.value_or(defaults.limit),
+      .backoff = Millis(config.restart_backoff_millis).value_or(defaults.backoff),
+      .failure = {config.max_restart_on_failure, Millis(config.restart_backoff_millis_for_failure)},
+      .scheduling_failure = {config.max_restart_on_scheduling_failure,
+                             Millis(config.restart_backoff_millis_for_scheduling_failure)},
+      .reset_after = Lifetime(config.restart_counter_reset_millis)};
   return policy;
 }
 
@@ -50,12 +52,13 @@ steps::Application PolicyOf(const ApacheSpec& spec) {
   const TolerationsSpec& tolerations = spec.application_tolerations;
   const ExecutorCountsSpec& counts = tolerations.instance_config;
   const int64_t full = EnablesDynamicAllocation(spec.spark_conf) ? 0 : counts.max_executors.value.value_or(0);
-  return WithSharedFields(spec.shared,
-                          {.restart = RestartPolicyOf(tolerations.restart_config),
-                           .timeouts = TimeoutsOf(tolerations.application_timeout_config),
-                           .executors = {counts.init_executors, counts.min_executors.value.value_or(0), full},
-                           .retention = RetentionOf(tolerations),
-                           .suspended = spec.suspend});
+  return WithSharedFields(
+      spec.shared,
+      {.restart = RestartPolicyOf(tolerations.restart_config),
+       .timeouts = TimeoutsOf(tolerations.application_timeout_config),
+       .running_when = steps::ExecutorThresholds{counts.init_executors, counts.min_executors.value.value_or(0), full},
+       .retention = RetentionOf(tolerations),
+       .suspended = spec.suspend});
 }
 
 }  // namespace spark_operator::apis

@@ -3,6 +3,7 @@
 #include "operator/apis/additions.h"
 #include "operator/apis/apache/application/apache.h"
 #include "operator/apis/apache/history.h"
+#include "operator/apis/apache/recovery.h"
 #include "operator/apis/conditions.h"
 #include "steps/application/restart.h"
 
@@ -16,17 +17,18 @@ void EncodeSummary(const steps::Application& app, const steps::Status& status, a
   out["conditions"] = ApplicationConditions(status, decisive, outcome != nullptr, now, stored);
   out["attempts"] = status.attempt.id + 1;
   if (outcome != nullptr) out["outcome"] = steps::NameOf(outcome->state);
-  const std::string& reason =
+  const steps::Reason& reason =
       status.waiting && outcome == nullptr ? status.waiting->cause.reason : decisive.cause.reason;
-  if (!reason.empty()) out["reason"] = reason;
+  if (!reason.empty()) out["reason"] = reason.name();
 }
 
 }  // namespace
 
-Glance Apache::GlanceAt(const Json& stored) const { return GlanceAtRecord(stored); }
+StatusSummary Apache::Summarize(const Json& stored) const { return SummarizeRecord(stored); }
 
 steps::Status Apache::DecodeStatus(const Json& stored) const {
   steps::Status status = DecodeRecord(stored);
+  RecoverWait(stored, status);
   DecodeAdditions(stored, status);
   return status;
 }

@@ -65,7 +65,7 @@ absl::StatusOr<spark::Conf> ClusterConf(const ClusterIdentity& who, const Cluste
   return conf;
 }
 
-Json WorkerPolicy(const ClusterRole& worker) {
+Json WorkerPolicy(const StandaloneRole& worker) {
   Json policy = spark::NewObject("NetworkPolicy", AsObjectName(worker.who.name, "-worker"), "networking.k8s.io/v1");
   policy["spec"]["podSelector"]["matchLabels"] = worker.Selector();
   Json& sources = policy["spec"]["ingress"].emplace_back()["from"];
@@ -74,7 +74,7 @@ Json WorkerPolicy(const ClusterRole& worker) {
   return policy;
 }
 
-absl::StatusOr<Json> WorkerAutoscaler(const ClusterRole& worker, const Workers& workers) {
+absl::StatusOr<Json> WorkerAutoscaler(const StandaloneRole& worker, const Workers& workers) {
   const ObjectParts& parts = worker.spec.worker_spec.autoscaler;
   ASSIGN_OR_RETURN(Json autoscaler,
                    ObjectFromParts("autoscaling/v2", "HorizontalPodAutoscaler", parts, worker.Field(), worker.who.ns));
@@ -94,7 +94,7 @@ absl::StatusOr<Json> WorkerAutoscaler(const ClusterRole& worker, const Workers& 
   return autoscaler;
 }
 
-Json WorkerBudget(const ClusterRole& worker) {
+Json WorkerBudget(const StandaloneRole& worker) {
   Json budget = spark::NewObject("PodDisruptionBudget", AsObjectName(worker.who.name, "-worker-pdb"), "policy/v1");
   budget["spec"]["minAvailable"] = 1;
   budget["spec"]["selector"]["matchLabels"] = worker.Selector();
@@ -116,8 +116,8 @@ int64_t MinimumWorkers(const ClusterSpec& spec) {
 }
 
 absl::StatusOr<ClusterObjects> BuildCluster(const ClusterIdentity& who, const ClusterSpec& spec) {
-  const ClusterRole master = {who, spec, "master"};
-  const ClusterRole worker = {who, spec, "worker"};
+  const StandaloneRole master = {who, spec, "master"};
+  const StandaloneRole worker = {who, spec, "worker"};
   ClusterObjects out;
   ASSIGN_OR_RETURN(const Workers workers, WorkersOf(spec.cluster_tolerations.instance_config, out.warnings));
   ASSIGN_OR_RETURN(const spark::Conf conf, ClusterConf(who, spec));

@@ -20,7 +20,7 @@ constexpr int kMasterPort = 7077;
 constexpr int kWorkerUiPort = 8081;
 constexpr const char* kWorkFolder = "/opt/spark/work";
 
-std::vector<std::pair<const char*, int>> PortsOf(const ClusterRole& role) {
+std::vector<std::pair<const char*, int>> PortsOf(const StandaloneRole& role) {
   if (role.is_master()) return {{"web", 8080}, {"spark", kMasterPort}, {"rest", 6066}};
   return {{"web", kWorkerUiPort}};
 }
@@ -53,12 +53,12 @@ StringMap ReconnectDefaults() {
   };
 }
 
-absl::Status SetProcess(const ClusterRole& role, const spark::Conf& conf, Json& container) {
+absl::Status SetProcess(const StandaloneRole& role, const spark::Conf& conf, Json& container) {
   // Spark runs in the foreground, so that it logs to the container and the container exits with it.
   const std::string program =
       role.is_master() ? "master.Master"
                        : absl::StrCat("worker.Worker spark://",
-                                      ClusterRole{role.who, role.spec, "master"}.ServiceName(), ":", kMasterPort);
+                                      StandaloneRole{role.who, role.spec, "master"}.ServiceName(), ":", kMasterPort);
   container["command"].push_back("bash");
   container["args"].push_back("-c");
   container["args"].push_back("exec /opt/spark/bin/spark-class org.apache.spark.deploy." + program);
@@ -87,7 +87,7 @@ std::string LiveConnectionCheck() {
 
 // A worker is ready if it has registered and is connected. Where a filter or TLS hides the former, it is enough that
 // its UI listens.
-absl::StatusOr<Json> ReadinessProbe(const ClusterRole& role, const spark::Conf& conf) {
+absl::StatusOr<Json> ReadinessProbe(const StandaloneRole& role, const spark::Conf& conf) {
   Json probe = {{"periodSeconds", 3}, {"timeoutSeconds", 5}};
   if (role.is_master()) {
     probe["tcpSocket"]["port"] = "spark";
@@ -102,7 +102,7 @@ absl::StatusOr<Json> ReadinessProbe(const ClusterRole& role, const spark::Conf& 
   return probe;
 }
 
-void AddWorkerSettings(const ClusterRole& role, Json& pod, Json& container) {
+void AddWorkerSettings(const StandaloneRole& role, Json& pod, Json& container) {
   pod["dnsConfig"] = {
       {"searches", Json::array({absl::StrCat(role.ServiceName(), ".", role.who.ns, ".svc.cluster.local")})}};
   // A worker writes its executors' files there, and the image's own folder may be read-only.
@@ -113,11 +113,11 @@ void AddWorkerSettings(const ClusterRole& role, Json& pod, Json& container) {
 
 }  // namespace
 
-std::string ClusterRole::ServiceName() const { return AsServiceName(who.name, "-" + name + "-svc"); }
-std::string ClusterRole::SetName() const { return AsStatefulSetName(who.name, "-" + name); }
-Json ClusterRole::Selector() const { return Fields({{kClusterLabel, AsLabelValue(who.name)}, {kRoleLabel, name}}); }
+std::string StandaloneRole::ServiceName() const { return AsServiceName(who.name, "-" + name + "-svc"); }
+std::string StandaloneRole::SetName() const { return AsStatefulSetName(who.name, "-" + name); }
+Json StandaloneRole::Selector() const { return Fields({{kClusterLabel, AsLabelValue(who.name)}, {kRoleLabel, name}}); }
 
-absl::StatusOr<Json> BuildService(const ClusterRole& role) {
+absl::StatusOr<Json> BuildService(const StandaloneRole& role) {
   ASSIGN_OR_RETURN(Json service, ObjectFromParts("v1", "Service", role.own_spec().service, role.Field(), role.who.ns));
   service["metadata"]["name"] = role.ServiceName();
   service["metadata"]["labels"][kRoleLabel] = role.name;
@@ -132,7 +132,7 @@ absl::StatusOr<Json> BuildService(const ClusterRole& role) {
   return service;
 }
 
-absl::StatusOr<Json> BuildStatefulSet(const ClusterRole& role, const spark::Conf& conf, int64_t replicas) {
+absl::StatusOr<Json> BuildStatefulSet(const StandaloneRole& role, const spark::Conf& conf, int64_t replicas) {
   ASSIGN_OR_RETURN(Json set,
                    ObjectFromParts("apps/v1", "StatefulSet", role.own_spec().stateful_set, role.Field(), role.who.ns));
   set["metadata"]["name"] = role.SetName();

@@ -8,7 +8,7 @@
 
 namespace spark_operator::apis {
 
-struct ClusterRole {
+struct StandaloneRole {
   const ClusterIdentity& who;
   const ClusterSpec& spec;
   std::string name;  // "master" or "worker".
@@ -21,8 +21,8 @@ struct ClusterRole {
   Json Selector() const;
 };
 
-absl::StatusOr<Json> BuildService(const ClusterRole& role);
-absl::StatusOr<Json> BuildStatefulSet(const ClusterRole& role, const spark::Conf& conf, int64_t replicas);
+absl::StatusOr<Json> BuildService(const StandaloneRole& role);
+absl::StatusOr<Json> BuildStatefulSet(const StandaloneRole& role, const spark::Conf& conf, int64_t replicas);
 
 // Properties as JVM options, quoted for Spark's launcher and for Kubernetes' expansion of $(NAME). No shell reads them.
 std::string JavaOptions(const StringMap& properties);

@@ -3,6 +3,7 @@
 #include "operator/apis/apache/cluster/cluster.h"
 #include "operator/apis/apache/history.h"
 #include "operator/apis/conditions.h"
+#include "steps/events.h"
 
 namespace spark_operator::apis {
 
@@ -14,9 +15,9 @@ Json EncodeClusterStatus(const steps::Status& status, int64_t ready_workers, int
     json["currentAttemptSummary"]["attemptInfo"].erase(of_applications);
   }
   const steps::Entry& current = status.current();
-  steps::Cause cause = current.cause;
-  if (!cause.reason.empty()) json["reason"] = cause.reason;
-  if (cause.reason.empty()) cause.reason = steps::NameOf(current.state);
+  steps::Cause cause = {current.cause.reason, steps::MessageWithWarnings(current)};
+  if (!cause.reason.empty()) json["reason"] = cause.reason.name();
+  if (cause.reason.empty()) cause.reason = steps::Reason::Named(steps::NameOf(current.state));
   json["readyWorkers"] = ready_workers;
   json["conditions"].push_back(
       Condition(stored, "Ready", current.state == steps::State::kRunningHealthy, cause, current.at));

@@ -25,7 +25,7 @@ std::vector<std::string_view> NamesOfStates(const std::vector<steps::State>& sta
 
 Kind Applications(const std::string& operator_name) {
   Kind kind = ApplicationKind({.dialect = std::make_shared<Apache>(operator_name),
-                               .events = steps::ApplicationNotices,
+                               .events = steps::ApplicationEvents,
                                .spec_from_flags = ApacheSpecFromFlags,
                                .read_history = ReadApacheHistory,
                                .retain_field = "applicationTolerations.resourceRetainPolicy"});
@@ -45,7 +45,7 @@ Kind Clusters(const std::string& operator_name) {
   const ApiNames& names = ClusterNames();
   return {.names = &names,
           .older_versions = {kBetaVersion},
-          .role = ClusterRole{.events = steps::ClusterNotices},
+          .role = ClusterRole{.events = steps::ClusterEvents},
           .advise = AdviseOnCluster,
           .render = render,
           .can_be_sentinel = true,

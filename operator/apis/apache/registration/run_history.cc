@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "steps/events.h"
+
 namespace spark_operator::apis {
 namespace {
 
@@ -15,7 +17,11 @@ std::vector<Transition> TransitionsOf(const steps::Status& status) {
   std::vector<Transition> transitions;
   int64_t attempt = status.attempt.id + 1;
   for (const steps::Entry& entry : std::views::reverse(entries)) {
-    transitions.push_back({entry.at, attempt, std::string(steps::NameOf(entry.state)), entry.cause, entry.key});
+    transitions.push_back({entry.at,
+                           attempt,
+                           std::string(steps::NameOf(entry.state)),
+                           {entry.cause.reason, steps::MessageWithWarnings(entry)},
+                           entry.key});
     if (entry.state == steps::State::kScheduledToRestart) --attempt;
   }
   std::ranges::reverse(transitions);
@@ -30,9 +36,10 @@ RunHistory ReadApacheHistory(const Json& stored, const steps::Status& status) {
     history.previous_failure = ending->cause;
   if (status.history.empty()) return history;
   history.transitions = TransitionsOf(status);
+  history.last_shows_wait = steps::ShowsWaitInMessage(status.current().state);
   // The upstream CRD prunes conditions. There, the state's message says what a starting driver waits for.
-  if (status.current().state <= steps::State::kDriverStarted && !stored.contains("conditions"))
-    history.state_as_diagnosis = steps::Cause{.message = status.current().cause.message};
+  if (history.last_shows_wait && !stored.contains("conditions"))
+    history.state_as_diagnosis = steps::Cause{.message = history.transitions.back().cause.message};
   return history;
 }
 

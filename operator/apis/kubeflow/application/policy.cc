@@ -13,10 +13,10 @@ steps::RestartPolicy RestartPolicyOf(const RestartPolicySpec& given) {
   return {.when = type == "Always"      ? When::kAlways
                   : type == "OnFailure" ? When::kOnFailure
                                         : When::kNever,
-          .failure = {given.on_failure_retries, absl::Seconds(given.on_failure_retry_interval)},
-          .scheduling_failure = {given.on_submission_failure_retries,
-                                 absl::Seconds(given.on_submission_failure_retry_interval)},
-          .by_tally = true};
+          .counting = steps::TotalRestarts{
+              .failure = {given.on_failure_retries, absl::Seconds(given.on_failure_retry_interval)},
+              .scheduling_failure = {given.on_submission_failure_retries,
+                                     absl::Seconds(given.on_submission_failure_retry_interval)}}};
 }
 
 absl::Duration TimeToLive(const KubeflowSpec& spec, const Options& options) {
@@ -33,12 +33,13 @@ steps::Application PolicyOf(const KubeflowSpec& spec, std::string digest, const 
   return WithSharedFields(
       spec.shared, {.restart = RestartPolicyOf(spec.restart_policy),
                     .timeouts = {.driver_start = options.start_timeout, .may_queue = is_gated || !scheduler.empty()},
+                    .running_when = steps::DriverPodRuns{},
                     .retention = {.when = steps::Retention::When::kIfEnded, .time_to_live = TimeToLive(spec, options)},
-                    .spec = std::move(digest),
+                    .on_edit = steps::OnEdit::kRerun,
+                    .spec_digest = std::move(digest),
+                    .on_suspend = steps::OnSuspend::kStopAttempt,
                     .suspended = spec.suspend,
-                    .suspension_stops = true,
-                    .runs_with_its_pod = true,
-                    .lists_executors = true,
+                    .executor_report = steps::ExecutorReport::kListEach,
                     .has_pod_group = options.batch_scheduling && !scheduler.empty() && scheduler != kYunikorn});
 }
 

@@ -1,4 +1,4 @@
-// From the steps' record to .status. It starts from what is stored, so that another operator's words stay.
+// From steps::Status to .status. It starts from what is stored, so that another operator's words stay.
 
 #include <algorithm>
 
@@ -72,25 +72,25 @@ void EncodeDriver(const DriverFacts& driver, Json& out) {
 }
 
 void EncodeAttempt(const steps::Status& status, const StatusContext& context, Json& out) {
-  const SubmissionId id = {status.attempt.id, status.spec};
-  if (status.spec.empty()) {
+  const SubmissionId id = {status.attempt.id, status.spec_digest};
+  if (status.spec_digest.empty()) {
     if (context.driver && !context.driver->run.empty()) out["submissionID"] = context.driver->run;
   } else if (SubmissionId::Parse(Text(At(out, "submissionID"))) != id) {
     out["submissionID"] = id.Format(context.uid);
   }
-  for (const auto& [key, count] : {std::pair("submissionAttempts", status.tally.submissions),
-                                   std::pair("executionAttempts", status.tally.executions)}) {
+  for (const auto& [key, count] : {std::pair("submissionAttempts", status.totals.submissions),
+                                   std::pair("executionAttempts", status.totals.executions)}) {
     out[key] = count;
     if (count == 0) out.erase(key);
   }
   if (steps::PhaseOf(status.current().state) != Phase::kInitializing) {
-    SetTime(out, "lastSubmissionAttemptTime", status.tally.last_submission.value_or(context.now));
+    SetTime(out, "lastSubmissionAttemptTime", status.totals.last_submission.value_or(context.now));
     if (context.driver) EncodeDriver(*context.driver, out);
     return;
   }
   // While a launch is refused this is its first try, so that the time limit survives a restart.
   const bool is_refused = status.waiting && !steps::IsHeldBack(status);
-  SetTime(out, "lastSubmissionAttemptTime", is_refused ? status.waiting->since : status.tally.last_submission);
+  SetTime(out, "lastSubmissionAttemptTime", is_refused ? status.waiting->since : status.totals.last_submission);
   out["driverInfo"] = Json::object();
   out.erase("sparkApplicationId");
 }
@@ -101,7 +101,7 @@ void EncodeExecutors(const steps::Status& status, Json& out) {
     out["executorState"][name] = kExecutorStates[static_cast<size_t>(executor.state)];
 }
 
-// For people. The next attempt overwrites all that upstream's fields say of the last.
+// The next attempt overwrites all that upstream's fields say of the last, so a summary of it is kept for people.
 void KeepPreviousAttempt(const steps::Status& status, const Json& stored, Json& out) {
   constexpr size_t kKept = 5;
   const int64_t before = SubmissionId::Parse(Text(At(stored, "submissionID"))).value_or(SubmissionId()).attempt;
@@ -120,7 +120,7 @@ void KeepPreviousAttempt(const steps::Status& status, const Json& stored, Json& 
 void EncodeSummary(const steps::Status& status, const Entry* outcome, const StatusContext& context, const Json& stored,
                    Json& out) {
   const bool has_ended = IsFinal(Text(At(out, "applicationState", "state")));
-  // What decoding cannot give back is left out, or the next look would write again.
+  // What decoding cannot give back is left out, or the next reconcile would write again.
   Entry decisive = {.state = status.current().state, .at = context.now};
   if (outcome != nullptr) {
     decisive.state = outcome->state == State::kSucceeded ? State::kSucceeded : State::kFailed;
@@ -130,12 +130,12 @@ void EncodeSummary(const steps::Status& status, const Entry* outcome, const Stat
   }
   out["observedGeneration"] = context.generation;
   out["conditions"] = ApplicationConditions(status, decisive, has_ended, context.now, stored);
-  SetText(out, "reason",
-          outcome != nullptr ? outcome->cause.reason
-          : status.waiting   ? status.waiting->cause.reason
-                             : "");
+  const steps::Reason reason = outcome != nullptr ? outcome->cause.reason
+                               : status.waiting   ? status.waiting->cause.reason
+                                                  : steps::Reason();
+  SetText(out, "reason", std::string(reason.name()));
   const auto launch = std::ranges::find(status.history, State::kDriverRequested, &Entry::state);
-  SetText(out, "warnings", launch == status.history.end() ? "" : std::string(steps::WarningsOf(*launch)));
+  SetText(out, "warnings", launch == status.history.end() ? "" : launch->warnings);
 }
 
 }  // namespace

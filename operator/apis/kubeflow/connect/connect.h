@@ -8,6 +8,7 @@
 
 #include "operator/apis/dialect.h"
 #include "operator/apis/kubeflow/connect/spec.h"
+#include "steps/connect/connect.h"
 
 namespace spark_operator::apis::kubeflow {
 
@@ -24,20 +25,10 @@ absl::StatusOr<ConnectObjects> BuildConnect(const AttemptIdentity& who, const Co
 
 std::string ServerPodName(std::string_view connect);
 
-struct ConnectState {
-  absl::Time now;
-  int64_t generation = 0;
-  bool ready = false;
-  std::string pod_name;  // These three are empty while there is none.
-  std::string pod_ip;
-  std::string service_name;
-  std::optional<steps::Cause> obstacle;  // Why the server is not ready.
-  std::optional<steps::Cause> refusal;   // Why the objects are not what the spec asks for.
-  std::map<std::string, int> executors;  // By phase, in lower case.
-};
-
-Glance GlanceAtConnect(const Json& stored);
+StatusSummary SummarizeConnect(const Json& stored);
+// Without the obstacle, which is stored only as a sentence for people.
+steps::ConnectStatus DecodeConnectStatus(const Json& stored);
 // Null if there is nothing to write.
-Json EncodeConnectStatus(const ConnectState& state, const Json& stored);
+Json EncodeConnectStatus(const steps::ConnectStatus& status, const StatusContext& context, const Json& stored);
 
 }  // namespace spark_operator::apis::kubeflow

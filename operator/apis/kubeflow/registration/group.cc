@@ -3,8 +3,8 @@
 #include <nlohmann/json.hpp>
 
 #include "operator/apis/kubeflow/application/advice.h"
+#include "operator/apis/kubeflow/application/events.h"
 #include "operator/apis/kubeflow/application/kubeflow.h"
-#include "operator/apis/kubeflow/application/notices.h"
 #include "operator/apis/kubeflow/application/states.h"
 #include "operator/apis/kubeflow/connect/connect.h"
 #include "operator/apis/kubeflow/crds.h"
@@ -42,7 +42,7 @@ absl::StatusOr<Rendered> RenderConnect(const AttemptIdentity& who, const Json& s
 
 Kind Applications(std::shared_ptr<const Kubeflow> dialect) {
   Kind kind = ApplicationKind({.dialect = std::move(dialect),
-                               .events = ApplicationNotices,
+                               .events = ApplicationEvents,
                                .spec_from_flags = SpecFromFlags,
                                .read_history = ReadHistory,
                                .exports_kubeflow_metrics = true});

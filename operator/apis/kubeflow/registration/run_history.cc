@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "operator/apis/conditions.h"
+
 namespace spark_operator::apis::kubeflow {
 namespace {
 
@@ -13,7 +15,7 @@ void AddPreviousAttempts(const Json& stored, RunHistory& history) {
   for (const Json& attempt : Items(At(stored, "previousAttempts"))) {
     const int64_t number = Integer(At(attempt, "number")).value_or(0);
     const std::string& state = Text(At(attempt, "state"));
-    const steps::Cause cause = {Text(At(attempt, "reason")), Text(At(attempt, "message"))};
+    const steps::Cause cause = DecodeCause(attempt);
     const bool was_launched = state != "SUBMISSION_FAILED";
     if (was_launched) history.transitions.push_back(LaunchAt(Timestamp(At(attempt, "submissionTime")), number));
     history.transitions.push_back({Timestamp(At(attempt, "terminationTime")), number, state, cause});
@@ -34,7 +36,7 @@ void AddCurrentAttempt(const Json& stored, const steps::Status& status, RunHisto
   const int64_t number = status.attempt.id + 1;
   const std::string& state = Text(At(stored, "applicationState", "state"));
   if (!Text(At(stored, "driverInfo", "podName")).empty()) {
-    history.transitions.push_back(LaunchAt(status.tally.last_submission, number));
+    history.transitions.push_back(LaunchAt(status.totals.last_submission, number));
     if (state == "SUBMITTED") return;
   }
   const steps::Entry* ending = steps::CurrentEnding(status);

@@ -87,13 +87,13 @@ steps::ScheduledRun DecodeRun(const Json& application) {
           .deleting = !At(metadata, "deletionTimestamp").is_null()};
 }
 
-Glance GlanceAtSchedule(const Json& stored) {
+StatusSummary SummarizeSchedule(const Json& stored) {
   const auto* found = std::ranges::find(kStateNames, Text(At(stored, "scheduleState")));
   return {found == std::end(kStateNames) ? "" : *found};
 }
 
 steps::ScheduleStatus DecodeScheduleStatus(const Json& stored) {
-  const auto* state = std::ranges::find(kStateNames, GlanceAtSchedule(stored).state);
+  const auto* state = std::ranges::find(kStateNames, SummarizeSchedule(stored).state);
   return {.state = static_cast<steps::ScheduleStatus::State>(state - std::begin(kStateNames)),
           .reason = Text(At(stored, "reason")),
           .last_run = Timestamp(At(stored, "lastRun")),

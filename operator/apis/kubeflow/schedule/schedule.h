@@ -26,7 +26,7 @@ absl::StatusOr<spark::DriverObjects> BuildTemplate(const Kubeflow& dialect, cons
 
 steps::ScheduledRun DecodeRun(const Json& application);
 
-Glance GlanceAtSchedule(const Json& stored);
+StatusSummary SummarizeSchedule(const Json& stored);
 steps::ScheduleStatus DecodeScheduleStatus(const Json& stored);
 Json EncodeScheduleStatus(const steps::ScheduleStatus& status);
 

@@ -8,6 +8,6 @@
 namespace spark_operator::apis::kubeflow {
 
 // Of executors, only failures are told.
-std::vector<steps::Notice> ApplicationNotices(const steps::Status& before, const steps::Status& after);
+std::vector<steps::Event> ApplicationEvents(const steps::Status& before, const steps::Status& after);
 
 }  // namespace spark_operator::apis::kubeflow

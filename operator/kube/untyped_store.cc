@@ -1,4 +1,4 @@
-#include "operator/kube/store.h"
+#include "operator/kube/untyped_store.h"
 
 #include <nlohmann/json.hpp>
 
@@ -7,7 +7,7 @@
 
 namespace spark_operator::kube {
 
-Store::Store(Client* client, Resource resource, Decoder decode, LabelSelector selector, JsonFields unread)
+UntypedStore::UntypedStore(Client* client, Resource resource, Decoder decode, LabelSelector selector, JsonFields unread)
     : client_(client),
       resource_(resource),
       decode_(std::move(decode)),
@@ -16,52 +16,42 @@ Store::Store(Client* client, Resource resource, Decoder decode, LabelSelector se
       // The watch often outruns the reply.
       decode_options_{&unread_, [this](const Json& metadata) { return cache_.GetVersion(metadata) != nullptr; }} {}
 
-Collection Store::In(const std::string& ns) const { return {resource_, ns, selector_.text(), "", {&unread_}}; }
+Collection UntypedStore::In(const std::string& ns) const { return {resource_, ns, selector_.text(), "", {&unread_}}; }
 
-Task<absl::StatusOr<ObjectPtr>> Store::Read(std::string ns, std::string name) {
+Task<absl::StatusOr<ObjectPtr>> UntypedStore::Read(std::string ns, std::string name) {
   co_return co_await Track(Key(ns, name), client_->Get(resource_.Path(ns, name), &decode_options_));
 }
 
-Task<absl::StatusOr<ObjectPtr>> Store::Create(Json object, std::vector<std::string>* warnings) {
+Task<absl::StatusOr<ObjectPtr>> UntypedStore::Create(Json object, std::vector<std::string>* warnings) {
   const ObjectMeta meta = ReadMeta(object);
   co_return co_await Track(meta.key(), client_->Create(resource_.Path(meta.ns), object, warnings, &decode_options_),
                            /*creates=*/true);
 }
 
-Task<absl::StatusOr<ObjectPtr>> Store::FindOrCreate(Json object, std::vector<std::string>* warnings, bool* is_new) {
-  const ObjectMeta meta = ReadMeta(object);
-  if (ObjectPtr cached = cache_.Get(meta.key())) co_return cached;
-  const absl::StatusOr<ObjectPtr> created = co_await Create(std::move(object), warnings);
-  if (is_new != nullptr) *is_new = created.ok();
-  // A full quota hides that the name is taken.
-  if (!IsNameTaken(created.status()) && !IsQuotaShortage(created.status())) co_return created;
-  const absl::StatusOr<ObjectPtr> existing = co_await Read(meta.ns, meta.name);
-  co_return existing.ok() && !*existing ? created : existing;
-}
-
-Task<absl::StatusOr<ObjectPtr>> Store::Patch(const ObjectPtr& object, Json patch, const std::string& subresource,
-                                             std::vector<std::string>* warnings) {
+Task<absl::StatusOr<ObjectPtr>> UntypedStore::Patch(const ObjectPtr& object, Json patch, const std::string& subresource,
+                                                    std::vector<std::string>* warnings) {
   const ObjectMeta& meta = object->meta;
   return Change(object, client_->Patch(resource_.Path(meta.ns, meta.name) + subresource, meta.version, std::move(patch),
                                        warnings, &decode_options_));
 }
 
-Task<absl::StatusOr<ObjectPtr>> Store::SetFinalizer(const ObjectPtr& object, std::string_view finalizer, bool present) {
+Task<absl::StatusOr<ObjectPtr>> UntypedStore::SetFinalizer(const ObjectPtr& object, std::string_view finalizer,
+                                                           bool present) {
   return Patch(object, FinalizerPatch(object->meta, finalizer, present));
 }
 
-Task<absl::StatusOr<ObjectPtr>> Store::Delete(const ObjectPtr& object, bool without_grace) {
+Task<absl::StatusOr<ObjectPtr>> UntypedStore::Delete(const ObjectPtr& object, bool without_grace) {
   const ObjectMeta& meta = object->meta;
   return Change(object, client_->Delete(resource_.Path(meta.ns, meta.name), meta.uid, without_grace, &decode_options_));
 }
 
-Task<absl::StatusOr<ObjectPtr>> Store::Change(ObjectPtr object, Task<absl::StatusOr<Json>> request) {
+Task<absl::StatusOr<ObjectPtr>> UntypedStore::Change(ObjectPtr object, Task<absl::StatusOr<Json>> request) {
   absl::StatusOr<ObjectPtr> changed = co_await Track(object->meta.key(), std::move(request));
   if (IsConflict(changed.status())) CO_RETURN_IF_ERROR((co_await Read(object->meta.ns, object->meta.name)).status());
   co_return changed;
 }
 
-Task<absl::StatusOr<ObjectPtr>> Store::Track(std::string key, Task<absl::StatusOr<Json>> request, bool creates) {
+Task<absl::StatusOr<ObjectPtr>> UntypedStore::Track(std::string key, Task<absl::StatusOr<Json>> request, bool creates) {
   Cache::PendingRequest pending(&cache_, key);
   const absl::StatusOr<Json> reply = co_await std::move(request);
   if (!reply.ok() && (creates || !IsMissing(reply.status()))) co_return reply.status();

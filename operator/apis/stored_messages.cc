@@ -1,0 +1,62 @@
+#include "operator/apis/stored_messages.h"
+
+#include <algorithm>
+
+namespace spark_operator::apis {
+namespace {
+
+using steps::Admission;
+using steps::Reason;
+
+struct Opening {
+  std::string_view text;
+  Reason::Code reason;  // kOther if the message has it in parentheses, and kNone if it cannot be told.
+  Admission admission = Admission::kNone;
+};
+
+// Stored statuses have these words. If a step's message changes, add its new opening and keep the old one.
+constexpr Opening kOpenings[] = {
+    {"The application is queued", Reason::kQueued, Admission::kWaiting},
+    {"The application can never fit its queue", Reason::kExceedsQueueLimit, Admission::kWaiting},
+    {"The queue has admitted the application.", Reason::kAdmitted, Admission::kAdmitted},
+    {"The driver cannot be created: ", Reason::kNone, Admission::kLaunchRefused},
+    {"The application is suspended, so no driver", Reason::kSuspended},
+    {"Waiting for the last attempt's driver pod", Reason::kDriverTerminating},
+    {"Waiting for the driver pod ", Reason::kDriverTerminating},
+    {"The driver pod was deleted, and its node", Reason::kDriverTerminating},
+    {"The driver's budget cannot be ", Reason::kDisruptionBudgetFailed},
+    {"The driver is not scheduled (", Reason::kOther},
+    {"The driver cannot start (", Reason::kOther},
+    {"The driver's container ", Reason::kOther},
+    {"An executor", Reason::kOther},
+};
+
+Reason ReasonInParentheses(std::string_view message) {
+  constexpr std::pair<std::string_view, Reason::Code> kMissing[] = {
+      {"): Secret \"", Reason::kMissingSecret},
+      {"): ConfigMap \"", Reason::kMissingConfigMap},
+      {"): PersistentVolumeClaim \"", Reason::kMissingClaim}};
+  const size_t close = message.find(')');
+  const size_t open = message.rfind('(', close);
+  if (close == std::string_view::npos || open == std::string_view::npos) return Reason::kNone;
+  for (const auto& [text, reason] : kMissing) {
+    if (message.substr(close).starts_with(text)) return reason;
+  }
+  return Reason::Named(message.substr(open + 1, close - open - 1));
+}
+
+}  // namespace
+
+std::optional<steps::Waiting> WaitInMessage(std::string_view message) {
+  const auto* opening =
+      std::ranges::find_if(kOpenings, [&](const Opening& each) { return message.starts_with(each.text); });
+  if (opening != std::end(kOpenings)) {
+    const Reason reason = opening->reason == Reason::kOther ? ReasonInParentheses(message) : opening->reason;
+    return steps::Waiting{.cause = {reason, std::string(message)}, .admission = opening->admission};
+  }
+  // A forbidden request is shown in the API server's own words.
+  if (!message.contains(" is forbidden: ")) return std::nullopt;
+  return steps::Waiting{.cause = {Reason::kForbidden, std::string(message)}};
+}
+
+}  // namespace spark_operator::apis

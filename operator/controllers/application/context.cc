@@ -1,0 +1,46 @@
+#include "operator/controllers/application/context.h"
+
+#include "operator/pods/pod_reader.h"
+
+namespace spark_operator::controllers {
+
+ApplicationContext::ApplicationContext(const apis::Dialect* dialect, kube::Client* client,
+                                       const ApplicationOptions& options)
+    : dialect(dialect),
+      client(client),
+      options(options),
+      applications(client, kube::ResourceOf(dialect->names()),
+                   ResourceDecoder({.summarize = std::bind_front(&apis::Dialect::Summarize, dialect),
+                                    .keeps_labels = dialect->names().labels == apis::ResourceLabels::kCopiedToPods,
+                                    .finalizer = dialect->names().finalizer,
+                                    .clock = options.common.clock}),
+                   options.common.selector),
+      pods(client, kube::kPods, std::bind_front(DecodePod, std::cref(dialect->names())),
+           LabelSelector::Parse(dialect->names().operator_label.first + "=" + dialect->names().operator_label.second)
+               .value(),
+           pods::UnreadPodFields()),
+      recorder(std::bind_front(&apis::Dialect::DecodeStatus, dialect), &applications),
+      launcher(&dialect->names(), client, &pods, options.common.clock),
+      budgets(&dialect->names(), client) {}
+
+absl::StatusOr<spark::DriverObjects> ApplicationContext::BuildAttempt(const ResourceView& application,
+                                                                      const apis::ApplicationSpec& spec,
+                                                                      const steps::Status& status,
+                                                                      const AttemptMemory* memory) const {
+  apis::AttemptIdentity who = application.Identity();
+  who.raises = status.retries.raises;
+  if (HasDefaults(application, memory)) who.defaults = memory->defaults;
+  try {
+    return spec.Build(who, options.common.read_template);
+  } catch (const Json::exception& error) {
+    // A spec that trips a bug in a builder must fail alone, and not end the process.
+    return absl::InternalError(absl::StrCat("spec: the operator failed on it with JSON error ", error.id));
+  }
+}
+
+bool HasDefaults(const ResourceView& application, const AttemptMemory* memory) {
+  return memory != nullptr && memory->application_uid == application.meta.uid &&
+         memory->attempt == application.summary.attempt && memory->defaults_generation == application.meta.generation;
+}
+
+}  // namespace spark_operator::controllers

@@ -1,0 +1,55 @@
+// What all reconciles of one API's applications share.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/container/node_hash_map.h"
+#include "operator/apis/finalizer.h"
+#include "operator/controllers/application/budgets.h"
+#include "operator/controllers/application/launcher.h"
+#include "operator/controllers/framework/control_loop.h"
+#include "operator/controllers/framework/options.h"
+#include "operator/controllers/framework/status_recorder.h"
+#include "operator/controllers/queue/admission_queue.h"
+
+namespace spark_operator::controllers {
+
+struct ApplicationOptions {
+  ControllerOptions common;
+  int parallelism = 50;
+  steps::Settings settings;
+  AdmissionQueue* queue = nullptr;
+  std::vector<apis::Finalizer> finalizers;  // To remove from a namespace that is no longer watched.
+};
+
+struct ApplicationContext {
+  ApplicationContext(const apis::Dialect* dialect, kube::Client* client, const ApplicationOptions& options);
+
+  absl::Time Now() const { return options.common.clock.Now(); }
+
+  // The current attempt's objects. `memory` may be null.
+  absl::StatusOr<spark::DriverObjects> BuildAttempt(const ResourceView& application, const apis::ApplicationSpec& spec,
+                                                    const steps::Status& status, const AttemptMemory* memory) const;
+
+  const apis::Dialect* const dialect;
+  kube::Client* const client;
+  ApplicationOptions options;
+  ControlLoop* loop = nullptr;
+  size_t queue_source = 0;  // Its number in `options.queue`.
+  ResourceStore applications;
+  PodStore pods;
+  HistoryRecorder recorder;
+  Launcher launcher;
+  Budgets budgets;
+
+  // These are by key.
+  absl::node_hash_map<std::string, AttemptMemory> memories;  // For applications that have not ended.
+  absl::node_hash_map<std::string, std::string> departed;    // The uids of those that may have left the selector.
+  absl::node_hash_map<std::string, std::string> recording;   // The versions whose status is being written.
+};
+
+// `memory` has the spark-defaults.conf of this attempt and this generation of the spec.
+bool HasDefaults(const ResourceView& application, const AttemptMemory* memory);
+
+}  // namespace spark_operator::controllers

@@ -1,0 +1,51 @@
+#include "operator/controllers/framework/resource_view.h"
+
+#include <gmock/gmock.h>
+
+#include "operator/async/testing.h"
+#include "operator/base/testing/yaml.h"
+#include "operator/kube/testing/scripted_transport.h"
+#include "operator/pods/pod_reader.h"
+
+namespace spark_operator::controllers {
+namespace {
+
+apis::StatusSummary NoSummary(const Json& /*status*/) { return {}; }
+
+// The metadata that a store's decoder is given for an object with managedFields.
+template <typename... Unread>
+Json MetadataSeenByDecoder(Unread... unread) {
+  EventLoop loop;
+  kube::ScriptedTransport server(loop.executor());
+  kube::Client client(&server, {});
+  Json seen;
+  const auto decode = [&](const Json& object, const kube::Object* /*previous*/) {
+    seen = At(object, "metadata");
+    return kube::BareView(object);
+  };
+  kube::Store<kube::Object> store(&client, kube::kPods, decode, {}, unread...);
+  server.ThenOk(Dump(Yaml("{kind: Pod, metadata: {namespace: ns, name: a, managedFields: [{manager: kubectl}]}}")));
+  ON_LOOP(loop) { EXPECT_TRUE((co_await store.Read("ns", "a")).ok()); };
+  return seen;
+}
+
+TEST(Store, KeepsNoManagedFields) {
+  const Json without = Yaml("{namespace: ns, name: a}");
+  EXPECT_EQ(MetadataSeenByDecoder(), without);
+  EXPECT_EQ(MetadataSeenByDecoder(pods::UnreadPodFields()), without);
+  EXPECT_TRUE(MetadataSeenByDecoder(JsonFields()).contains("managedFields")) << "a store that asks for them";
+}
+
+TEST(ResourceView, TakesTheFractionOfItsCreationFromTheClock) {
+  const Json object = Yaml("metadata: {uid: u, creationTimestamp: '1970-01-01T00:01:40Z'}");
+  absl::Time now = absl::FromUnixMillis(100'250);
+  const ResourceStore::Decoder decode = ResourceDecoder({.summarize = NoSummary, .clock = Clock([&] { return now; })});
+  const ResourcePtr first = decode(object, nullptr);
+  EXPECT_EQ(first->created, now);
+  now += absl::Hours(1);
+  EXPECT_EQ(decode(object, first.get())->created, first->created);
+  EXPECT_EQ(decode(object, nullptr)->created, absl::FromUnixSeconds(101)) << "first seen long after";
+}
+
+}  // namespace
+}  // namespace spark_operator::controllers

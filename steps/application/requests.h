@@ -1,0 +1,78 @@
+// What the steps can ask of the API server. The controller has one function for each, or it does not compile.
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace spark_operator::steps {
+namespace request {
+
+// On the application.
+struct AddFinalizer {};
+struct RemoveFinalizer {};
+struct DeleteApplication {};
+// Stores the digest that later edits of an adopted attempt are compared with.
+struct NoteAdoptedSpec {
+  std::string digest;
+};
+// Adds our fields to a status that another operator wrote.
+struct CompleteStatus {};
+
+// Reads spark-defaults.conf, which the objects of the launch depend on.
+struct ReadSparkDefaults {
+  std::string config_map;
+};
+// Creates the companions (ConfigMaps, Service, claims), and the driver pod last.
+struct Launch {};
+// Looks for a driver that the cache lacks.
+struct FindDriver {};
+// Reads the driver that the cache has, in case the watch is behind.
+struct ConfirmDriver {};
+struct ReadDriverEvents {};
+// Also the executors, where the application owns them.
+struct DeleteCompanions {};
+struct DeletePodGroup {};
+
+// Puts our finalizer on the driver.
+struct HoldDriver {};
+// Takes our finalizer off.
+struct ReleasePod {
+  std::string name;
+};
+struct DeletePod {
+  std::string name;
+  bool force = false;
+};
+// Ends the driver's containers, but keeps the pod and its logs.
+struct StopContainers {};
+
+// A failure of these two goes into the snapshot, and holds nothing up.
+struct CreateBudget {};
+struct WithdrawBudget {
+  std::string name;
+};
+// This one must succeed before anything else happens.
+struct DeleteBudget {
+  std::string name;
+};
+
+// Raises memory limits in place.
+struct ResizeExecutors {
+  struct Pod {
+    std::string name;
+    std::string memory_limit;
+  };
+  std::vector<Pod> pods;
+};
+
+}  // namespace request
+
+using Request =
+    std::variant<request::AddFinalizer, request::RemoveFinalizer, request::DeleteApplication, request::NoteAdoptedSpec,
+                 request::CompleteStatus, request::ReadSparkDefaults, request::Launch, request::FindDriver,
+                 request::ConfirmDriver, request::ReadDriverEvents, request::DeleteCompanions, request::DeletePodGroup,
+                 request::HoldDriver, request::ReleasePod, request::DeletePod, request::StopContainers,
+                 request::CreateBudget, request::WithdrawBudget, request::DeleteBudget, request::ResizeExecutors>;
+
+}  // namespace spark_operator::steps
