@@ -92,12 +92,12 @@ TEST(RunReport, OnApachesUpstreamCrdTheStatesMessageIsTheDiagnosis) {
 
 TEST(RunReport, NumbersTheAttemptsOfApachesTimeline) {
   const report::Run run =
-      RunOf("apache", History({"DriverRequested", "Failed, message: Died.", "ScheduledToRestart"},
+      RunOf("apache", History({"DriverRequested", "Failed, message: Died.", "ScheduledToRestart", "DriverReady"},
                               "currentAttemptSummary: {attemptInfo: {id: 1}}, conditions: [{type: Waiting, "
-                              "status: 'True', reason: BackingOff, message: Soon.}]"));
+                              "status: 'True', reason: Unschedulable, message: No room.}]"));
   EXPECT_EQ(run.attempts, 2);
   EXPECT_THAT(Timeline(run), ElementsAre("1 DriverRequested ", "1 Failed Died.", "2 ScheduledToRestart ",
-                                         "2 ScheduledToRestart BackingOff: Soon."));
+                                         "2 DriverReady ", "2 DriverReady Unschedulable: No room."));
 }
 
 TEST(RunReport, RebuildsKubeflowsTimelineFromItsAttempts) {

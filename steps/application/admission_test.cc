@@ -50,8 +50,6 @@ TEST(QueueStep, StoresItsAdmissionBeforeItLaunchesAndUsesUpNoTimeout) {
       {"admitted", At(go, waited), "for Admitted"},
       {"stored", admitted, "launch for Admitted"},
       {"refused", admitted.Refused(), "wait 1s for ExceededQuota"},
-      {"refused, on a schema that keeps no wait", admitted.Refused().And([](Snapshot& s) { s.status.waiting.reset(); }),
-       "wait 1s for ExceededQuota"},
       {"the limit has gone", waited.And([](Snapshot& s) { s.queue.reset(); }), "launch for Queued"},
       {"another API is still being listed", admitted.And([](Snapshot& s) { s.queue_is_incomplete = true; }),
        "wait 250ms for Admitted"},

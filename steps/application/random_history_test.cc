@@ -8,7 +8,7 @@ namespace {
 TEST(Property, EveryHistoryOfPodsEndsTruthfullyAndCleanly) {
   using enum WorldOptions::Policies;
   for (const WorldOptions::Policies policies : {kConsecutiveRestarts, kTotalRestartsAndReruns}) {
-    for (uint64_t life = 0; life < 1000 && !HasFailure(); ++life) {
+    for (uint64_t life = 0; life < 250 * kLivesFactor && !HasFailure(); ++life) {
       SCOPED_TRACE(testing::Message() << "policies " << static_cast<int>(policies) << ", life " << life);
       StatusStorage storage;
       World(life + (static_cast<uint64_t>(GTEST_FLAG_GET(random_seed)) << 32), {policies}, &storage).Live();

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "observers/driver_timeout.h"
+#include "steps/application/executors.h"
 #include "steps/application/obstacle.h"
 #include "steps/application/steps.h"
 
@@ -26,7 +27,7 @@ Limit LimitOf(State state, const Timeouts& timeouts) {
 
 std::optional<Cause> WhyTooFew(const Snapshot& in) {
   if (in.stuck_executor) return in.stuck_executor->cause;
-  const ExecutorFailures& failures = in.status.executor_failures;
+  const ExecutorFailures failures = WithFailures(in.status.executor_failures, in.failed_executors);
   return failures.count > 0 ? std::optional(failures.last) : std::nullopt;
 }
 

@@ -47,7 +47,12 @@ class EncodedStorage : public steps::StatusStorage {
     return true;
   }
   steps::Status Read() const override { return dialect_.DecodeStatus(stored_); }
-  std::string Show() const override { return Dump(stored_.is_null() ? stored_ : Pruned(stored_)); }
+  std::string Show() const override {
+    Json shown = stored_.is_null() ? Json::object() : Pruned(stored_);
+    // Without a driver this is the time of a refused launch, which only an encoded status needs to keep.
+    if (At(shown, "driverInfo").empty()) shown.erase("lastSubmissionAttemptTime");
+    return Dump(shown);
+  }
 
  private:
   const Dialect& dialect_;
@@ -77,7 +82,7 @@ void ExpectSameLives(const Dialect& dialect, bool prunes) {
   const steps::WorldOptions options = {.policies = reruns ? kTotalRestartsAndReruns : kConsecutiveRestarts,
                                        .has_run_policy = !prunes,
                                        .crash_forgets_failed_launches = !prunes};
-  for (uint64_t life = 0; life < 150 && !testing::Test::HasFailure(); ++life) {
+  for (uint64_t life = 0; life < 20 * steps::kLivesFactor && !testing::Test::HasFailure(); ++life) {
     SCOPED_TRACE(testing::Message() << dialect.names().api_version << ", life " << life);
     const uint64_t seed = life + (static_cast<uint64_t>(GTEST_FLAG_GET(random_seed)) << 32);
     LosslessStorage lossless(&dialect);

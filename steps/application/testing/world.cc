@@ -87,7 +87,7 @@ void World::DisturbPod() {
   if (pod.phase == observers::Pod::Phase::kRunning) {
     // Executors often fail while their driver stops.
     if (OneIn(pod.deletion ? 2 : 8))
-      failed_executors_.push_back({std::ssize(failed_executors_), {Reason::kError}, in_.now});
+      failed_executors_.push_back({std::ssize(failed_executors_), {Reason::kError, "An executor failed."}, in_.now});
     return;
   }
   observers::Pod next = OneIn(2)   ? observers::Running()
@@ -223,12 +223,15 @@ void World::CheckEntries(const Status& status) {
   // A suspension or an edit starts the deadline's clock again.
   if (IsSuspended(status) || status.spec_digest != in_.status.spec_digest) first_launch_.reset();
   for (const Entry& entry : EntriesSince(in_.status, status)) {
+    if (entry.state == State::kDriverRequested) last_launch_ = entry.at;
     if (entry.state == State::kDriverRequested && !first_launch_) first_launch_ = entry.at;
     if (PhaseOf(entry.state) != Phase::kStopping) continue;
     has_ended_[status.attempt.id] = true;
     if (IsInterruption(entry.state)) {
       first_launch_.reset();
     } else {
+      // A driver that ends by itself while it is being suspended was never suspended.
+      if (!in_.status.history.empty() && in_.status.current().state == State::kSuspending) first_launch_ = last_launch_;
       CheckOutcome(entry, status.attempt.id);
     }
   }

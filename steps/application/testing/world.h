@@ -12,6 +12,13 @@
 
 namespace spark_operator::steps {
 
+// Multiplies the number of lives that a test runs. The sanitized build is in the quick set, and far slower.
+#ifdef __SANITIZE_ADDRESS__
+inline constexpr uint64_t kLivesFactor = 1;
+#else
+inline constexpr uint64_t kLivesFactor = 20;
+#endif
+
 // Where status is kept between reconciles. This one loses nothing.
 class StatusStorage {
  public:
@@ -89,6 +96,7 @@ class World {
   std::optional<QueueEntry> queue_entry_;
 
   std::optional<absl::Time> first_launch_;
+  std::optional<absl::Time> last_launch_;
   // By attempt.
   std::map<int64_t, State> truth_;
   std::map<int64_t, int> launches_;
