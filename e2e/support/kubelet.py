@@ -83,10 +83,13 @@ class Kubelet:
         owner = {"apiVersion": "v1", "kind": "Pod", "name": metadata["name"], "uid": metadata["uid"]}
         labels = metadata["labels"] | {"spark-role": "executor"}
         spec = {"schedulerName": SIMULATED, "serviceAccountName": driver["spec"]["serviceAccountName"]}
-        names = ["executor", "sidecar"] if sidecar else ["executor"]
+        containers: list[Object] = [{"name": "executor", "image": "none"}]
+        if sidecar:  # This variable tells Spark's container from the others.
+            containers[0]["env"] = [{"name": "SPARK_EXECUTOR_ID", "value": "1"}]
+            containers.append({"name": "sidecar", "image": "none"})
         pod = {
             "metadata": {"name": name, "labels": labels, "ownerReferences": [owner, *other_owners]},
-            "spec": spec | {"containers": [{"name": each, "image": "none"} for each in names]},
+            "spec": spec | {"containers": containers},
         }
         executor = self._api.call("POST", path("pods", metadata["namespace"]), pod)
         if ready:

@@ -1,5 +1,5 @@
 # For `promtool test rules`: one operator is well throughout, and the other has every fault.
-rule_files: [../helm/spark-operator/files/alerts.yaml]
+rule_files: [../../../helm/spark-operator/files/alerts.yaml]
 evaluation_interval: 1m
 tests:
   - interval: 1m
