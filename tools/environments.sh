@@ -6,7 +6,7 @@ export SPARK_OPERATOR_TOOLS=${SPARK_OPERATOR_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cac
 declare -A PINS=(
   [bazel]="bazel=7.7.1"
   [cc]="gxx_linux-64=15.3.0 sysroot_linux-64=2.34 libboost-headers=1.91.0 libabseil=20260526.0
-        yaml-cpp=0.8.0 nlohmann_json=3.12.0 gtest=1.17.0 gmock=1.17.0 openssl=3.5"
+        yaml-cpp=0.8.0 nlohmann_json=3.12.0 gtest=1.17.0 gmock=1.17.0 openssl=3.5 libjemalloc=5.3.1"
   # Only its core library is linked, which needs none of the package's dependencies.
   [prometheus-cpp]="--no-deps prometheus-cpp=1.3.0"
   [lint]="clang-tools=22.1.0 clang-22=22.1.0 buildifier=8.5.1 shellcheck=0.11.0 ruff=0.16.9"

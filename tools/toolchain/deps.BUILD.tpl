@@ -57,8 +57,7 @@ cc_toolchain_config(
         "-Wl,-rpath," + TOOLS + "/prometheus-cpp/lib",
     ],
     opt_compile_flags = [
-        # Code is a quarter of the idle operator's memory, and mostly runs with cold caches.
-        "-Os",
+        "-O2",
         "-fno-plt",
         "-fno-semantic-interposition",
         "-D_FORTIFY_SOURCE=2",
@@ -123,6 +122,12 @@ cc_library(
 
 cc_library(
     name = "json",
+    visibility = OUTSIDE,
+)
+
+cc_library(
+    name = "jemalloc",
+    linkopts = ["-ljemalloc"],
     visibility = OUTSIDE,
 )
 
