@@ -107,8 +107,8 @@ bool NeedsNoWrite(const steps::Status& status, const Json& stored) {
 
 Json EncodeRecord(const steps::Status& status, int64_t generation) {
   Json json;
-  json["currentState"] = EncodeEntry(status.current());
   EncodeHistory(status.history, json);
+  json["currentState"] = At(json, "stateTransitionHistory", absl::StrCat(status.current().key));
   json["currentAttemptSummary"] = EncodeAttempt(status.attempt);
   if (status.previous_attempt) {
     json["previousAttemptSummary"] = EncodeAttempt(*status.previous_attempt);

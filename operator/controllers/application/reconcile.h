@@ -33,6 +33,7 @@ class ApplicationReconcile {
   void ObserveQueue();
   // What the spec asks for in this attempt. Built at most once.
   const absl::StatusOr<spark::DriverObjects>& Objects();
+  spark::DriverObjects TakeObjects();  // They must be valid. Objects builds them again if it is asked.
   AttemptMemory& Memory();
   bool HasQueue() const;
 
@@ -67,7 +68,7 @@ class ApplicationReconcile {
   const std::string ns_;
   ResourcePtr application_;
   std::unique_ptr<const apis::ApplicationSpec> spec_;
-  Json stored_status_;
+  StoredStatus<steps::Status> stored_status_;
   std::string foreign_attempt_;
   std::optional<absl::StatusOr<spark::DriverObjects>> objects_;
   PodPtr driver_;

@@ -51,7 +51,7 @@ Task<absl::Status> ApplicationReconcile::Perform(request::ReadSparkDefaults requ
 
 Task<absl::Status> ApplicationReconcile::Perform(request::Launch) {
   snapshot_.driver_is_absent = snapshot_.companions_deleted = false;
-  co_await context_.launcher.Launch(application_->meta, Objects().value(), &Memory());
+  co_await context_.launcher.Launch(application_->meta, TakeObjects(), &Memory());
   co_return absl::OkStatus();
 }
 

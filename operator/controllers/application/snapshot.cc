@@ -20,8 +20,8 @@ bool ApplicationReconcile::LoadApplication() {
   if (!latest || latest->IsIdleSentinel()) return false;
   if (latest == application_) return true;
   const kube::ObjectMeta& meta = latest->meta;
-  stored_status_ = latest->Status();
-  steps::Status status = context_.dialect->DecodeStatus(stored_status_);
+  stored_status_ = context_.recorder.Read(*latest);
+  const steps::Status& status = stored_status_.decoded;
   const bool same_attempt =
       application_ && application_->meta.uid == meta.uid && snapshot_.status.attempt.id == status.attempt.id;
   const bool same_size = snapshot_.status.retries.raises == status.retries.raises;
@@ -31,13 +31,13 @@ bool ApplicationReconcile::LoadApplication() {
     objects_.reset();
   }
   application_ = latest;
-  snapshot_.status = std::move(status);
+  snapshot_.status = status;
   snapshot_.app = spec_->policy();
   snapshot_.app.has_finalizer = meta.HasFinalizer(context_.dialect->names().finalizer);
   snapshot_.app.deleting = meta.deletion_time.has_value();
   snapshot_.app.orphaning = meta.HasFinalizer("orphan");
   // The annotation names the adopted attempt, so it no longer applies if the other operator has launched another since.
-  foreign_attempt_ = context_.dialect->ForeignAttemptOf(stored_status_);
+  foreign_attempt_ = context_.dialect->ForeignAttemptOf(stored_status_.json);
   if (std::string_view note = latest->adopted; absl::ConsumeSuffix(&note, "/" + foreign_attempt_))
     snapshot_.app.adopted_digest = note;
   if (NeedsValidation(snapshot_.status) && !Objects().ok()) {
@@ -94,6 +94,11 @@ void ApplicationReconcile::ObserveQueue() {
 const absl::StatusOr<spark::DriverObjects>& ApplicationReconcile::Objects() {
   if (!objects_) objects_ = context_.BuildAttempt(*application_, *spec_, snapshot_.status, &Memory());
   return *objects_;
+}
+
+spark::DriverObjects ApplicationReconcile::TakeObjects() {
+  Objects().IgnoreError();
+  return std::exchange(objects_, std::nullopt).value().value();
 }
 
 AttemptMemory& ApplicationReconcile::Memory() {

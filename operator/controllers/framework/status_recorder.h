@@ -4,6 +4,8 @@
 #include <functional>
 #include <vector>
 
+#include <nlohmann/json.hpp>
+
 #include "operator/controllers/framework/resource_view.h"
 #include "operator/kube/api_error.h"
 #include "steps/status.h"
@@ -23,6 +25,13 @@ bool IsSameWrite(const Status& a, const Status& b) {
   return a == b;
 }
 
+// A resource's status as the server holds it, and as it was decoded from that.
+template <typename Status>
+struct StoredStatus {
+  Json json;
+  Status decoded;
+};
+
 template <typename Status>
 class StatusRecorder {
  public:
@@ -39,17 +48,24 @@ class StatusRecorder {
 
   void AddListener(Listener listener) { listeners_.push_back(std::move(listener)); }
 
+  StoredStatus<Status> Read(const ResourceView& resource) const {
+    StoredStatus<Status> stored = {.json = resource.Status()};
+    stored.decoded = decode_(stored.json);
+    return stored;
+  }
+
   // Returns false if there was nothing to write. Retries what is transient. A conflict means that someone
   // else changed the resource, whose newer version is then in the cache: decide again.
-  // `parsed` is the resource's Status(), if the caller has it.
-  Task<absl::StatusOr<bool>> Record(ResourcePtr resource, Status status, Encoder encode, const Json* parsed = nullptr) {
-    const Json own = parsed == nullptr ? resource->Status() : Json();
-    const Json& stored = parsed == nullptr ? own : *parsed;
-    const Json wanted = encode(status, stored);
+  // `known` is what Read returns for the resource, if the caller has that.
+  Task<absl::StatusOr<bool>> Record(ResourcePtr resource, Status status, Encoder encode,
+                                    const StoredStatus<Status>* known = nullptr) {
+    const StoredStatus<Status> own = known == nullptr ? Read(*resource) : StoredStatus<Status>();
+    const StoredStatus<Status>& stored = known == nullptr ? own : *known;
+    const Status& before = stored.decoded;
+    const Json wanted = encode(status, stored.json);
     if (wanted.is_null()) co_return false;
-    const Status before = decode_(stored);
 
-    const absl::Status written = co_await PatchStatus(resources_, resource, &stored, &wanted, first_retry_);
+    const absl::Status written = co_await PatchStatus(resources_, resource, &stored.json, &wanted, first_retry_);
     if (!written.ok() && !kube::IsConflict(written)) co_return written;
     const ResourcePtr live = resources_->Get(resource->meta.key());
     const bool is_gone = !live || live->meta.uid != resource->meta.uid;
