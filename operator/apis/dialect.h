@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "operator/base/json.h"
+#include "operator/base/json_parser.h"
 #include "operator/spark/driver.h"
 #include "steps/application/application.h"
 #include "steps/status.h"
@@ -101,6 +101,8 @@ class Dialect {
   virtual std::unique_ptr<const ApplicationSpec> DecodeSpec(const Json& spec) const = 0;
 
   virtual StatusSummary Summarize(const Json& stored) const = 0;
+  // The bulky parts of a status, which Summarize does not read.
+  virtual JsonFields UnsummarizedFields() const = 0;
   virtual steps::Status DecodeStatus(const Json& stored) const = 0;
   // Null if there is nothing to write: `stored` already says all of it that its schema can hold.
   virtual Json EncodeStatus(const steps::Application& app, const steps::Status& status, const StatusContext& context,

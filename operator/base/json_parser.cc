@@ -35,7 +35,9 @@ class TextCursor {
   Iterator end() { return {&end_}; }
 
   // Call it just after an opening bracket. The parser then finds the object or list empty, or the text at its end.
-  void SkipToClosingBracket() {
+  // Returns what it skipped, with both brackets.
+  std::string_view SkipToClosingBracket() {
+    const char* opening = next_ - 1;
     const char* at = next_;
     for (size_t depth = 1; at != end_; ++at) {
       if (*at == '"') {
@@ -48,6 +50,7 @@ class TextCursor {
       }
     }
     next_ = at;
+    return {opening, at == end_ ? at : at + 1};
   }
 
  private:
@@ -87,14 +90,16 @@ class TreeBuilder {
 
   bool key(const std::string& name) {
     const Slot& parent = open_.back();
-    const JsonFields* skipped = FieldsWithin(parent.skipped_fields, name);
-    if (skipped != nullptr && skipped->empty()) {
+    const JsonField* skipped = FindField(parent.skipped_fields, name);
+    const bool is_skipped = skipped != nullptr && skipped->within.empty();
+    if (is_skipped && !skipped->keeps_text) {
       next_ = {};
       return true;
     }
     auto& fields = parent.value->get_ref<Json::object_t&>();
     const auto field = fields.try_emplace(fields.end(), name);  // Most keys come in order.
-    next_ = {&field->second, skipped, field->first};
+    next_ = is_skipped ? Slot{.text = &field->second}
+                       : Slot{&field->second, skipped != nullptr ? &skipped->within : nullptr, field->first};
     return true;
   }
 
@@ -107,12 +112,13 @@ class TreeBuilder {
     Json* value = nullptr;  // Null if the value is skipped.
     const JsonFields* skipped_fields = nullptr;
     std::string_view key;  // A list's items have the list's.
+    Json* text = nullptr;  // Where a skipped value's text goes, if that is kept.
   };
 
-  static const JsonFields* FieldsWithin(const JsonFields* fields, std::string_view key) {
+  static const JsonField* FindField(const JsonFields* fields, std::string_view key) {
     if (fields == nullptr) return nullptr;
     const auto field = std::ranges::find(*fields, key, &JsonField::key);
-    return field == fields->end() ? nullptr : &field->within;
+    return field == fields->end() ? nullptr : &*field;
   }
 
   Slot NextSlot() {
@@ -131,7 +137,8 @@ class TreeBuilder {
     Slot slot = NextSlot();
     if (slot.value != nullptr && open_.size() == kMaxJsonDepth) *std::exchange(slot.value, nullptr) = nullptr;
     if (slot.value == nullptr) {
-      cursor_.SkipToClosingBracket();
+      const std::string_view text = cursor_.SkipToClosingBracket();
+      if (slot.text != nullptr) *slot.text = text;
     } else {
       *slot.value = type;
     }

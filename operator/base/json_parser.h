@@ -13,6 +13,7 @@ namespace spark_operator {
 struct JsonField {
   std::string_view key;
   std::vector<JsonField> within;
+  bool keeps_text = false;  // A skipped object or list is not left out, but becomes a string that holds its JSON.
 };
 using JsonFields = std::vector<JsonField>;
 

@@ -19,6 +19,16 @@ TEST(JsonFilter, LeavesOutFieldsByTheirPlaceAndThroughLists) {
   EXPECT_EQ(Dump(parsed.value()), R"({"b":[{"a":1,"d":{"c":2}},{}],"c":4})");
 }
 
+TEST(JsonFilter, KeepsTheTextOfASkippedObjectOrListOnRequest) {
+  const JsonFields skipped = {{.key = "a", .keeps_text = true}};
+  const auto parse = [&](std::string_view text) { return ParseJson(text, {.skipped_fields = &skipped}); };
+  EXPECT_EQ(parse(R"({"a": {"x": ["}", {}]} ,"b":{"a":{}}})").value(),
+            Json({{"a", R"({"x": ["}", {}]})"}, {"b", {{"a", Json::object()}}}}));
+  EXPECT_EQ(At(parse(R"({"a":[]})").value(), "a"), "[]");
+  EXPECT_TRUE(At(parse(R"({"a":"{}"})").value(), "a").is_null()) << "a string must not pass for an object";
+  EXPECT_FALSE(parse(R"({"a":{"x":)").ok());
+}
+
 TEST(JsonFilter, StopsWhereItsReaderHasEnough) {
   const JsonFilter filter = {
       .inspect = [](const Json& found,

@@ -44,6 +44,10 @@ class EncodedStorage : public steps::StatusStorage {
     if (wanted.is_null()) return false;
     const Json before = std::exchange(stored_, prunes_ ? Pruned(wanted) : wanted);
     EXPECT_NE(stored_, before) << "a write that changes nothing";
+    const JsonFields bulk = dialect_.UnsummarizedFields();
+    const StatusSummary whole = dialect_.Summarize(stored_);
+    const StatusSummary lean = dialect_.Summarize(ParseJson(Dump(stored_), {&bulk}).value());
+    EXPECT_EQ(std::tie(lean.state, lean.attempt, lean.phase), std::tie(whole.state, whole.attempt, whole.phase));
     return true;
   }
   steps::Status Read() const override { return dialect_.DecodeStatus(stored_); }

@@ -112,7 +112,7 @@ TEST(PodView, AnExecutorsFailureOutlastsItsDeletion) {
   EXPECT_EQ(ExecutorPod(deleted)->executor->state, observers::ExecutorState::kUnknown) << "retired by Spark";
 }
 
-const ResourceStore::Decoder kDecodeResource = ResourceDecoder({std::bind_front(&apis::Apache::Summarize, &kApache)});
+const ResourceViewOptions kViewOptions = {std::bind_front(&apis::Apache::Summarize, &kApache)};
 
 class ControllerTest : public testing::Test {
  protected:
@@ -121,7 +121,7 @@ class ControllerTest : public testing::Test {
     recorder_.AddListener([this](const ResourceView&, const steps::Status& before, const steps::Status& after) {
       told_.push_back(absl::StrCat(before.history.size(), ">", after.history.size()));
     });
-    store_.source()->cache().Put(kDecodeResource(Application("1", nullptr), nullptr));
+    store_.source()->cache().Put(DecodeResource(kViewOptions, Application("1", nullptr), nullptr));
   }
 
   static Json Application(const std::string& version, const Json& status) {
@@ -140,7 +140,7 @@ class ControllerTest : public testing::Test {
   EventLoop loop_;
   kube::ScriptedTransport server_{loop_.executor()};
   kube::Client client_{&server_, {}};
-  ResourceStore store_{&client_, kube::ResourceOf(kApache.names()), kDecodeResource};
+  ResourceStore store_{&client_, kube::ResourceOf(kApache.names()), kViewOptions};
   HistoryRecorder recorder_{std::bind_front(&apis::Apache::DecodeStatus, &kApache), &store_, absl::ZeroDuration()};
   steps::Status status_;
   std::vector<std::string> told_;

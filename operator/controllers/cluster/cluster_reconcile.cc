@@ -204,7 +204,7 @@ class ClusterReconcile {
 ClusterContext::ClusterContext(kube::Client* client, const ControllerOptions& options)
     : options(options),
       clusters(client, kube::ResourceOf(apis::ClusterNames()),
-               ResourceDecoder({.summarize = apis::SummarizeRecord, .clock = options.clock}), options.selector),
+               {.summarize = apis::SummarizeRecord, .clock = options.clock}, options.selector),
       pods(client, kube::kPods, DecodeClusterPod, LabelSelector::Parse(apis::kClusterLabel).value(),
            pods::UnreadPodFields()),
       recorder(apis::DecodeRecord, &clusters) {

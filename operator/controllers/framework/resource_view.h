@@ -31,15 +31,22 @@ struct ResourceView : kube::Object {
 };
 using ResourcePtr = std::shared_ptr<const ResourceView>;
 
-using ResourceStore = kube::Store<ResourceView>;
-
 struct ResourceViewOptions {
   std::function<apis::StatusSummary(const Json& status)> summarize;
   bool keeps_labels = false;
   bool may_be_sentinel = true;
   std::string_view finalizer;
   Clock clock;
+  JsonFields unsummarized;  // Bulky parts of a status that `summarize` does not read.
 };
-ResourceStore::Decoder ResourceDecoder(ResourceViewOptions options);
+
+// `object` has its spec and status as text.
+ResourcePtr DecodeResource(const ResourceViewOptions& options, const Json& object, const ResourceView* previous);
+
+class ResourceStore : public kube::Store<ResourceView> {
+ public:
+  ResourceStore(kube::Client* client, kube::Resource resource, ResourceViewOptions options,
+                LabelSelector selector = {});
+};
 
 }  // namespace spark_operator::controllers

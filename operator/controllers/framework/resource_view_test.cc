@@ -14,7 +14,7 @@ apis::StatusSummary NoSummary(const Json& /*status*/) { return {}; }
 
 // The metadata that a store's decoder is given for an object with managedFields.
 template <typename... Unread>
-Json MetadataSeenByDecoder(Unread... unread) {
+Json MetadataSeenByDecoder(const Unread&... unread) {
   EventLoop loop;
   kube::ScriptedTransport server(loop.executor());
   kube::Client client(&server, {});
@@ -39,7 +39,8 @@ TEST(Store, KeepsNoManagedFields) {
 TEST(ResourceView, TakesTheFractionOfItsCreationFromTheClock) {
   const Json object = Yaml("metadata: {uid: u, creationTimestamp: '1970-01-01T00:01:40Z'}");
   absl::Time now = absl::FromUnixMillis(100'250);
-  const ResourceStore::Decoder decode = ResourceDecoder({.summarize = NoSummary, .clock = Clock([&] { return now; })});
+  const ResourceViewOptions options = {.summarize = NoSummary, .clock = Clock([&] { return now; })};
+  const auto decode = std::bind_front(DecodeResource, options);
   const ResourcePtr first = decode(object, nullptr);
   EXPECT_EQ(first->created, now);
   now += absl::Hours(1);

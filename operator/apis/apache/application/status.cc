@@ -26,6 +26,13 @@ void EncodeSummary(const steps::Application& app, const steps::Status& status, a
 
 StatusSummary Apache::Summarize(const Json& stored) const { return SummarizeRecord(stored); }
 
+JsonFields Apache::UnsummarizedFields() const {
+  return {{"conditions"},
+          {"currentState", {{"lastObservedDriverStatus"}}},
+          {"previousAttemptSummary"},
+          {"stateTransitionHistory"}};
+}
+
 steps::Status Apache::DecodeStatus(const Json& stored) const {
   steps::Status status = DecodeRecord(stored);
   RecoverWait(stored, status);
@@ -39,6 +46,8 @@ Json Apache::EncodeStatus(const steps::Application& app, const steps::Status& st
   Json json = EncodeRecord(status, context.generation);
   EncodeSummary(app, status, context.now, stored, json);
   EncodeAdditions(status, json);
+  // Most writes are for a new state, and need no closer look.
+  if (SummarizeRecord(stored).state != steps::NameOf(status.current().state)) return json;
   return IfWorthWriting(std::move(json), stored);
 }
 

@@ -15,6 +15,7 @@ class Kubeflow : public Dialect {
   const ApiNames& names() const override;
   std::unique_ptr<const ApplicationSpec> DecodeSpec(const Json& spec) const override;
   StatusSummary Summarize(const Json& stored) const override;
+  JsonFields UnsummarizedFields() const override;
   steps::Status DecodeStatus(const Json& stored) const override;
   Json EncodeStatus(const steps::Application& app, const steps::Status& status, const StatusContext& context,
                     const Json& stored) const override;

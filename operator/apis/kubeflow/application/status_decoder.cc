@@ -40,6 +40,8 @@ StatusSummary Kubeflow::Summarize(const Json& stored) const {
                                  : steps::PhaseOf(found->state)};
 }
 
+JsonFields Kubeflow::UnsummarizedFields() const { return {{"conditions"}, {"executorState"}, {"previousAttempts"}}; }
+
 std::string Kubeflow::ForeignAttemptOf(const Json& stored) const { return Text(At(stored, "submissionID")); }
 
 steps::Status Kubeflow::DecodeStatus(const Json& stored) const {
