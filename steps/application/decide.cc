@@ -4,11 +4,11 @@
 #include <span>
 
 #include "absl/strings/str_cat.h"
-#include "steps/application/budget.h"
-#include "steps/application/executors.h"
-#include "steps/application/limits.h"
-#include "steps/application/restart.h"
-#include "steps/application/retries.h"
+#include "steps/application/ending/restart.h"
+#include "steps/application/ending/retries.h"
+#include "steps/application/live/budget.h"
+#include "steps/application/live/executors.h"
+#include "steps/application/live/limits.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {

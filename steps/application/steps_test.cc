@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_join.h"
-#include "steps/application/restart.h"
+#include "steps/application/ending/restart.h"
 #include "steps/application/testing/given.h"
 #include "steps/events.h"
 

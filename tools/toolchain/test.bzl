@@ -17,7 +17,7 @@ def unit_test(name, deps, extra_srcs = [], data = []):
     unity_library(
         name = name + "_cases",
         testonly = True,
-        srcs = native.glob(["*_test.cc"]) + extra_srcs,
+        srcs = native.glob(["**/*_test.cc"]) + extra_srcs,
         copts = UNOPTIMISED,
         deps = deps + ["@deps//:gtest_main"],
         alwayslink = True,

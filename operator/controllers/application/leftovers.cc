@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "steps/application/leftovers.h"
+#include "steps/application/ending/leftovers.h"
 
 namespace spark_operator::controllers {
 namespace {

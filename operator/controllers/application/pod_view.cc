@@ -10,7 +10,7 @@
 #include "operator/controllers/application/demand.h"
 #include "operator/pods/annotations.h"
 #include "operator/pods/pod_reader.h"
-#include "steps/application/release.h"
+#include "steps/application/ending/release.h"
 
 namespace spark_operator::controllers {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "operator/controllers/application/demand.h"
-#include "steps/application/admission.h"
+#include "steps/application/launch/admission.h"
 
 namespace spark_operator::controllers {
 

@@ -1,7 +1,7 @@
 #include "steps/application/testing/world.h"
 
-#include "steps/application/admission.h"
-#include "steps/application/release.h"
+#include "steps/application/ending/release.h"
+#include "steps/application/launch/admission.h"
 #include "steps/application/testing/given.h"
 
 namespace spark_operator::steps {

@@ -5,7 +5,7 @@
 #include "operator/apis/apache/history.h"
 #include "operator/apis/apache/recovery.h"
 #include "operator/apis/conditions.h"
-#include "steps/application/restart.h"
+#include "steps/application/ending/restart.h"
 
 namespace spark_operator::apis {
 namespace {

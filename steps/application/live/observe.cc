@@ -1,4 +1,4 @@
-#include "steps/application/observe.h"
+#include "steps/application/live/observe.h"
 
 #include "observers/diagnosis.h"
 #include "observers/driver_ready.h"

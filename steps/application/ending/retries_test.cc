@@ -1,6 +1,6 @@
 // Retries by cause, the limits on a run, and what they count.
 
-#include "steps/application/executors.h"
+#include "steps/application/live/executors.h"
 #include "steps/application/testing/given.h"
 
 namespace spark_operator::steps {

@@ -1,4 +1,4 @@
-#include "steps/application/release.h"
+#include "steps/application/ending/release.h"
 
 #include "observers/driver_running.h"
 #include "steps/application/steps.h"

@@ -1,4 +1,4 @@
-#include "steps/application/leftovers.h"
+#include "steps/application/ending/leftovers.h"
 
 namespace spark_operator::steps {
 

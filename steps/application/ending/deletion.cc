@@ -1,5 +1,5 @@
-#include "steps/application/observe.h"
-#include "steps/application/release.h"
+#include "steps/application/ending/release.h"
+#include "steps/application/live/observe.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {

@@ -1,4 +1,4 @@
-#include "steps/application/admission.h"
+#include "steps/application/launch/admission.h"
 
 #include "absl/strings/str_cat.h"
 #include "steps/application/testing/given.h"

@@ -1,8 +1,8 @@
 #include "absl/strings/str_cat.h"
-#include "steps/application/limits.h"
-#include "steps/application/release.h"
-#include "steps/application/restart.h"
-#include "steps/application/retries.h"
+#include "steps/application/ending/release.h"
+#include "steps/application/ending/restart.h"
+#include "steps/application/ending/retries.h"
+#include "steps/application/live/limits.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {

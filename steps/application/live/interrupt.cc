@@ -1,6 +1,6 @@
 // What the owner can do to an attempt: suspend it, or edit its spec.
 
-#include "steps/application/observe.h"
+#include "steps/application/live/observe.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {

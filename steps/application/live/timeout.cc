@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "observers/driver_timeout.h"
-#include "steps/application/executors.h"
-#include "steps/application/obstacle.h"
+#include "steps/application/live/executors.h"
+#include "steps/application/live/obstacle.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {

@@ -1,4 +1,4 @@
-#include "steps/application/obstacle.h"
+#include "steps/application/live/obstacle.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "steps/application/admission.h"
+#include "steps/application/launch/admission.h"
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "steps/application/restart.h"
+#include "steps/application/ending/restart.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {

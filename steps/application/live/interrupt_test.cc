@@ -1,7 +1,7 @@
 // The policies that rerun on an edit, stop a live driver for a suspension, limit restarts in total, and list executors.
 
-#include "steps/application/admission.h"
-#include "steps/application/executors.h"
+#include "steps/application/launch/admission.h"
+#include "steps/application/live/executors.h"
 #include "steps/application/testing/given.h"
 
 namespace spark_operator::steps {

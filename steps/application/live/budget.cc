@@ -1,4 +1,4 @@
-#include "steps/application/budget.h"
+#include "steps/application/live/budget.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "observers/driver_timeout.h"
-#include "steps/application/restart.h"
+#include "steps/application/ending/restart.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {

@@ -1,8 +1,8 @@
-#include "steps/application/restart.h"
+#include "steps/application/ending/restart.h"
 
 #include <algorithm>
 
-#include "steps/application/retries.h"
+#include "steps/application/ending/retries.h"
 #include "steps/visit.h"
 
 namespace spark_operator::steps {

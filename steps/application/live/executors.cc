@@ -1,4 +1,4 @@
-#include "steps/application/executors.h"
+#include "steps/application/live/executors.h"
 
 #include <algorithm>
 #include <tuple>

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "steps/application/release.h"
+#include "steps/application/ending/release.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {
