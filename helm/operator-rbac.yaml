@@ -35,24 +35,29 @@ rules:
   - apiGroups: [""]
     resources: [pods, services]
     verbs: [get, list, watch, create, patch, delete]
+  # Here and for the other objects of a driver, list and patch give restored ones their owner back.
   - apiGroups: [""]
     resources: [configmaps, persistentvolumeclaims]
-    verbs: [get, create, delete]
+    verbs: [get, list, create, patch, delete]
   # A list tells why a driver's volume cannot be mounted.
   - apiGroups: [""]
     resources: [events]
     verbs: [get, list, create, patch]
+  # Confirms that a silent driver's node is lost. Without it, the pod alone tells.
+  - apiGroups: [""]
+    resources: [nodes]
+    verbs: [get]
 
   # Only for applications that ask for them.
   - apiGroups: [networking.k8s.io]
     resources: [ingresses]
-    verbs: [get, create, delete]
+    verbs: [get, list, create, patch, delete]
   - apiGroups: [gateway.networking.k8s.io]
     resources: [httproutes, grpcroutes]
-    verbs: [get, create, delete]
+    verbs: [get, list, create, patch, delete]
   - apiGroups: [scheduling.volcano.sh]
     resources: [podgroups]
-    verbs: [get, create, delete]
+    verbs: [get, list, create, patch, delete]
 
   # Only for SparkClusters.
   - apiGroups: [apps]
@@ -68,12 +73,13 @@ rules:
     resources: [poddisruptionbudgets]
     verbs: [get, list, watch, create, patch, delete]
 
-  # Only for Kubeflow's API: kube-scheduler's pod groups, executor.memoryLimit and the quota check, in that order.
+  # Only for Kubeflow's API: kube-scheduler's pod groups, executor.memoryLimit, the sidecars of Airflow's
+  # drivers and the quota check, in that order.
   - apiGroups: [scheduling.x-k8s.io]
     resources: [podgroups]
-    verbs: [get, create, delete]
+    verbs: [get, list, create, patch, delete]
   - apiGroups: [""]
-    resources: [pods/resize]
+    resources: [pods/resize, pods/status]
     verbs: [patch]
   - apiGroups: [""]
     resources: [resourcequotas]

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "observers/diagnosis.h"
+#include "observers/lost_node.h"
 
 namespace spark_operator::observers {
 
@@ -13,9 +14,13 @@ bool IsBeingSetUp(const Pod& pod) {
          !DriverObstacle(pod);
 }
 
-std::optional<Cause> DriverObstacle(const Pod& pod) { return Obstacle(pod, "The driver"); }
+std::optional<Cause> DriverObstacle(const Pod& pod) {
+  // For a driver, the steps ask the Node before they call it lost.
+  return pod.marked_not_ready ? std::nullopt : Obstacle(pod, "The driver");
+}
 
 std::optional<Cause> Obstacle(const Pod& pod, std::string_view who) {
+  if (pod.marked_not_ready) return LostNodeCause(who, pod);
   if (pod.unscheduled) {
     if (std::optional<Cause> missing = MissingObject(who, *pod.unscheduled)) return missing;
     return Cause{pod.unscheduled->reason,

@@ -39,6 +39,7 @@ struct Disruption {
 struct Deletion {
   absl::Time began;
   bool without_grace = false;
+  absl::Time due = absl::InfiniteFuture();  // When its grace ends.
 };
 
 struct Pod {
@@ -55,6 +56,8 @@ struct Pod {
   absl::Duration termination_grace = absl::Seconds(30);
   std::string node;
   std::optional<absl::Time> scheduled_at;
+  // Since when the pod is not ready although all its containers are. The node controller does that to a silent node's.
+  std::optional<absl::Time> marked_not_ready;
   bool has_sandbox = false;  // Its volumes and its network are set up.
   std::string exception;     // From the annotation in which Spark leaves the driver's uncaught exception.
 

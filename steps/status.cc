@@ -62,7 +62,8 @@ bool TooLarge(const std::vector<Entry>& history) {
 }
 
 bool HoldsBack(const Cause& cause) {
-  return cause.reason == Reason::kSuspended || cause.reason == Reason::kExceedsQueueLimit || IsInLine(cause);
+  return cause.reason == Reason::kSuspended || cause.reason == Reason::kExceedsQueueLimit || IsInLine(cause) ||
+         cause.reason == Reason::kRestored || cause.reason == Reason::kAwaitingEarlierTry;
 }
 
 bool BeginsAttempt(const Entry& entry) { return PhaseOf(entry.state) == Phase::kInitializing; }
@@ -106,6 +107,7 @@ void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Caus
   status.previous_history = trim ? std::exchange(status.history, {}) : std::vector<Entry>();
   status.executors.clear();
   status.executor_failures = {};
+  status.driver_uid.clear();
   Append(status, State::kScheduledToRestart, at, cause);
 }
 

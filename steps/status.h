@@ -75,12 +75,20 @@ struct Executor {
 };
 using Executors = std::map<std::string, Executor>;  // By the pod's name.
 
+// Executor ids from `first` through `last`.
+struct IdRange {
+  int64_t first = 0;
+  int64_t last = 0;
+
+  bool operator==(const IdRange&) const = default;
+};
+
 // Of the current attempt.
 struct ExecutorFailures {
   int64_t count = 0;
   int64_t out_of_memory = 0;
   Cause last;
-  std::vector<int64_t> counted;  // Sorted ids, so that a pod that is seen again is not counted again.
+  std::vector<IdRange> counted;  // Sorted, so that a pod that is seen again is not counted again.
 
   bool operator==(const ExecutorFailures&) const = default;
 };
@@ -110,6 +118,7 @@ struct Status {
   std::vector<Entry> previous_history;
   std::optional<Waiting> waiting;
   ExecutorFailures executor_failures;
+  std::string driver_uid;  // Of the pod that this attempt launched. Empty before that, and if it was not stored.
 
   // These are kept only where the policy asks for them.
   std::string spec_digest;  // Of the spec that this attempt runs. Empty if another operator launched it.
@@ -137,7 +146,7 @@ void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time no
 // The cause of a suspended application's wait.
 Cause Suspension();
 bool IsSuspended(const Status& status);
-// A suspension or the queue holds the attempt back, so no launch is being tried.
+// A suspension, the queue, a restore or an earlier try holds the attempt back, so no launch is being tried.
 bool IsHeldBack(const Status& status);
 // Waiting in the queue, or just admitted. Neither deserves a warning.
 bool IsInLine(const Cause& cause);

@@ -40,6 +40,8 @@ class FaultProxy(ThreadingHTTPServer):
         self.after_write: Callable[[int], bool] = lambda _: False
         # A code to answer with, in place of the server.
         self.refuse: Callable[[Request], int | None] = lambda _: None
+        # Called before a request goes on to the server, which waits until this returns.
+        self.hold: Callable[[Request], object] = lambda _: None
         # How long each watch event is held back, by the kind's plural.
         self.lag: dict[str, float] = {}
         # While it is true of a watch, that delivers nothing and stays open.
@@ -83,6 +85,7 @@ class Relay(BaseHTTPRequestHandler):
         if code := proxy.refuse(request):
             self.refuse(code)
             return
+        proxy.hold(request)
         if self.command == "GET" or request.is_about_events:
             self.forward(body, is_watch=is_watch)
             return

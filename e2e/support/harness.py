@@ -102,11 +102,11 @@ class Cluster(PreparedCluster):
 
 
 @contextmanager
-def separate_control_plane(folder: Path) -> Iterator[None]:
+def separate_control_plane(folder: Path) -> Iterator[Processes]:
     """For a while, kubectl and every new `Cluster` use a fresh API server, which has no CRD and runs no pod."""
     with mock.patch.dict(os.environ), Processes(folder) as processes:
         control_plane.announce(control_plane.start(processes, None))
-        yield
+        yield processes
 
 
 class Site:

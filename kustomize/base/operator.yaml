@@ -42,7 +42,9 @@ rules:
   - persistentvolumeclaims
   verbs:
   - get
+  - list
   - create
+  - patch
   - delete
 - apiGroups:
   - ''
@@ -59,7 +61,9 @@ rules:
   - ingresses
   verbs:
   - get
+  - list
   - create
+  - patch
   - delete
 - apiGroups:
   - scheduling.volcano.sh
@@ -67,7 +71,9 @@ rules:
   - podgroups
   verbs:
   - get
+  - list
   - create
+  - patch
   - delete
 - apiGroups:
   - policy
@@ -120,7 +126,9 @@ rules:
   - grpcroutes
   verbs:
   - get
+  - list
   - create
+  - patch
   - delete
 - apiGroups:
   - apps
@@ -153,6 +161,12 @@ rules:
   - create
   - patch
   - delete
+- apiGroups:
+  - ''
+  resources:
+  - nodes
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -11,10 +11,36 @@ namespace {
 
 constexpr const char* kPosition = "queuePosition";
 constexpr const char* kFailures = "executorFailures";
+constexpr const char* kDriverUid = "driverUid";
 constexpr const char* kRetries = "retries";
 constexpr const char* kFirstLaunch = "firstLaunchTime";
 
 int64_t Count(const Json& value) { return std::clamp<int64_t>(Integer(value).value_or(0), 0, INT32_MAX); }
+
+// In countedIds, a negative number closes a range: [1, -4, 7] is 1 through 4, and 7. Format 1 has single ids alone, and
+// a list of exactly this many has lost the lower ones.
+constexpr size_t kFullListOfFormat1 = 500;
+
+std::vector<steps::IdRange> DecodeCountedIds(const std::vector<Json>& numbers) {
+  std::vector<steps::IdRange> ranges;
+  for (const Json& each : numbers) {
+    const int64_t number = std::clamp<int64_t>(Integer(each).value_or(0), -INT32_MAX, INT32_MAX);
+    if (number >= 0 && (ranges.empty() || number > ranges.back().last)) ranges.push_back({number, number});
+    if (number < 0 && !ranges.empty()) ranges.back().last = std::max(ranges.back().last, -number);
+  }
+  if (numbers.size() == kFullListOfFormat1 && ranges.size() == kFullListOfFormat1) ranges.front().first = 0;
+  return ranges;
+}
+
+std::vector<int64_t> EncodeCountedIds(const std::vector<steps::IdRange>& ranges) {
+  std::vector<int64_t> numbers;
+  for (const auto& [first, last] : ranges) {
+    numbers.push_back(first);
+    if (last > first) numbers.push_back(-last);
+  }
+  if (numbers.size() == kFullListOfFormat1 && numbers.back() > 0) numbers.push_back(-numbers.back());
+  return numbers;
+}
 
 Json EncodeRetries(const steps::Retries& retries) {
   Json json = {{"disruptions", retries.disruptions},
@@ -31,10 +57,8 @@ void DecodeAdditions(const Json& stored, steps::Status& status) {
   if (status.waiting) status.waiting->position = Count(At(stored, kPosition));
   const Json& failures = At(stored, kFailures);
   status.executor_failures = {Count(At(failures, "count")), Count(At(failures, "outOfMemory")),
-                              DecodeExecutorFailure(stored)};
-  std::vector<int64_t>& counted = status.executor_failures.counted;
-  for (const Json& id : Items(At(failures, "countedIds"))) counted.push_back(Count(id));
-  std::ranges::sort(counted);
+                              DecodeExecutorFailure(stored), DecodeCountedIds(Items(At(failures, "countedIds")))};
+  status.driver_uid = Text(At(stored, kDriverUid));
   const Json& retries = At(stored, kRetries);
   status.retries = {.disruptions = Count(At(retries, "disruptions")),
                     .raises = {Count(At(retries, "driverMemoryRaises")), Count(At(retries, "executorMemoryRaises"))},
@@ -44,13 +68,14 @@ void DecodeAdditions(const Json& stored, steps::Status& status) {
 }
 
 void EncodeAdditions(const steps::Status& status, Json& out) {
-  for (const char* key : {kPosition, kFailures, kRetries, kFirstLaunch}) out.erase(key);
+  for (const char* key : {kPosition, kFailures, kRetries, kFirstLaunch, kDriverUid}) out.erase(key);
+  if (!status.driver_uid.empty()) out[kDriverUid] = status.driver_uid;
   if (status.waiting && status.waiting->position > 0) out[kPosition] = status.waiting->position;
   if (const steps::ExecutorFailures& failures = status.executor_failures; failures.count > 0) {
     out[kFailures] = {{"count", failures.count},
                       {"outOfMemory", failures.out_of_memory},
                       {"lastReason", failures.last.reason.name()},
-                      {"countedIds", failures.counted}};
+                      {"countedIds", EncodeCountedIds(failures.counted)}};
   }
   if (status.retries != steps::Retries()) out[kRetries] = EncodeRetries(status.retries);
   if (status.first_launch) out[kFirstLaunch] = FormatPreciseTimestamp(*status.first_launch);
@@ -60,7 +85,7 @@ Json IfWorthWriting(Json wanted, const Json& stored) {
   Json patch = MergePatchBetween(stored, wanted);
   // Each of these first appears together with some other change. `retries` comes only with a spec that such a CRD
   // prunes too.
-  for (const char* key : {kPosition, kFailures, kFirstLaunch}) {
+  for (const char* key : {kPosition, kFailures, kFirstLaunch, kDriverUid}) {
     if (!stored.contains(key) && patch.is_object()) patch.erase(key);
   }
   return patch.empty() ? Json() : std::move(wanted);

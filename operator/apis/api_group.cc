@@ -34,7 +34,7 @@ Kind ApplicationKind(ApplicationRole role) {
           .role = std::move(role),
           .render = render,
           .can_be_sentinel = true,
-          // The applications go first, so that a user with no rights to the group leaves its drivers alone too.
+          // The applications are listed first, so that a user with no rights to the group leaves its drivers alone too.
           .finalizers = {{names.finalizer, Finalizer::OnResources{&names}, Finalizer::IfForbidden::kSkipGroup},
                          {kOutcomeFinalizer, Finalizer::OnPods{names.application_label}}}};
 }

@@ -88,7 +88,7 @@ struct Kind {
       render;
   bool can_be_sentinel = false;  // With the sentinel label, a resource gets no objects.
 
-  std::vector<Finalizer> finalizers;  // In the order in which `release` removes them.
+  std::vector<Finalizer> finalizers;  // `release` removes the last first.
   KindMetrics metrics;
 };
 

@@ -107,6 +107,9 @@ class Dialect {
   // Null if there is nothing to write: `stored` already says all of it that its schema can hold.
   virtual Json EncodeStatus(const steps::Application& app, const steps::Status& status, const StatusContext& context,
                             const Json& stored) const = 0;
+  // The policy's `task_try`, from a spec's JSON text. It is asked of every version, so it must be quick where there is
+  // none.
+  virtual std::optional<steps::TaskTry> TaskTryIn(std::string_view /*spec*/) const { return std::nullopt; }
   // What names the attempt in a status that another operator wrote.
   virtual std::string ForeignAttemptOf(const Json& /*stored*/) const { return ""; }
 };

@@ -15,6 +15,7 @@ void OutOfMemorySpec::Read(SpecReader& in) {
 void RetryPolicySpec::Read(SpecReader& in) {
   in("disruptionRetries", disruption_retries);
   in("finalExitCodes", final_exit_codes);
+  in("lostNodeSeconds", lost_node_seconds);
   in("outOfMemory", out_of_memory);
 }
 
@@ -39,6 +40,7 @@ steps::Application WithSharedFields(const SharedSpec& spec, steps::Application a
   app.retry = {.disruptions = spec.retry_policy.disruption_retries,
                .final_exit_codes = spec.retry_policy.final_exit_codes,
                .raises_memory = spec.retry_policy.out_of_memory.has_value()};
+  if (const auto seconds = spec.retry_policy.lost_node_seconds) app.retry.lost_node = absl::Seconds(*seconds);
   if (spec.run_limits.deadline_seconds > 0) app.limits.deadline = absl::Seconds(spec.run_limits.deadline_seconds);
   app.limits.executor_failures = spec.run_limits.max_executor_failures;
   app.wants_budget = spec.driver_pod_disruption_budget;

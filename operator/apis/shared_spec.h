@@ -20,6 +20,7 @@ struct OutOfMemorySpec {
 struct RetryPolicySpec {
   std::optional<int64_t> disruption_retries;
   std::vector<int64_t> final_exit_codes;
+  std::optional<int64_t> lost_node_seconds;
   std::optional<OutOfMemorySpec> out_of_memory;
 
   void Read(SpecReader& in);

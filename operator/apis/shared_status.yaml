@@ -2,6 +2,9 @@
 queuePosition:
   description: Its place in the admission queue, from 1, while it waits there.
   type: integer
+driverUid:
+  description: Of the pod that the current attempt launched. No other pod decides the attempt.
+  type: string
 firstLaunchTime:
   description: When the clock of runLimits.deadlineSeconds started.
   type: string
@@ -12,7 +15,10 @@ executorFailures:
     count: {description: How many executors have failed., type: integer}
     outOfMemory: {description: How many of them by an OOM kill., type: integer}
     lastReason: {description: One word for why the last did., type: string}
-    countedIds: {description: Those that must not be counted again., type: array, items: {type: integer}}
+    countedIds:
+      description: Those that must not be counted again. A negative one closes a range, so 1, -4 is 1 through 4.
+      type: array
+      items: {type: integer}
 retries:
   description: What retryPolicy keeps count of.
   type: object

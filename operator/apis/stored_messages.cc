@@ -25,6 +25,10 @@ constexpr Opening kOpenings[] = {
     {"Waiting for the driver pod ", Reason::kDriverTerminating},
     {"The driver pod was deleted, and its node", Reason::kDriverTerminating},
     {"The driver's budget cannot be ", Reason::kDisruptionBudgetFailed},
+    {"The application was restored from a backup", Reason::kRestored},
+    {"Waiting for an earlier try of the same task", Reason::kAwaitingEarlierTry},
+    {"The driver has lost its node ", Reason::kNodeLost},
+    {"A request has failed, and will be sent again: ", Reason::kForbidden},
     {"The driver is not scheduled (", Reason::kOther},
     {"The driver cannot start (", Reason::kOther},
     {"The driver's container ", Reason::kOther},
@@ -47,6 +51,11 @@ Reason ReasonInParentheses(std::string_view message) {
 
 }  // namespace
 
+steps::Reason ReasonOfEndingInMessage(std::string_view message) {
+  if (message.starts_with("Its task has stopped waiting")) return Reason::kTaskGaveUp;
+  return Reason::kNone;
+}
+
 std::optional<steps::Waiting> WaitInMessage(std::string_view message) {
   const auto* opening =
       std::ranges::find_if(kOpenings, [&](const Opening& each) { return message.starts_with(each.text); });
@@ -54,7 +63,7 @@ std::optional<steps::Waiting> WaitInMessage(std::string_view message) {
     const Reason reason = opening->reason == Reason::kOther ? ReasonInParentheses(message) : opening->reason;
     return steps::Waiting{.cause = {reason, std::string(message)}, .admission = opening->admission};
   }
-  // A forbidden request is shown in the API server's own words.
+  // Format 1 shows a forbidden request in the API server's own words.
   if (!message.contains(" is forbidden: ")) return std::nullopt;
   return steps::Waiting{.cause = {Reason::kForbidden, std::string(message)}};
 }

@@ -12,4 +12,7 @@ namespace spark_operator::apis {
 // The wait that a message of ours describes, without its time. Nothing for any other message.
 std::optional<steps::Waiting> WaitInMessage(std::string_view message);
 
+// The reason of an ending, where a later decision depends on it. Otherwise none.
+steps::Reason ReasonOfEndingInMessage(std::string_view message);
+
 }  // namespace spark_operator::apis

@@ -13,6 +13,7 @@
 #include <boost/asio/use_awaitable.hpp>
 
 #include "absl/cleanup/cleanup.h"
+#include "operator/async/host.h"
 
 namespace spark_operator {
 namespace {
@@ -54,8 +55,8 @@ void Spawn(const Executor& executor, Task<void> task) {
 
 Task<void> Sleep(absl::Duration duration) {
   if (duration <= absl::ZeroDuration()) co_return;
-  asio::steady_timer timer(co_await asio::this_coro::executor, absl::ToChronoNanoseconds(duration));
-  co_await timer.async_wait(asio::as_tuple(asio::use_awaitable));
+  Waiters nobody(co_await asio::this_coro::executor);
+  co_await nobody.WaitAtMost(duration);
 }
 
 Task<void> RunBlocking(std::function<void()> work) {
@@ -80,6 +81,14 @@ Waiters::~Waiters() = default;
 Task<void> Waiters::Wait() { co_await timer_->async_wait(asio::as_tuple(asio::use_awaitable)); }
 
 Task<void> Waiters::WaitAtMost(absl::Duration duration) {
+  if (simulated_host != nullptr) {
+    // The alarm may ring after this wait has ended.
+    const auto waiting = std::make_shared<Waiters*>(this);
+    simulated_host->SetAlarm(duration, [weak = std::weak_ptr(waiting)] {
+      if (const std::shared_ptr<Waiters*> still = weak.lock()) (*still)->NotifyAll();
+    });
+    co_return co_await Wait();
+  }
   timer_->expires_after(absl::ToChronoNanoseconds(duration));
   co_await Wait();
   timer_->expires_at(asio::steady_timer::time_point::max());
@@ -101,13 +110,20 @@ EventLoop::~EventLoop() = default;
 Executor EventLoop::executor() { return context_->get_executor(); }
 
 void EventLoop::Run(Task<void> main) {
-  const absl::Cleanup destroy_coroutines = [this] { context_->shutdown(); };
+  const absl::Cleanup destroy_coroutines = [this] { Shutdown(); };
   asio::co_spawn(executor(), std::move(main), [this](const std::exception_ptr& error) {
     context_->stop();
     Rethrow(error);
   });
   context_->run();
 }
+
+void EventLoop::Poll() {
+  context_->restart();
+  context_->poll();
+}
+
+void EventLoop::Shutdown() { context_->shutdown(); }
 
 void EventLoop::OnTermination(std::function<void()> handler) {
   Spawn(executor(), HandleSignals(std::make_shared<asio::signal_set>(*context_, SIGTERM, SIGINT), std::move(handler)));

@@ -53,6 +53,11 @@ class EventLoop {
   // A loop runs once.
   void Run(Task<void> main);
 
+  // In place of Run, for a simulator that drives several loops. Poll runs what is ready and waits for nothing, and
+  // Shutdown destroys all coroutines.
+  void Poll();
+  void Shutdown();
+
   // Calls `handler` on the loop at each SIGTERM or SIGINT.
   void OnTermination(std::function<void()> handler);
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "absl/strings/str_format.h"
-#include "absl/time/clock.h"
+#include "operator/async/host.h"
 #include "operator/base/status.h"
 #include "operator/cli/output.h"
 #include "operator/kube/api_error.h"
@@ -38,12 +38,12 @@ class Progress {
  private:
   void PrintOnce(const std::string& key, const std::string& text) {
     if (text.empty() || !printed_.emplace(key, text).second) return;
-    out_ << absl::StrFormat("%6.1fs  %s\n", absl::ToDoubleSeconds(absl::Now() - began_), report::OnOneLine(text))
+    out_ << absl::StrFormat("%6.1fs  %s\n", absl::ToDoubleSeconds(SteadyNow() - began_), report::OnOneLine(text))
          << std::flush;
   }
 
   std::ostream& out_;
-  const absl::Time began_ = absl::Now();
+  const absl::Time began_ = SteadyNow();
   std::set<std::pair<std::string, std::string>> printed_;
 };
 
@@ -63,7 +63,7 @@ Task<absl::StatusOr<Application>> Follow(Session* session, Application applicati
       .resource = application.resource(), .ns = meta.ns, .field_selector = "metadata.name=" + meta.name};
   std::string version = meta.version;
   bool is_over = is_done(application);
-  absl::Time last_answer = absl::Now();
+  absl::Time last_answer = SteadyNow();
   while (!is_over) {
     kube::Interrupter stop;
     const std::function<void(const Json&)> take = [&](const Json& object) {
@@ -90,9 +90,9 @@ Task<absl::StatusOr<Application>> Follow(Session* session, Application applicati
       if (end.ok()) version = end->version;
       is_over = is_over || (end.ok() && !exists);
     }
-    if (result.ok()) last_answer = absl::Now();
+    if (result.ok()) last_answer = SteadyNow();
     if (result.ok() || is_over) continue;
-    if (IsPermanent(result) || absl::Now() > last_answer + kLongestOutage)
+    if (IsPermanent(result) || SteadyNow() > last_answer + kLongestOutage)
       co_return Within("lost sight of " + meta.name, result);
     co_await Sleep(absl::Seconds(1));
   }

@@ -131,6 +131,9 @@ std::vector<Setting> KubeflowSettings() {
        "Launch only when the driver and its first executors fit the namespace's quotas"},
       {"kubeflow.driverStartTimeoutSeconds", "3600", Seconds(&Options::start_timeout),
        "How long a launch is retried, and how long a driver may be pending. 0 means no limit"},
+      {"kubeflow.airflow.startupTimeoutSeconds", "0", Seconds(&Options::airflow_startup_timeout),
+       "Fail an application of [Airflow's](airflow.md) that has not started this long after its creation. 0 means "
+       "never"},
       {"kubeflow.defaultTimeToLiveSeconds", "0", Seconds(&Options::default_time_to_live),
        "For applications that give none. 0 means for ever"},
       {"kubeflow.maxTrackedExecutors", "1000", ParseListedExecutors, "The most entries in `status.executorState`"},

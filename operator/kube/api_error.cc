@@ -14,6 +14,23 @@ std::string Payload(const absl::Status& error, std::string_view key) {
   return std::string(error.GetPayload(key).value_or(absl::Cord()));
 }
 
+absl::Status WithCode(absl::Status error, int http_code, std::string_view reason) {
+  error.SetPayload("code", absl::Cord(absl::StrCat(http_code)));
+  error.SetPayload("reason", absl::Cord(reason));
+  return error;
+}
+
+bool IsDenial(std::string_view message) {
+  return (message.starts_with("admission webhook \"") && message.contains("\" denied the request")) ||
+         (message.contains("ValidatingAdmissionPolicy '") && message.contains("' denied request"));
+}
+
+bool BreaksLimitRange(std::string_view message) {
+  return message.contains(" usage per Container is ") || message.contains(" usage per Pod is ") ||
+         message.contains(" usage per PersistentVolumeClaim is ") ||
+         message.contains(" max limit to request ratio per ");
+}
+
 }  // namespace
 
 absl::Status ApiError(int http_code, std::string_view body) {
@@ -22,8 +39,9 @@ absl::Status ApiError(int http_code, std::string_view body) {
   absl::Status error = absl::UnknownError(
       message.empty() ? absl::StrCat("HTTP ", http_code, ": ", absl::StripAsciiWhitespace(body.substr(0, 200)))
                       : message);
-  error.SetPayload("code", absl::Cord(absl::StrCat(http_code)));
-  error.SetPayload("reason", absl::Cord(Text(At(status, "reason"))));
+  // A policy may answer with any code, but its 409 is no conflict and its 422 says nothing of the object's validity.
+  if (IsDenial(message)) return WithCode(std::move(error), 403, "Forbidden");
+  error = WithCode(std::move(error), http_code, Text(At(status, "reason")));
   if (!Text(At(status, "details", "name")).empty()) error.SetPayload("names-an-object", absl::Cord());
   for (const Json& cause : Items(At(status, "details", "causes"))) {
     error.SetPayload("cause/" + Text(At(cause, "reason")), absl::Cord());
@@ -76,15 +94,32 @@ bool IsQuotaShortage(const absl::Status& error) {
 }
 
 absl::Status NotServed(const Resource& resource) {
-  return absl::NotFoundError(
-      absl::StrCat("the cluster does not serve ", resource.api_version, " ", resource.kind, "; is its CRD installed?"));
+  return WithCode(absl::NotFoundError(absl::StrCat("the cluster does not serve ", resource.api_version, " ",
+                                                   resource.kind, "; is its CRD installed?")),
+                  404, "");
 }
+
+absl::Status Undone(std::string_view message) {
+  return WithCode(absl::FailedPreconditionError(message), 403, "Undone");
+}
+
+absl::Status Undone(const Resource& resource, std::string_view name, std::string_view what) {
+  return Undone(absl::StrCat("the server did not keep ", what, " of ", resource.kind, " ", name,
+                             "; a mutating webhook or policy undoes it"));
+}
+
+bool IsUndone(const absl::Status& error) { return Reason(error) == "Undone"; }
+
+bool IsDenied(const absl::Status& error) { return IsDenial(error.message()); }
+
+bool IsRefusal(const absl::Status& error) { return !error.ok() && !IsTransient(error) && !IsConflict(error); }
 
 bool IsPermanent(const absl::Status& error) {
   const int code = HttpCode(error);
   if (code != 403) return code == 400 || code == 422 || IsTooLarge(error);
+  if (IsDenied(error)) return false;
   return HasCause(error, "NamespaceTerminating") || error.message().contains("failed quota") ||
-         error.message().contains("violates PodSecurity");
+         error.message().contains("violates PodSecurity") || BreaksLimitRange(error.message());
 }
 
 }  // namespace spark_operator::kube

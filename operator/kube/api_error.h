@@ -30,7 +30,15 @@ bool IsVersionUnusable(const absl::Status& error);
 bool IsTransient(const absl::Status& error);
 bool IsTooLarge(const absl::Status& error);
 bool IsQuotaShortage(const absl::Status& error);
-// Sending the same object again cannot succeed.
+// An admission webhook or policy said no. Whatever code it chose, HttpCode is 403.
+bool IsDenied(const absl::Status& error);
+// The server accepted a write, but `what` is not in the result. This counts as a 403 too.
+absl::Status Undone(const Resource& resource, std::string_view name, std::string_view what);
+absl::Status Undone(std::string_view message);
+bool IsUndone(const absl::Status& error);
+// The server has decided against the request, and is likely to do so again.
+bool IsRefusal(const absl::Status& error);
+// Sending the same object again cannot succeed, unless the cluster's own rules change.
 bool IsPermanent(const absl::Status& error);
 
 }  // namespace spark_operator::kube

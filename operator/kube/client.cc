@@ -4,7 +4,6 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
-#include "absl/time/clock.h"
 #include "operator/base/status.h"
 #include "operator/kube/api_error.h"
 #include "operator/kube/line_framer.h"
@@ -186,11 +185,16 @@ Task<absl::Status> Client::Watch(Collection collection, std::string version, abs
 
 Task<absl::StatusOr<Response>> Client::Send(std::string_view verb, Request request) {
   for (int retries = 0;; ++retries) {
-    co_await Sleep(rate_.Reserve(absl::Now()));
+    co_await Sleep(rate_.Reserve(SteadyNow()));
+    const absl::Time sent = SteadyNow();
     absl::StatusOr<Response> reply = co_await transport_->Send(request);
     metrics::CountRequest(verb, reply.ok() ? reply->code : 0);
     if (absl::IsAborted(reply.status()) && request.method == "GET" && retries < kMaxRetriesOfBrokenReads) continue;
-    if (!reply.ok() || reply->code / 100 == 2) co_return reply;
+    if (!reply.ok()) co_return reply;
+    if (reply->code / 100 == 2) {
+      clock_.Observe(reply->date, sent);  // An error may come from a proxy, with the proxy's time.
+      co_return reply;
+    }
     const absl::Status error = ApiError(reply->code, reply->body);
     const bool asked_to_retry = (reply->code == 429 || reply->code >= 500) && reply->retry_after;
     if (!asked_to_retry || IsVersionUnusable(error) || retries >= kMaxRetriesWhenAsked) co_return error;

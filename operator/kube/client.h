@@ -8,6 +8,7 @@
 
 #include "operator/base/json_parser.h"
 #include "operator/kube/object.h"
+#include "operator/kube/server_clock.h"
 #include "operator/kube/token_bucket.h"
 #include "operator/kube/transport/transport.h"
 
@@ -80,6 +81,7 @@ class Client {
                            Interrupter* interrupter = nullptr);
 
   const ClientOptions& options() const { return options_; }
+  absl::Time ServerTime() const { return clock_.Now(); }
 
  private:
   Task<absl::StatusOr<Response>> Send(std::string_view verb, Request request);
@@ -90,6 +92,7 @@ class Client {
   Transport* const transport_;
   const ClientOptions options_;
   TokenBucket rate_;
+  ServerClock clock_;
   std::set<std::string> logged_warnings_;
 };
 

@@ -72,11 +72,17 @@ TEST_F(ClientTest, ResendsOnlyAReadAfterAReset) {
 
 TEST_F(ClientTest, PatchesAreConditionalMergePatchesThatEditOnlyOurFinalizer) {
   const ObjectPtr pod = Cached(PodReply("7", R"("finalizers":["a","ours","z"],)"));
-  server_.ThenOk(PodReply("8"));
+  server_.ThenOk(PodReply("8", R"("finalizers":["a","z"],)"));
   ON_LOOP(loop_) { EXPECT_TRUE((co_await store_.SetFinalizer(pod, "ours", false)).ok()); };
   EXPECT_EQ(server_.requests[0].target, "/api/v1/namespaces/n/pods/a?fieldValidation=Warn&fieldManager=spark-operator");
   EXPECT_EQ(server_.requests[0].content_type, "application/merge-patch+json");
   EXPECT_EQ(server_.requests[0].body, R"({"metadata":{"finalizers":["a","z"],"resourceVersion":"7"}})");
+}
+
+TEST_F(ClientTest, APatchThatAWebhookUndoesFails) {
+  const ObjectPtr pod = Cached(PodReply("7", R"("finalizers":["ours"],)"));
+  server_.ThenOk(PodReply("8", R"("finalizers":["ours"],)"));
+  ON_LOOP(loop_) { EXPECT_TRUE(IsUndone((co_await store_.SetFinalizer(pod, "ours", false)).status())); };
 }
 
 TEST_F(ClientTest, DeletesByUidAndSuccessDoesNotMeanGone) {
@@ -140,6 +146,17 @@ TEST(Owners, ReferenceIsCompleteAndMatchedByUid) {
   child["metadata"]["ownerReferences"].push_back(reference);
   EXPECT_TRUE(IsOwnedBy(child, "u"));
   EXPECT_FALSE(IsOwnedBy(child, "another"));
+}
+
+TEST(ApiError, TakesEveryDenialForARefusalThatMayPass) {
+  for (const char* message : {R"(admission webhook \"site\" denied the request: exceeded its budget)",
+                              "pods is forbidden: ValidatingAdmissionPolicy 'p' with binding 'b' denied request: no"}) {
+    for (const int code : {400, 404, 409, 413, 422, 429, 500}) {
+      const absl::Status error = ApiError(code, absl::StrCat(R"({"reason":"Conflict","message":")", message, "\"}"));
+      EXPECT_TRUE(IsRefusal(error) && !IsPermanent(error) && !IsNotServed(error)) << code << ": " << message;
+    }
+  }
+  EXPECT_TRUE(IsPermanent(ApiError(403, R"({"message":"maximum cpu usage per Container is 1, but limit is 2"})")));
 }
 
 TEST(ApiError, BranchesOnReasonCauseAndMessage) {

@@ -65,6 +65,35 @@ bool IsOwnedBy(const Json& object, std::string_view uid) {
                              [uid](const Json& owner) { return Text(At(owner, "uid")) == uid; });
 }
 
+Json OwnerPatch(const Resource& resource, const ObjectMeta& owner) {
+  Json patch;
+  patch["metadata"]["ownerReferences"].push_back(OwnerReference(resource, owner));
+  return patch;
+}
+
+std::string LostMetadata(const Json& asked, const std::vector<std::string>& finalizers_before, const Json& result) {
+  for (const std::string_view map : {"labels", "annotations"}) {
+    for (const auto& entry : At(asked, map).items()) {
+      if (At(result, map, entry.key()) != entry.value())
+        return absl::StrCat("the ", map.substr(0, map.size() - 1), " ", entry.key());
+    }
+  }
+  for (const Json& owner : Items(At(asked, "ownerReferences"))) {
+    if (FindItem(At(result, "ownerReferences"), "uid", Text(At(owner, "uid"))).is_null()) return "the owner";
+  }
+  if (!asked.contains("finalizers")) return "";
+  const std::vector<std::string> wanted = TextList(At(asked, "finalizers"));
+  const std::vector<std::string> kept = TextList(At(result, "finalizers"));
+  for (const std::string& each : wanted) {
+    if (!std::ranges::contains(kept, each)) return "the finalizer " + each;
+  }
+  for (const std::string& each : finalizers_before) {
+    if (!std::ranges::contains(wanted, each) && std::ranges::contains(kept, each))
+      return "the removal of the finalizer " + each;
+  }
+  return "";
+}
+
 Json FinalizerPatch(const ObjectMeta& meta, std::string_view finalizer, bool present) {
   std::vector<std::string> finalizers = meta.finalizers;
   std::erase(finalizers, finalizer);

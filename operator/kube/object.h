@@ -35,6 +35,7 @@ inline constexpr Resource kClaims = {"v1", "PersistentVolumeClaim", "persistentv
 inline constexpr Resource kEvents = {"v1", "Event", "events"};
 inline constexpr Resource kQuotas = {"v1", "ResourceQuota", "resourcequotas"};
 inline constexpr Resource kNamespaces = {"v1", "Namespace", "namespaces"};
+inline constexpr Resource kNodes = {"v1", "Node", "nodes"};
 inline constexpr Resource kLeases = {"coordination.k8s.io/v1", "Lease", "leases"};
 inline constexpr Resource kStatefulSets = {"apps/v1", "StatefulSet", "statefulsets"};
 inline constexpr Resource kAutoscalers = {"autoscaling/v2", "HorizontalPodAutoscaler", "horizontalpodautoscalers"};
@@ -81,6 +82,7 @@ struct Object {
   virtual ~Object() = default;
   ObjectMeta meta;
   std::string owner_uid;                // Of the owner that its controller cares about. Empty if there is none.
+  bool may_be_adopted = false;          // It has no owner, and its controller knows it for one of its own.
   std::vector<std::string> index_keys;  // For Cache::Find.
 };
 using ObjectPtr = std::shared_ptr<const Object>;
@@ -95,6 +97,13 @@ Json OwnerReference(const Resource& resource, const ObjectMeta& owner);
 // Null if there is none. Of several the last counts: a template may bring owners of its own, and ours comes after them.
 const Json& OwnerOfKind(const Json& metadata, std::string_view api_version, std::string_view kind);
 bool IsOwnedBy(const Json& object, std::string_view uid);
+
+// A merge patch that makes `owner` the only one.
+Json OwnerPatch(const Resource& resource, const ObjectMeta& owner);
+
+// What a merge patch asked of `metadata` that the result lacks, as in "the label a". Empty if it has all.
+// `finalizers_before` tells the finalizers that the patch removed.
+std::string LostMetadata(const Json& asked, const std::vector<std::string>& finalizers_before, const Json& result);
 
 // A merge patch that adds or removes one finalizer. It holds the whole list, so it must be sent conditionally.
 Json FinalizerPatch(const ObjectMeta& meta, std::string_view finalizer, bool present);

@@ -1,6 +1,6 @@
 #include "operator/kube/reflector.h"
 
-#include "absl/time/clock.h"
+#include "operator/async/host.h"
 #include "operator/base/status.h"
 #include "operator/kube/api_error.h"
 #include "operator/telemetry/log.h"
@@ -54,7 +54,7 @@ Task<absl::Duration> Reflector::ListPage(Watcher::Listing listing) {
   if (stopped()) co_return absl::ZeroDuration();
   if (!page.ok()) {
     pages_.clear();
-    const absl::Duration pause = watcher_.ListFailed(page.status(), absl::Uniform(random_, 0.0, 1.0));
+    const absl::Duration pause = watcher_.ListFailed(page.status(), RandomFraction());
     Report(page.status(), pause);
     on_list_();
     co_return pause;
@@ -78,13 +78,13 @@ Task<absl::Duration> Reflector::WatchFrom(Watcher::Watching watching) {
     watcher_.EventApplied(Text(At(object, "metadata", "resourceVersion")));
     problem_ = absl::OkStatus();
   };
-  const absl::Time began = absl::Now();
+  const absl::Time began = SteadyNow();
   const absl::Duration brief = std::clamp(client_->options().max_watch_silence / 3, absl::Seconds(1), absl::Seconds(5));
-  const absl::Duration timeout = watching.probing ? brief : Watcher::WatchTimeout(absl::Uniform(random_, 0.0, 1.0));
+  const absl::Duration timeout = watching.probing ? brief : Watcher::WatchTimeout(RandomFraction());
   const absl::Status result = co_await client_->Watch(collection_, watching.version, timeout, apply, &interrupter_);
   if (stopped()) co_return absl::ZeroDuration();
   const bool was_probe = std::get<Watcher::Watching>(watcher_.state()).probing;
-  const absl::Duration pause = watcher_.WatchEnded(result, absl::Now() - began, absl::Uniform(random_, 0.0, 1.0));
+  const absl::Duration pause = watcher_.WatchEnded(result, SteadyNow() - began, RandomFraction());
   metrics::CountWatchRestart(collection_.resource.kind, RestartReason(result, was_probe));
   Report(absl::IsDeadlineExceeded(result) && !was_probe ? absl::OkStatus() : result, pause);
   co_return pause;

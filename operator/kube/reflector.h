@@ -3,7 +3,6 @@
 
 #include <vector>
 
-#include "absl/random/random.h"
 #include "operator/kube/cache.h"
 #include "operator/kube/client.h"
 #include "operator/kube/watcher.h"
@@ -46,7 +45,6 @@ class Reflector {
   bool stop_if_forbidden_ = false;
   absl::Status problem_;
   Interrupter interrupter_;
-  absl::InsecureBitGen random_;
 };
 
 }  // namespace spark_operator::kube

@@ -37,6 +37,7 @@ class Store {
             std::move(selector), std::move(unread)) {}
 
   const Resource& resource() const { return untyped_.resource(); }
+  Client* client() const { return untyped_.client(); }
   // For a WatchSet.
   UntypedStore* source() { return &untyped_; }
   Ptr Decode(const Json& object) const { return Typed(untyped_.decoder()(object, nullptr)); }

@@ -24,15 +24,23 @@ Task<absl::StatusOr<ObjectPtr>> UntypedStore::Read(std::string ns, std::string n
 
 Task<absl::StatusOr<ObjectPtr>> UntypedStore::Create(Json object, std::vector<std::string>* warnings) {
   const ObjectMeta meta = ReadMeta(object);
-  co_return co_await Track(meta.key(), client_->Create(resource_.Path(meta.ns), object, warnings, &decode_options_),
-                           /*creates=*/true);
+  bool is_selected = true;
+  const Inspector check = [&](const Json& metadata) { is_selected = selector_.Matches(At(metadata, "labels")); };
+  absl::StatusOr<ObjectPtr> created =
+      co_await Track(meta.key(), client_->Create(resource_.Path(meta.ns), object, warnings, &decode_options_),
+                     /*creates=*/true, &check);
+  if (!is_selected) co_return Undone(resource_, meta.name, "the labels");
+  co_return created;
 }
 
 Task<absl::StatusOr<ObjectPtr>> UntypedStore::Patch(const ObjectPtr& object, Json patch, const std::string& subresource,
                                                     std::vector<std::string>* warnings) {
   const ObjectMeta& meta = object->meta;
-  return Change(object, client_->Patch(resource_.Path(meta.ns, meta.name) + subresource, meta.version, std::move(patch),
-                                       warnings, &decode_options_));
+  Json asked_metadata = At(patch, "metadata");
+  return Change(object,
+                client_->Patch(resource_.Path(meta.ns, meta.name) + subresource, meta.version, std::move(patch),
+                               warnings, &decode_options_),
+                std::move(asked_metadata));
 }
 
 Task<absl::StatusOr<ObjectPtr>> UntypedStore::SetFinalizer(const ObjectPtr& object, std::string_view finalizer,
@@ -42,16 +50,25 @@ Task<absl::StatusOr<ObjectPtr>> UntypedStore::SetFinalizer(const ObjectPtr& obje
 
 Task<absl::StatusOr<ObjectPtr>> UntypedStore::Delete(const ObjectPtr& object, bool without_grace) {
   const ObjectMeta& meta = object->meta;
-  return Change(object, client_->Delete(resource_.Path(meta.ns, meta.name), meta.uid, without_grace, &decode_options_));
+  return Change(object, client_->Delete(resource_.Path(meta.ns, meta.name), meta.uid, without_grace, &decode_options_),
+                nullptr);
 }
 
-Task<absl::StatusOr<ObjectPtr>> UntypedStore::Change(ObjectPtr object, Task<absl::StatusOr<Json>> request) {
-  absl::StatusOr<ObjectPtr> changed = co_await Track(object->meta.key(), std::move(request));
+Task<absl::StatusOr<ObjectPtr>> UntypedStore::Change(ObjectPtr object, Task<absl::StatusOr<Json>> request,
+                                                     Json asked_metadata) {
+  std::string lost;
+  const Inspector compare = [&](const Json& metadata) {
+    if (!asked_metadata.is_null()) lost = LostMetadata(asked_metadata, object->meta.finalizers, metadata);
+  };
+  absl::StatusOr<ObjectPtr> changed =
+      co_await Track(object->meta.key(), std::move(request), /*creates=*/false, &compare);
+  if (!lost.empty()) co_return Undone(resource_, object->meta.name, lost);
   if (IsConflict(changed.status())) CO_RETURN_IF_ERROR((co_await Read(object->meta.ns, object->meta.name)).status());
   co_return changed;
 }
 
-Task<absl::StatusOr<ObjectPtr>> UntypedStore::Track(std::string key, Task<absl::StatusOr<Json>> request, bool creates) {
+Task<absl::StatusOr<ObjectPtr>> UntypedStore::Track(std::string key, Task<absl::StatusOr<Json>> request, bool creates,
+                                                    const Inspector* inspect) {
   Cache::PendingRequest pending(&cache_, key);
   const absl::StatusOr<Json> reply = co_await std::move(request);
   if (!reply.ok() && (creates || !IsMissing(reply.status()))) co_return reply.status();
@@ -59,6 +76,7 @@ Task<absl::StatusOr<ObjectPtr>> UntypedStore::Track(std::string key, Task<absl::
     pending.Gone();
     co_return nullptr;
   }
+  if (inspect != nullptr) (*inspect)(At(*reply, "metadata"));
   ObjectPtr object = cache_.GetVersion(At(*reply, "metadata"));
   if (!object && IsPartialObject(*reply))
     co_return absl::InternalError("the cache changed while a reply was being read");

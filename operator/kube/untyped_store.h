@@ -20,21 +20,27 @@ class UntypedStore {
 
   Cache& cache() { return cache_; }
   const Cache& cache() const { return cache_; }
+  Client* client() const { return client_; }
   const Decoder& decoder() const { return decode_; }
   const Resource& resource() const { return resource_; }
   Collection In(const std::string& ns) const;
 
   Task<absl::StatusOr<ObjectPtr>> Read(std::string ns, std::string name);
+  // It fails as Undone if the object exists now, but the selector misses it.
   Task<absl::StatusOr<ObjectPtr>> Create(Json object, std::vector<std::string>* warnings);
-  // Conditional on the object's version. `subresource` is empty or "/status".
+  // Conditional on the object's version. `subresource` is empty or "/status". It fails as Undone if the result lacks
+  // metadata that it asked for.
   Task<absl::StatusOr<ObjectPtr>> Patch(const ObjectPtr& object, Json patch, const std::string& subresource = "",
                                         std::vector<std::string>* warnings = nullptr);
   Task<absl::StatusOr<ObjectPtr>> SetFinalizer(const ObjectPtr& object, std::string_view finalizer, bool present);
   Task<absl::StatusOr<ObjectPtr>> Delete(const ObjectPtr& object, bool without_grace = false);
 
  private:
-  Task<absl::StatusOr<ObjectPtr>> Track(std::string key, Task<absl::StatusOr<Json>> request, bool creates = false);
-  Task<absl::StatusOr<ObjectPtr>> Change(ObjectPtr object, Task<absl::StatusOr<Json>> request);
+  // `inspect` sees the metadata of the object in the reply.
+  using Inspector = std::function<void(const Json& metadata)>;
+  Task<absl::StatusOr<ObjectPtr>> Track(std::string key, Task<absl::StatusOr<Json>> request, bool creates = false,
+                                        const Inspector* inspect = nullptr);
+  Task<absl::StatusOr<ObjectPtr>> Change(ObjectPtr object, Task<absl::StatusOr<Json>> request, Json asked_metadata);
 
   Client* const client_;
   const Resource resource_;

@@ -20,6 +20,9 @@ inline constexpr const char* kArrivalAnnotation = "spark.operator/arrival";
 // On an application whose attempt another operator launched: the digest of the spec, a slash, and that attempt's name.
 inline constexpr const char* kAdoptedAnnotation = "spark.operator/adopted-spec";
 
+// On a restored application that no longer waits to be started: its uid. The next restore gives it another.
+inline constexpr const char* kResumedAnnotation = "spark.operator/resumed";
+
 // On a cluster's objects and a Connect server's Service: a digest of what was asked for, and the keys of the labels and
 // annotations in it.
 inline constexpr const char* kDigestAnnotation = "spark.operator/digest";

@@ -85,6 +85,15 @@ absl::Time DeletionBegan(const kube::ObjectMeta& meta, const Json& status, const
   return stamped - pod.termination_grace - absl::Seconds(10);
 }
 
+std::optional<absl::Time> MarkedNotReady(const Json& object, const Pod& pod) {
+  if (pod.ready || pod.phase != Pod::Phase::kRunning || !At(object, "spec", "readinessGates").empty())
+    return std::nullopt;
+  const bool containers_are_ready = std::ranges::all_of(
+      pod.containers, [](const Container& each) { return each.ready || each.role == Container::Role::kInit; });
+  const Json& ready = FindItem(At(object, "status", "conditions"), "type", "Ready");
+  return containers_are_ready ? Timestamp(At(ready, "lastTransitionTime")) : std::nullopt;
+}
+
 }  // namespace
 
 JsonFields UnreadPodFields() {
@@ -141,8 +150,10 @@ Pod ReadPod(const kube::ObjectMeta& meta, const Json& object, const Pod* before)
   if (const Json& target = FindItem(conditions, "type", "DisruptionTarget"); At(target, "status") == "True") {
     pod.disruption = {CauseOf(target), Timestamp(At(target, "lastTransitionTime"))};
   }
+  pod.marked_not_ready = MarkedNotReady(object, pod);
   if (meta.deletion_time)
-    pod.deletion = {DeletionBegan(meta, status, pod, before), meta.deletion_grace == absl::ZeroDuration()};
+    pod.deletion = {DeletionBegan(meta, status, pod, before), meta.deletion_grace == absl::ZeroDuration(),
+                    *meta.deletion_time};
   return pod;
 }
 

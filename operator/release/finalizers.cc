@@ -37,35 +37,47 @@ Task<absl::Status> RemoveFromObject(kube::Client* client, kube::Resource resourc
   co_return meta.HasFinalizer(finalizer) ? absl::AbortedError(meta.key() + " keeps changing") : absl::OkStatus();
 }
 
-Task<Removal> RemoveFromHolders(kube::Client* client, Finalizer finalizer, Scope scope) {
-  const kube::Collection holders = HoldersOf(finalizer, scope);
-  const std::string name(finalizer.name);
-  std::vector<kube::ObjectMeta> held;
-  const std::function<void(const Json&)> keep = [&](const Json& item) {
-    if (kube::ObjectMeta meta = kube::ReadMeta(item); meta.HasFinalizer(name)) held.push_back(std::move(meta));
-  };
-  absl::Status error = co_await client->ListAll(holders, keep);
-  if (kube::HttpCode(error) == 404) co_return Removal();  // The CRD is gone already.
-  if (kube::HttpCode(error) == 403 && finalizer.if_forbidden == Finalizer::IfForbidden::kSkipGroup)
-    co_return Removal{.count = error, .is_group_forbidden = true};
-  if (error.ok()) {
-    // One object that fails does not keep the others held.
-    for (const kube::ObjectMeta& meta : held)
-      error.Update(co_await RemoveFromObject(client, holders.resource, meta, name));
-  }
-  if (kube::HttpCode(error) == 403 && finalizer.if_forbidden == Finalizer::IfForbidden::kIgnore) co_return Removal();
-  if (!error.ok()) co_return Removal{.count = error};
-  co_return Removal{.count = static_cast<int>(held.size())};
+bool IsIgnored(const Finalizer& finalizer, const absl::Status& error) {
+  return kube::HttpCode(error) == 403 && finalizer.if_forbidden == Finalizer::IfForbidden::kIgnore;
 }
 
+Task<absl::StatusOr<std::vector<kube::ObjectMeta>>> ListHolders(kube::Client* client, Finalizer finalizer,
+                                                                Scope scope) {
+  std::vector<kube::ObjectMeta> held;
+  const std::function<void(const Json&)> keep = [&](const Json& item) {
+    if (kube::ObjectMeta meta = kube::ReadMeta(item); meta.HasFinalizer(finalizer.name))
+      held.push_back(std::move(meta));
+  };
+  const absl::Status listed = co_await client->ListAll(HoldersOf(finalizer, scope), keep);
+  // After a 404 the CRD is gone already.
+  if (kube::HttpCode(listed) != 404 && !IsIgnored(finalizer, listed)) CO_RETURN_IF_ERROR(listed);
+  co_return held;
+}
+
+// It lists in the given order, and removes in the reverse one. So a driver is free before its application, whose
+// finalizer a running operator would otherwise put back.
 Task<Removal> RemoveOfGroup(kube::Client* client, std::vector<Finalizer> finalizers, Scope scope) {
-  int total = 0;
+  std::vector<std::vector<kube::ObjectMeta>> holders;
+  absl::Status error;
   for (const Finalizer& finalizer : finalizers) {
-    Removal removal = co_await RemoveFromHolders(client, finalizer, scope);
-    if (!removal.count.ok()) co_return removal;
-    total += *removal.count;
+    absl::StatusOr<std::vector<kube::ObjectMeta>> held = co_await ListHolders(client, finalizer, scope);
+    if (kube::HttpCode(held.status()) == 403 && finalizer.if_forbidden == Finalizer::IfForbidden::kSkipGroup)
+      co_return Removal{.count = held.status(), .is_group_forbidden = true};
+    error.Update(held.status());
+    holders.push_back(std::move(held).value_or(std::vector<kube::ObjectMeta>()));
   }
-  co_return Removal{.count = total};
+  int count = 0;
+  for (size_t i = finalizers.size(); i-- > 0;) {
+    const kube::Resource resource = HoldersOf(finalizers[i], scope).resource;
+    // One object that fails does not keep the others held.
+    for (const kube::ObjectMeta& meta : holders[i]) {
+      const absl::Status removed = co_await RemoveFromObject(client, resource, meta, std::string(finalizers[i].name));
+      if (removed.ok()) ++count;
+      if (!IsIgnored(finalizers[i], removed)) error.Update(removed);
+    }
+  }
+  if (!error.ok()) co_return Removal{.count = error};
+  co_return Removal{.count = count};
 }
 
 }  // namespace

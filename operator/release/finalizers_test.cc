@@ -21,9 +21,15 @@ class FinalizersTest : public testing::Test {
  protected:
   // Lists one object with our finalizer and one without, and accepts the patch.
   void ThenHoldsOne() {
+    ThenListsOne();
+    ThenAcceptsPatch();
+  }
+  void ThenListsOne() {
     server_.ThenOk(R"({"metadata":{"resourceVersion":"1"},"items":[
         {"metadata":{"namespace":"n","name":"held","resourceVersion":"1","finalizers":["theirs","ours"]}},
         {"metadata":{"namespace":"n","name":"free","resourceVersion":"1","finalizers":["theirs"]}}]})");
+  }
+  void ThenAcceptsPatch() {
     server_.ThenOk(R"({"kind":"Thing","metadata":{"namespace":"n","name":"held","finalizers":["theirs"]}})");
   }
 
@@ -39,14 +45,15 @@ class FinalizersTest : public testing::Test {
   kube::Client client_{&server_, {}};
 };
 
-TEST_F(FinalizersTest, RemovesOnlyOursFromResourcesAndThenPods) {
+TEST_F(FinalizersTest, RemovesOnlyOursFromPodsAndThenResources) {
+  ThenListsOne();
   ThenHoldsOne();
-  ThenHoldsOne();
+  ThenAcceptsPatch();
   EXPECT_EQ(Remove({{kOnThings, kOnPods}}).value(), 2);
   ASSERT_EQ(server_.requests.size(), 4);
-  EXPECT_THAT(server_.requests[1].target, HasSubstr("/apis/example.org/v1/namespaces/n/things/held"));
-  EXPECT_THAT(server_.requests[1].body, HasSubstr(R"("finalizers":["theirs"])"));
-  EXPECT_THAT(server_.requests[2].target, HasSubstr("labelSelector=app"));
+  EXPECT_THAT(server_.requests[3].target, HasSubstr("/apis/example.org/v1/namespaces/n/things/held"));
+  EXPECT_THAT(server_.requests[3].body, HasSubstr(R"("finalizers":["theirs"])"));
+  EXPECT_THAT(server_.requests[1].target, HasSubstr("labelSelector=app"));
 }
 
 TEST_F(FinalizersTest, SkipsAForbiddenGroupWithItsPods) {

@@ -16,7 +16,11 @@ struct ControllerMaker {
   const SharedParts& shared;
 
   controllers::ControllerOptions Options() const {
-    return {.operator_name = config.name, .selector = config.selector, .read_template = config.TemplateReader()};
+    return {.operator_name = config.name,
+            .selector = config.selector,
+            .read_template = config.TemplateReader(),
+            .clock = shared.clock,
+            .events = shared.events};
   }
 
   KindController operator()(const apis::ApplicationRole& role) const {
@@ -47,13 +51,12 @@ struct ControllerMaker {
   }
 
   KindController operator()(const apis::ScheduleRole& role) const {
-    return {&kind, std::make_unique<controllers::ScheduleController>(shared.executor, role.dialect, shared.client,
-                                                                     shared.events, Options())};
+    return {&kind,
+            std::make_unique<controllers::ScheduleController>(shared.executor, role.dialect, shared.client, Options())};
   }
 
   KindController operator()(const apis::ConnectRole& /*role*/) const {
-    return {&kind,
-            std::make_unique<controllers::ConnectController>(shared.executor, shared.client, shared.events, Options())};
+    return {&kind, std::make_unique<controllers::ConnectController>(shared.executor, shared.client, Options())};
   }
 };
 

@@ -14,6 +14,7 @@ namespace spark_operator::runtime {
 struct SharedParts {
   Executor executor;
   kube::Client* client;
+  controllers::Clock clock;
   controllers::EventRecorder* events;
   controllers::AdmissionQueue* admission;
 };

@@ -8,6 +8,7 @@
 #include "operator/apis/registry/registry.h"
 #include "operator/base/environment.h"
 #include "operator/base/status.h"
+#include "operator/kube/api_error.h"
 #include "operator/runtime/version.h"
 
 namespace spark_operator::runtime {
@@ -42,8 +43,9 @@ kube::ElectionOptions ElectionOf(const config::Config& config) {
 Runtime::Runtime(const Executor& executor, const Clients& clients, const config::Config& config)
     : executor_(executor),
       groups_(ServedGroups(config)),
-      events_(executor, clients.events, config.name, config.max_requests_in_flight),
-      admission_(executor),
+      clock_([client = clients.work] { return client->ServerTime(); }),
+      events_(executor, clients.events, config.name, config.max_requests_in_flight, clock_),
+      admission_(executor, clock_),
       scope_(executor, clients.work,
              [this](const kube::Namespaces& namespaces) {
                for (const KindController& each : served_) each.controller->Watch(namespaces);
@@ -52,12 +54,12 @@ Runtime::Runtime(const Executor& executor, const Clients& clients, const config:
       grace_(absl::Seconds(config.termination_timeout_seconds)),
       end_(executor) {
   if (config.elects_leader) elector_.emplace(executor, clients.lease, ElectionOf(config));
-  const SharedParts shared = {executor, clients.work, &events_, &admission_};
+  const SharedParts shared = {executor, clients.work, clock_, &events_, &admission_};
   for (const apis::ApiGroup& group : groups_) {
     for (const apis::Kind& kind : group.kinds) served_.push_back(MakeController(group, kind, config, shared));
   }
   for (const KindController& each : served_) {
-    if (each.applications != nullptr) each.applications->loop().OnReady([this] { OnReady(); });
+    if (each.applications != nullptr) each.applications->loop().OnList([this] { OnList(); });
   }
 }
 
@@ -77,8 +79,9 @@ void Runtime::Apply(const config::Config& config) {
 }
 
 // A replica that cannot even list must not take the lead from one that can.
-void Runtime::OnReady() {
-  if (!Readiness().ok()) return;
+void Runtime::OnList() {
+  if (was_ready_ || !Readiness().ok()) return;
+  was_ready_ = true;
   Log(LogLevel::kInfo, "ready");
   if (elector_) elector_->Start([this] { StartLeading(); }, std::bind_front(&Runtime::End, this));
 }
@@ -120,10 +123,17 @@ void Runtime::End(absl::Status result) {
 absl::Status Runtime::Readiness() {
   if (stopping_) return absl::UnavailableError("stopping");
   absl::Status readiness;
-  // Only applications count, since they must run on clusters that lack the other kinds' CRDs.
+  absl::Status missing;
+  bool serves_one = false;
+  // Only applications count, since they must run on clusters that lack the other kinds' CRDs. An API whose CRDs or
+  // rights are missing does not hold up the other.
   for (const KindController& each : served_) {
-    if (each.applications != nullptr) readiness.Update(each.applications->loop().Readiness());
+    if (each.applications == nullptr) continue;
+    const absl::Status state = each.applications->loop().Readiness();
+    serves_one = serves_one || state.ok();
+    (kube::IsNotServed(state) || kube::HttpCode(state) == 403 ? missing : readiness).Update(state);
   }
+  if (!serves_one) readiness.Update(missing);
   if (!kube::IsNotListedYet(readiness)) return readiness;
   RETURN_IF_ERROR(config_.Problem());
   RETURN_IF_ERROR(scope_.Problem());

@@ -38,7 +38,7 @@ class Runtime {
 
  private:
   void Apply(const config::Config& config);
-  void OnReady();
+  void OnList();
   void StartLeading();
   Task<void> RunController(Task<void> controller);
   Task<void> Shutdown();
@@ -46,6 +46,7 @@ class Runtime {
 
   const Executor executor_;
   const std::vector<apis::ApiGroup> groups_;
+  const controllers::Clock clock_;
   controllers::EventRecorder events_;
   controllers::AdmissionQueue admission_;
   std::vector<KindController> served_;
@@ -54,6 +55,7 @@ class Runtime {
   std::optional<kube::Elector> elector_;
   absl::Duration grace_;
   size_t running_controllers_ = 0;
+  bool was_ready_ = false;
   bool leading_ = false;
   bool stopping_ = false;
   bool ended_ = false;

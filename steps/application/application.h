@@ -53,6 +53,7 @@ struct RetryPolicy {
   std::optional<int64_t> disruptions;  // Without it, a disruption is a failure like any other.
   std::vector<int64_t> final_exit_codes;
   bool raises_memory = false;
+  std::optional<absl::Duration> lost_node;  // How long to wait for a lost node. Without it, for ever.
 
   bool any() const { return disruptions || !final_exit_codes.empty() || raises_memory; }
 };
@@ -100,6 +101,23 @@ struct SpecProblem {
   bool in_driver_objects = false;  // As opposed to a mode or feature that is not offered.
 };
 
+// The application is one try of a workflow's task, such as Airflow's. The task waits only so long for it to start, and
+// then creates another application for its next try.
+struct TaskTry {
+  std::string task;  // The same for all its tries.
+  int64_t number = 0;
+  absl::Duration patience = absl::InfiniteDuration();
+};
+
+// What the other tries of the same task mean for this one. Each is an application's name, or empty.
+struct OtherTries {
+  std::string later;
+  std::string unfinished_earlier;
+  std::string succeeded_meanwhile;  // An earlier one that succeeded after this one was created.
+
+  bool operator==(const OtherTries&) const = default;
+};
+
 struct Application {
   // From the spec.
   RestartPolicy restart;
@@ -116,14 +134,22 @@ struct Application {
   ExecutorReport executor_report = ExecutorReport::kCountFailures;
   bool has_pod_group = false;  // The PodGroup is deleted at the end even if all else is kept, to free its queue.
   bool wants_budget = false;
+  std::optional<TaskTry> task_try;
   std::optional<SpecProblem> problem;
 
+  // From other applications.
+  OtherTries other_tries;
+
   // From the metadata.
+  absl::Time created;
+  // Set on an application that was restored from a backup, and may have run since: the command that starts it.
+  std::string restored_start_command;
   std::string adopted_digest;  // `spec_digest` when we first saw an attempt that another operator launched.
   bool has_finalizer = false;
   bool deleting = false;
   bool orphaning = false;  // Deleted with the request to leave its dependents alone.
 
+  bool is_held_by_restore() const { return !restored_start_command.empty(); }
   bool is_stopped_by_suspension() const { return suspended && on_suspend == OnSuspend::kStopAttempt; }
 };
 

@@ -6,9 +6,11 @@
 #include "absl/strings/str_cat.h"
 #include "steps/application/ending/restart.h"
 #include "steps/application/ending/retries.h"
+#include "steps/application/launch/task_try.h"
 #include "steps/application/live/budget.h"
 #include "steps/application/live/executors.h"
 #include "steps/application/live/limits.h"
+#include "steps/application/live/lost_node.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {
@@ -17,13 +19,17 @@ namespace {
 using Step = StepResult (*)(const Snapshot&);
 
 std::span<const Step> StepsFor(State state, bool deleting) {
-  static constexpr std::array kDeleting = {DropBudgetStep, StrayStep, DeletionStep};
-  static constexpr std::array kInitializing = {AwaitQueueStep, DropBudgetStep, StrayStep, SuspendStep, ValidateStep,
-                                               LimitStep,      InitStep,       QueueStep, LaunchStep};
-  static constexpr std::array kLive = {LimitStep,   ObserveStep, StrayStep,  InterruptStep,
-                                       RunningStep, AdoptStep,   BudgetStep, TimeoutStep};
-  static constexpr std::array kStopping = {DropBudgetStep, StrayStep, InterruptStep, CleanupStep};
-  static constexpr std::array kTerminated = {DropBudgetStep, StrayStep, InterruptStep, TerminatedStep};
+  static constexpr std::array kDeleting = {DropBudgetStep, LostNodeStep, StrayStep, DeletionStep};
+  static constexpr std::array kInitializing = {
+      RestoreStep,  AwaitQueueStep, DropBudgetStep, LostNodeStep,     StrayStep, TaskTryStep, SuspendStep,
+      ValidateStep, LimitStep,      InitStep,       FailedLaunchStep, QueueStep, LaunchStep};
+  static constexpr std::array kLive = {RestoreStep, LimitStep, LostNodeStep,  FinalizerStep,
+                                       ObserveStep, StrayStep, InterruptStep, TaskTryStep,
+                                       RunningStep, AdoptStep, BudgetStep,    TimeoutStep};
+  static constexpr std::array kStopping = {RestoreStep, DropBudgetStep, LostNodeStep, FinalizerStep,
+                                           StrayStep,   InterruptStep,  CleanupStep};
+  static constexpr std::array kTerminated = {RestoreStep, DropBudgetStep, LostNodeStep,
+                                             StrayStep,   InterruptStep,  TerminatedStep};
   if (deleting) return kDeleting;
   switch (PhaseOf(state)) {
     case Phase::kInitializing:
@@ -47,6 +53,10 @@ StepResult FirstResult(const Snapshot& in) {
     if (StepResult result = step(in); !std::holds_alternative<Proceed>(result)) return result;
   }
   return Proceed{};
+}
+
+void Accept(Status& status, absl::Time now) {
+  Append(status, State::kSubmitted, now, {.message = "The application was accepted."});
 }
 
 // An edited spec is a new run, with its own counts and deadline.
@@ -76,11 +86,27 @@ void NoteEnding(Snapshot& in, const MoveTo& move) {
   SetCause(in.status, {reason, absl::StrCat(message, message.ends_with('.') ? " " : ". ", sentence)});
 }
 
+// Status names the pod, so that no copy of it can decide the attempt. A restored driver may be a later attempt's.
+void NoteLaunch(Status& status, const Driver& driver) {
+  status.driver_uid = driver.is_foreign ? "" : driver.uid;
+  status.attempt.id = std::max(status.attempt.id, driver.attempt);
+}
+
+// A driver that the watch cannot see is read on a timer, which slows down as the attempt goes on.
+Wait WithUnwatchedDriver(const Snapshot& in, Wait wait) {
+  if (!in.driver || !in.driver->unwatched || in.status.phase() == Phase::kTerminated) return wait;
+  const absl::Duration pause = std::clamp(in.now - in.status.current().at, absl::Seconds(1), absl::Seconds(30));
+  wait.until = std::min(wait.until, in.now + pause);
+  if (!wait.cause) wait.cause = RefusedRequest(*in.driver->unwatched);
+  return wait;
+}
+
 // These apply one step's result. They return nothing if the steps are to run again before status is stored.
 
 std::optional<Decision> Apply(Snapshot& in, const MoveTo& move) {
   const bool attach = move.attach_driver_status && in.driver;
   Append(in.status, move.state, in.now, move.cause, attach ? in.driver->status : "");
+  if (move.state == State::kDriverRequested) NoteLaunch(in.status, *in.driver);
   if (!move.warnings.empty()) SetWarnings(in.status, move.warnings);
   if (in.app.retry.any() && PhaseOf(move.state) == Phase::kStopping) NoteEnding(in, move);
   CountSubmission(in.app.restart, in.status);
@@ -104,10 +130,12 @@ std::optional<Decision> Apply(Snapshot& in, const Admit& admit) {
 }
 
 std::optional<Decision> Apply(Snapshot& in, Wait wait) {
-  // The deadline and a budget's retry have timers that run whatever is being waited for.
+  // These have timers that run whatever is being waited for.
+  wait = WithUnwatchedDriver(in, WithLostNode(in, std::move(wait)));
   if (!in.app.deleting) {
-    const absl::Time deadline = DeadlineOf(in.app, in.status);
-    if (in.status.phase() < Phase::kStopping && deadline > in.now) wait.until = std::min(wait.until, deadline);
+    for (const absl::Time deadline : {DeadlineOf(in.app, in.status), TaskGivesUpAt(in.app, in.status)}) {
+      if (in.status.phase() < Phase::kStopping && deadline > in.now) wait.until = std::min(wait.until, deadline);
+    }
     if (HasLiveDriver(in.status.current().state)) wait = WithBudgetRetry(in, std::move(wait));
   }
   SetWaiting(in.status, wait.cause, in.now, wait.admission, wait.position);
@@ -122,9 +150,11 @@ std::optional<Decision> Apply(Snapshot&, const Request& request) { return Decisi
 Decision RunSteps(Snapshot& in) {
   Status& status = in.status;
   const bool unwritten = status.history.empty();
-  if (unwritten) Append(status, State::kSubmitted, in.now, {.message = "The application was accepted."});
+  if (unwritten) Accept(status, in.now);
   if (status.phase() == Phase::kInitializing)
     FollowSpec(status, in.driver ? in.driver->spec_digest : in.app.spec_digest);
+  // A restored driver has a new uid.
+  if (in.driver && !status.driver_uid.empty() && in.app.is_held_by_restore()) status.driver_uid = in.driver->uid;
   for (;;) {
     TrackFirstLaunch(in.app, status);
     const StepResult result = FirstResult(in);
@@ -144,19 +174,25 @@ Decision Decide(Snapshot snapshot) {
   const bool counts_failures = snapshot.status.phase() < Phase::kStopping;
   ExcuseFailuresOfShutdown(snapshot);
   Decision decision = RunSteps(snapshot);
-  decision.may_skip_oversized_status = snapshot.app.deleting;
+  decision.may_skip_refused_status = snapshot.app.deleting;
   Status& status = decision.status = std::move(snapshot.status);
   TrackFirstLaunch(snapshot.app, status);
   if (!decision.records_executors()) return decision;
   if (snapshot.app.executor_report == ExecutorReport::kListEach)
     TrackExecutors(status, snapshot.executors, snapshot.settings.listed_executors);
-  if (counts_failures) status.executor_failures = WithFailures(status.executor_failures, snapshot.failed_executors);
+  if (counts_failures)
+    status.executor_failures = WithFailures(std::move(status.executor_failures), std::move(snapshot.failed_executors),
+                                            std::move(snapshot.unfailed_executors));
   return decision;
 }
 
-Status ExplainForbidden(const Snapshot& in, const std::string& error) {
+Status ExplainRefusal(const Snapshot& in, const Refusal& refusal) {
   Status status = in.status;
-  if (!status.history.empty()) SetWaiting(status, Cause{Reason::kForbidden, error}, in.now);
+  if (status.history.empty()) {
+    Accept(status, in.now);
+    FollowSpec(status, in.app.spec_digest);
+  }
+  SetWaiting(status, RefusedRequest(refusal), in.now);
   return status;
 }
 

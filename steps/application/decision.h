@@ -51,8 +51,8 @@ struct Decision {
   Status status;
   std::optional<Request> request;
   std::optional<absl::Time> wake_at;
-  // If the final status is too large for etcd, skip it, so that the deletion can finish.
-  bool may_skip_oversized_status = false;
+  // If the final status is refused, as for being too large for etcd, skip it, so that the deletion can finish.
+  bool may_skip_refused_status = false;
 
   // Executors are left out of a status that precedes a request. Else a stream of them could put the request off for
   // good.

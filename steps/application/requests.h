@@ -18,6 +18,16 @@ struct NoteAdoptedSpec {
 };
 // Adds our fields to a status that another operator wrote.
 struct CompleteStatus {};
+// Notes that a restored application no longer waits to be started.
+struct ResumeRestored {};
+
+// These give objects that came back from a backup their owner again. An executor is then deleted, since it cannot
+// rejoin its driver. A driver is marked as `attempt`'s.
+struct TakeBackPod {
+  std::string name;
+  int64_t attempt = 0;
+};
+struct TakeBackCompanions {};
 
 // Reads spark-defaults.conf, which the objects of the launch depend on.
 struct ReadSparkDefaults {
@@ -30,6 +40,9 @@ struct FindDriver {};
 // Reads the driver that the cache has, in case the watch is behind.
 struct ConfirmDriver {};
 struct ReadDriverEvents {};
+struct ReadNode {
+  std::string name;
+};
 // Also the executors, where the application owns them.
 struct DeleteCompanions {};
 struct DeletePodGroup {};
@@ -46,6 +59,8 @@ struct DeletePod {
 };
 // Ends the driver's containers, but keeps the pod and its logs.
 struct StopContainers {};
+// The same by setting its phase to Succeeded, which StopContainers would turn into Failed.
+struct CompletePod {};
 
 // A failure of these two goes into the snapshot, and holds nothing up.
 struct CreateBudget {};
@@ -73,6 +88,8 @@ using Request =
                  request::CompleteStatus, request::ReadSparkDefaults, request::Launch, request::FindDriver,
                  request::ConfirmDriver, request::ReadDriverEvents, request::DeleteCompanions, request::DeletePodGroup,
                  request::HoldDriver, request::ReleasePod, request::DeletePod, request::StopContainers,
-                 request::CreateBudget, request::WithdrawBudget, request::DeleteBudget, request::ResizeExecutors>;
+                 request::CreateBudget, request::WithdrawBudget, request::DeleteBudget, request::ResizeExecutors,
+                 request::ResumeRestored, request::TakeBackPod, request::TakeBackCompanions, request::ReadNode,
+                 request::CompletePod>;
 
 }  // namespace spark_operator::steps

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "observers/lost_node.h"
 #include "observers/pod.h"
 #include "steps/application/application.h"
 #include "steps/queue/queue.h"
@@ -20,6 +21,23 @@ struct Driver {
   bool told_to_stop = false;  // By request::StopContainers.
   bool is_foreign = false;    // Another operator launched it, and we have yet to adopt it.
   std::string spec_digest;    // Of the spec that it was built from, if it says.
+  std::string uid;
+  int64_t attempt = 0;
+  // Why the watch cannot see it, if it cannot. It is then read on a timer.
+  std::optional<Refusal> unwatched;
+};
+
+// A pod of this application that came back from a backup, and has no owner yet.
+struct RestoredPod {
+  std::string name;
+  std::optional<int64_t> attempt;  // Unset for an executor.
+};
+
+// The latest reading of a Node.
+struct NodeReading {
+  std::string name;
+  observers::Node node;
+  absl::Time read_at;
 };
 
 // The latest of this attempt's failed launches.
@@ -28,6 +46,10 @@ struct LaunchFailure {
   int count = 0;
   absl::Time first_at;
   absl::Time at;
+  // It waits for a quota, or the driver may exist after all. Otherwise the queue gives its room away during the pause.
+  bool keeps_room = true;
+
+  absl::Time retry_at() const { return at + PauseAfter(count, absl::Seconds(10)); }
 };
 
 // A PodDisruptionBudget that the application owns.
@@ -86,10 +108,12 @@ struct Snapshot {
 
   // What the caches show.
   std::optional<Driver> driver;  // This attempt's.
-  std::optional<Driver> stray;   // An earlier attempt's that still needs stopping or releasing.
+  std::optional<Driver> stray;   // An earlier attempt's, or a copy, that still needs stopping or releasing.
+  std::optional<RestoredPod> restored_pod;
   int ready_executors = 0;
   Executors executors;                           // This attempt's, if the application lists them.
   std::vector<FailedExecutor> failed_executors;  // This attempt's, whether status counts them yet or not.
+  std::vector<int64_t> unfailed_executors;       // The ids of the others.
   std::optional<StuckExecutor> stuck_executor;   // The oldest that cannot start.
   std::vector<UndersizedExecutor> undersized_executors;
   std::optional<Budget> budget;
@@ -109,10 +133,12 @@ struct Snapshot {
   bool status_is_complete = false;
   bool companions_deleted = false;
   bool pod_group_deleted = false;
+  bool companions_taken_back = false;
   std::optional<LaunchFailure> launch_failure;
   std::string launch_warnings;
   std::optional<BudgetFailure> budget_failure;
   std::optional<EventReading> events;
+  std::optional<NodeReading> node;
 };
 
 }  // namespace spark_operator::steps

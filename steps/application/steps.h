@@ -9,12 +9,18 @@ namespace spark_operator::steps {
 // Runs the steps for the snapshot's status until one of them needs a request or has to wait.
 Decision Decide(Snapshot snapshot);
 
-// The status that shows why the server forbids a request. Missing rights or a policy can block one for good.
-Status ExplainForbidden(const Snapshot& in, const std::string& error);
+// The status that shows why the server refuses a request. Missing rights or a policy can block one for good.
+Status ExplainRefusal(const Snapshot& in, const Refusal& refusal);
 
+// Takes back what was restored from a backup, and launches nothing for a restored application that has no driver.
+StepResult RestoreStep(const Snapshot& in);
+// Asks whether a silent pod's node is lost, and forces the pod off where the application says so.
+StepResult LostNodeStep(const Snapshot& in);
+// Lets only one try of a workflow's task run, and none that the task has stopped waiting for.
+StepResult TaskTryStep(const Snapshot& in);
 // Decides nothing while the queue does not know all its applications.
 StepResult AwaitQueueStep(const Snapshot& in);
-// Stops a driver that an earlier attempt left behind, so that two never run together.
+// Stops a copy of the driver, or one that an earlier attempt left behind, so that two never run together.
 StepResult StrayStep(const Snapshot& in);
 // Holds back the launch of a suspended application.
 StepResult SuspendStep(const Snapshot& in);
@@ -24,9 +30,11 @@ StepResult ValidateStep(const Snapshot& in);
 StepResult LimitStep(const Snapshot& in);
 // Records a driver that exists, and otherwise waits out the back-off.
 StepResult InitStep(const Snapshot& in);
+// After a failed launch: pauses, or gives up.
+StepResult FailedLaunchStep(const Snapshot& in);
 // Waits until the queue admits the attempt.
 StepResult QueueStep(const Snapshot& in);
-// Asks for the driver until it exists or cannot.
+// Asks for the driver.
 StepResult LaunchStep(const Snapshot& in);
 // Follows the driver: its ending first, then its start and readiness.
 StepResult ObserveStep(const Snapshot& in);
@@ -34,6 +42,8 @@ StepResult ObserveStep(const Snapshot& in);
 StepResult InterruptStep(const Snapshot& in);
 // Puts our finalizers on an attempt that came from another operator or instance.
 StepResult AdoptStep(const Snapshot& in);
+// Puts back the application's finalizer if an update took it off, as `kubectl replace` does.
+StepResult FinalizerStep(const Snapshot& in);
 // Gives a live driver the disruption budget that is asked for, and no other.
 StepResult BudgetStep(const Snapshot& in);
 // Deletes the budget when there is no live driver to protect, ahead of the driver itself.

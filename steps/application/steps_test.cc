@@ -222,14 +222,35 @@ TEST(Restart, TakesTheMostSpecificBackoff) {
   EXPECT_EQ(Backoff(policy, kSucceeded), Seconds(30));
 }
 
-TEST(Steps, ExplainAForbiddenRequestOnceThereIsAStatus) {
-  EXPECT_EQ(ExplainForbidden(Given{kFailed}, "no").waiting->cause, (Cause{Reason::kForbidden, "no"}));
-  EXPECT_EQ(ExplainForbidden(Given{}, "no"), Status());
+TEST(Steps, ExplainARefusalAlsoBeforeThereIsAStatus) {
+  const Refusal refusal = {{Reason::kForbidden, "no"}};
+  EXPECT_EQ(ExplainRefusal(Given{kFailed}, refusal).waiting->cause, RefusedRequest(refusal));
+  EXPECT_EQ(ExplainRefusal(Given{}, refusal).current().cause, RefusedRequest(refusal));
+}
+
+TEST(Steps, RemoveADriverThatLandsLateWhateverIsRetained) {
+  const auto retained = [](Given given) {
+    return given.And([](Snapshot& s) { s.app.retention.when = Retention::When::kAlways; });
+  };
+  const observers::Pod late = observers::Pending();
+  Check({
+      {"after a success", retained(Given{kDriverRequested, kSucceeded}).Pod(late), "delete-pod"},
+      {"after a failed launch", retained(Given{kSubmitted, kSchedulingFailure}).Pod(late), "delete-pod"},
+      {"after the end", retained(Given{kSucceeded, kTerminatedWithoutReleaseResources}).Pod(late), "delete-pod"},
+      {"but not one that timed out", retained(Given{kDriverRequested, kDriverStartTimedOut}).Pod(late), "release-pod"},
+  });
+}
+
+TEST(Steps, ReadADriverThatTheWatchCannotSeeOnATimer) {
+  const Given hidden = Given{kRunningHealthy}.Pod(observers::Running()).And([](Snapshot& s) {
+    s.driver->unwatched = {{Reason::kForbidden}};
+  });
+  Check({{"at first", hidden, "wait 1s for Forbidden"}, {"later", hidden.After(600), "wait 30s for Forbidden"}});
 }
 
 TEST(Steps, LetOnlyADeletionGoOnWithoutItsStatus) {
-  EXPECT_TRUE(Decide(Given{kRunningHealthy}.Deleting()).may_skip_oversized_status);
-  EXPECT_FALSE(Decide(Given{kRunningHealthy}).may_skip_oversized_status);
+  EXPECT_TRUE(Decide(Given{kRunningHealthy}.Deleting()).may_skip_refused_status);
+  EXPECT_FALSE(Decide(Given{kRunningHealthy}).may_skip_refused_status);
 }
 
 TEST(Status, GivesWarningsTheRoomThatTheMessageLeaves) {

@@ -6,20 +6,24 @@
 namespace spark_operator::steps {
 namespace {
 
+constexpr absl::Duration kPauseBetweenRepairs = absl::Seconds(2);
+
 // What keeps the members from being as the spec asks.
 struct Shortfall {
   std::optional<Refusal> refusal;  // The first, which is the one that status shows.
-  bool is_worth_retrying = false;
+  absl::Time retry_at = absl::InfiniteFuture();
   std::vector<std::string> warnings;
 
   void Add(const Refusal& another) {
-    is_worth_retrying = is_worth_retrying || !another.permanent;
+    retry_at = std::min(retry_at, another.retry_at);
     if (!refusal) refusal = another;
   }
   void Add(const ClusterMember& member, std::string_view verb) {
     if (!member.refusal) return;
     const auto& [reason, message] = member.refusal->cause;
-    Add({{reason, absl::StrCat(member.id, " cannot be ", verb, ": ", message)}, member.refusal->permanent});
+    Add({{reason, absl::StrCat(member.id, " cannot be ", verb, ": ", message)},
+         member.refusal->permanent,
+         member.refusal->retry_at});
   }
 };
 
@@ -30,22 +34,23 @@ std::optional<cluster::Decision> Converge(const ClusterSnapshot& in, Shortfall& 
   std::vector<std::string> warnings = in.warnings;
   for (size_t index = 0; index < in.members.size(); ++index) {
     const ClusterMember& member = in.members[index];
+    const bool is_paused = member.refusal && in.now < member.refusal->retry_at;
     switch (member.state) {
       case kMissing:
-        if (member.tried == Tried::kNothing) return cluster::CreateMember{index};
+        if (member.tried == Tried::kNothing && !is_paused) return cluster::CreateMember{index};
         // The later members may depend on this one: workers must not join a stranger's Service.
         shortfall.Add(member, "created");
         return std::nullopt;
       case kOutdated:
       case kDrifted:
-        if (member.tried != Tried::kChange) {
+        if (member.tried != Tried::kChange && !is_paused) {
           if (member.state == kOutdated || in.may_repair) return cluster::UpdateMember{index, member.state == kDrifted};
-          shortfall.is_worth_retrying = true;
+          shortfall.retry_at = std::min(shortfall.retry_at, in.now + kPauseBetweenRepairs);
         }
         shortfall.Add(member, "updated");
         break;
       case kUnwanted:
-        if (member.tried == Tried::kNothing) return cluster::DeleteMember{index};
+        if (member.tried == Tried::kNothing && !is_paused) return cluster::DeleteMember{index};
         shortfall.Add(member, "deleted");
         break;
       case kCurrent:
@@ -101,8 +106,7 @@ cluster::Decision DecideCluster(const ClusterSnapshot& in) {
   } else if (std::optional<cluster::Decision> request = Converge(in, shortfall)) {
     return *std::move(request);
   }
-  return cluster::RecordStatus{NextStatus(in, shortfall),
-                               shortfall.is_worth_retrying ? in.now + kRetryAfterRefusal : absl::InfiniteFuture()};
+  return cluster::RecordStatus{NextStatus(in, shortfall), shortfall.retry_at};
 }
 
 }  // namespace spark_operator::steps

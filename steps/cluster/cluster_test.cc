@@ -67,7 +67,7 @@ std::string NextMove(const ClusterSnapshot& in) {
 TEST(Cluster, ConvergesItsMembersInOrder) {
   using enum ClusterMember::State;
   using enum ClusterMember::Tried;
-  const Refusal full = {{Reason::kExceededQuota, "full"}};
+  const Refusal full = {{Reason::kExceededQuota, "full"}, false, absl::UnixEpoch() + absl::Seconds(2)};
   const Refusal invalid = {{Reason::Named("Invalid"), "bad"}, true};
   const auto with = [](std::vector<ClusterMember> members, bool may_repair = true) {
     return ClusterSnapshot{.members = std::move(members), .may_repair = may_repair, .launched = true};
@@ -83,8 +83,8 @@ TEST(Cluster, ConvergesItsMembersInOrder) {
        "wait 2s: a cannot be created: full"},
       {"one that was found instead is updated", with({{"a", kOutdated, kCreation}}), "update 0"},
       {"a failed update holds up nothing", with({{"a", kDrifted, kChange, invalid}, {"b", kMissing}}), "create 1"},
-      {"a permanent refusal has no timer", with({{"a", kDrifted, kChange, invalid}}),
-       "wait inf: a cannot be updated: bad"},
+      {"no retry before the pause is over", with({{"a", kMissing, kNothing, full}}),
+       "wait 2s: a cannot be created: full"},
       {"the first refusal shows", with({{"a", kDrifted, kChange, invalid}, {"b", kUnwanted, kChange, full}}),
        "wait 2s: a cannot be updated: bad"},
       {"drift", with({{"a", kDrifted}}), "repair 0"},

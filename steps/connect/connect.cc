@@ -59,13 +59,16 @@ connect::RecordStatus StatusStep(const ConnectSnapshot& in) {
     status.pod_name = in.server->name;
     status.pod_ip = in.server->ip;
     if (verdict.trouble) status.obstacle = Shortened(*verdict.trouble);
-    if (in.server->deleting) status.obstacle = {Reason::kReplacing, "Its pod is being replaced."};
+    const bool node_is_lost = verdict.trouble && verdict.trouble->reason == Reason::kNodeLost;
+    if (in.server->deleting && !node_is_lost) status.obstacle = {Reason::kReplacing, "Its pod is being replaced."};
     if (verdict.ready) out.failures = 0;
     if (verdict.has_ended && !in.server->deleting && in.now < ReplacementDue(in)) out.wake_at = ReplacementDue(in);
   }
   if (const std::optional<Refusal> refusal = RefusalToShow(in)) {
     status.refusal = Shortened(refusal->cause);
-    if (!refusal->permanent) out.wake_at = std::min(out.wake_at, in.now + kRetryAfterRefusal);
+  }
+  for (const std::optional<Refusal>& refusal : {in.service_refusal, in.server_refusal}) {
+    if (refusal) out.wake_at = std::min(out.wake_at, refusal->retry_at);
   }
   return out;
 }

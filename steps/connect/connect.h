@@ -52,6 +52,7 @@ struct ConnectSnapshot {
   // What the requests of this reconcile have shown.
   bool service_was_updated = false;
   bool server_was_changed = false;
+  // These two stay until their pause is over.
   std::optional<Refusal> service_refusal;
   std::optional<Refusal> server_refusal;
 };

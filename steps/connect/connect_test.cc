@@ -42,7 +42,9 @@ void NoService(ConnectSnapshot& in) { in.service = ConnectSnapshot::Service::kMi
 void OldService(ConnectSnapshot& in) { in.service = ConnectSnapshot::Service::kOutdated; }
 void NoServer(ConnectSnapshot& in) { in.server.reset(); }
 void Edited(ConnectSnapshot& in) { in.spec_digest = "b"; }
-void ServiceRefused(ConnectSnapshot& in) { in.service_refusal = {{Reason::kNameTaken, "taken"}}; }
+void ServiceRefused(ConnectSnapshot& in) {
+  in.service_refusal = {{Reason::kNameTaken, "taken"}, false, in.now + absl::Seconds(2)};
+}
 
 std::string NextMove(const ConnectSnapshot& in) {
   return Visit(
@@ -88,11 +90,13 @@ TEST(DecideConnect, KeepsOneService) {
 
 TEST(DecideConnect, KeepsOneServer) {
   const observers::Pod exited = observers::WithLiveSidecar(observers::Finished(1));
-  const Change refused = [](ConnectSnapshot& in) { in.server_refusal = {{Reason::kForbidden, "no"}, true}; };
+  const Change refused = [](ConnectSnapshot& in) {
+    in.server_refusal = {{Reason::kForbidden, "no"}, true, in.now + absl::Seconds(8)};
+  };
   Check({
       {"there is none", Serving({NoServer}), "create-server"},
-      {"a permanent refusal has no timer", Serving({NoServer, refused}),
-       "not-ready wait inf (The server cannot be applied: no)"},
+      {"a refusal is retried after its pause", Serving({NoServer, refused}),
+       "not-ready wait 8s (The server cannot be applied: no)"},
       {"it cannot start", Serving({PodIs(observers::Waiting(Reason::kErrImagePull))}),
        "not-ready wait inf ErrImagePull"},
       {"an edit", Serving({Edited, Failures(3)}), "delete-server failures=0 SpecChanged"},

@@ -40,7 +40,8 @@ QueueEntry KeepAdmission(const QueueEntry& known, QueueEntry now) {
   // The admission was for one size, so an application that has grown waits again.
   const bool has_grown =
       !Within({.millicores = known.demand.millicores, .mebibytes = known.demand.mebibytes}, now.demand);
-  if (!now.holds_room && !now.is_suspended && !has_grown) now.admitted_at = known.admitted_at;
+  const bool begins_pause = now.pauses_after_refusal && now.due != known.due;
+  if (!now.holds_room && !now.is_suspended && !has_grown && !begins_pause) now.admitted_at = known.admitted_at;
   return now;
 }
 

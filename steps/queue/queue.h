@@ -32,8 +32,9 @@ struct QueueLimits {
 // One attempt of one application. All but `admitted_at` follows from stored objects, so a new process arrives at the
 // same order.
 struct QueueEntry {
-  bool holds_room = false;  // It has launched.
-  absl::Time due;           // When it may launch. Never, while it is suspended.
+  bool holds_room = false;            // It has launched.
+  absl::Time due;                     // When it may launch. Never, while it is suspended.
+  bool pauses_after_refusal = false;  // Until `due`, and gives up its admission meanwhile.
   bool is_suspended = false;
   // Status says so. An earlier process may still have a request for the driver under way, so it is first in line.
   bool was_admitted = false;

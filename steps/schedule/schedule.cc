@@ -57,7 +57,7 @@ std::string ListHistory(ScheduleSnapshot& in) {
   in.status.successes.clear();
   in.status.failures.clear();
   for (const ScheduledRun& run : in.runs) {
-    if (run.outcome == Outcome::kNone || run.deleting) continue;
+    if (run.outcome == Outcome::kNone || run.outcome == Outcome::kHeld || run.deleting) continue;
     const bool succeeded = run.outcome == Outcome::kSucceeded;
     std::vector<std::string>& names = succeeded ? in.status.successes : in.status.failures;
     if (names.size() < (succeeded ? in.schedule->kept_successes : in.schedule->kept_failures)) {
@@ -100,6 +100,35 @@ ScheduleDecision WhileSuspended(const ScheduleSnapshot& in, std::optional<Event>
                                                          " on, because the schedule is suspended."))};
 }
 
+// A restore brings the schedule back before its runs, and each status a moment after its object. Until nothing more has
+// arrived for a while, the schedule cannot tell which runs are active.
+std::optional<ScheduleDecision> AfterRestore(const ScheduleSnapshot& in) {
+  constexpr absl::Duration kQuietFor = absl::Seconds(10);
+  absl::Time last_arrival = in.was_restored ? in.created : absl::InfinitePast();
+  const ScheduledRun* ownerless = nullptr;
+  for (const ScheduledRun& run : in.runs) {
+    if (run.was_restored) last_arrival = std::max(last_arrival, run.created);
+    if (run.lacks_owner) ownerless = &run;
+  }
+  if (in.now < last_arrival + kQuietFor)
+    return ScheduleDecision{.status = in.status, .wake_at = last_arrival + kQuietFor};
+  if (ownerless == nullptr) return std::nullopt;
+  return ScheduleDecision{.status = in.status, .request = schedule::TakeBackRun{ownerless->name}, .wake_at = in.now};
+}
+
+// A run whose creation landed after status had recorded another for that tick. Only a new one is judged so, because
+// releases that went by their own clock may have stored a `last_run` that is too early.
+const ScheduledRun* LateRun(const ScheduleSnapshot& in) {
+  if (!in.status.last_run) return nullptr;
+  const auto found = std::ranges::find_if(in.runs, [&](const ScheduledRun& run) {
+    const bool is_for_recorded_tick =
+        run.tick > absl::InfinitePast() && *run.tick <= *in.status.last_run && run.tick != in.status.next_run;
+    return is_for_recorded_tick && !run.was_restored && !run.deleting && run.outcome == Outcome::kNone &&
+           run.created > *in.status.last_run + absl::Seconds(1) && in.now < run.created + absl::Minutes(1);
+  });
+  return found == in.runs.end() ? nullptr : &*found;
+}
+
 ScheduleDecision FollowSchedule(ScheduleSnapshot in) {
   if (in.last_started && in.last_started->tick == in.status.next_run) {
     std::erase_if(in.runs, [&](const ScheduledRun& run) { return run.name == in.last_started->name; });
@@ -136,6 +165,9 @@ ScheduleDecision FollowSchedule(ScheduleSnapshot in) {
 }  // namespace
 
 ScheduleDecision DecideSchedule(const ScheduleSnapshot& in) {
+  if (std::optional<ScheduleDecision> restoring = AfterRestore(in)) return *std::move(restoring);
+  if (const ScheduledRun* late = LateRun(in))
+    return {.status = in.status, .request = schedule::DeleteRun{late->name}, .wake_at = in.now};
   ScheduleDecision out = FollowSchedule(in);
   if (out.status != in.status) {
     out.request.reset();

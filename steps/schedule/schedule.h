@@ -36,19 +36,23 @@ struct ScheduleStatus {
 };
 
 struct ScheduledRun {
-  enum class Outcome { kNone, kSucceeded, kFailed };
+  // kHeld: it was restored from a backup, and waits for a person to start it.
+  enum class Outcome { kNone, kHeld, kSucceeded, kFailed };
 
   std::string name;
   absl::Time created;
   std::optional<absl::Time> tick;  // Unset on another operator's run, and the infinite past on a triggered one.
   Outcome outcome = Outcome::kNone;
   bool deleting = false;
+  bool was_restored = false;
+  bool lacks_owner = false;  // Since its restore.
 };
 
 struct ScheduleSnapshot {
   absl::Time now;
   absl::Time created;
   bool was_edited = false;  // Ever. Only then can `next_run` come from an earlier schedule.
+  bool was_restored = false;
   bool suspended = false;
   std::optional<Schedule> schedule;
   std::string problem;  // Why there is no schedule.
@@ -67,7 +71,11 @@ struct StartRun {
 struct DeleteRun {
   std::string name;
 };
-using Request = std::variant<StartRun, DeleteRun>;
+// Makes the schedule the owner of a restored run again.
+struct TakeBackRun {
+  std::string name;
+};
+using Request = std::variant<StartRun, DeleteRun, TakeBackRun>;
 
 }  // namespace schedule
 

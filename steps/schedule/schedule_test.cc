@@ -47,10 +47,32 @@ std::string Outcome(ScheduleSnapshot in) {
   if (out.request) {
     words += Visit(
         *out.request, [](schedule::StartRun run) { return absl::StrCat(" start ", absl::ToUnixSeconds(run.tick)); },
-        [](const schedule::DeleteRun& run) { return " remove " + run.name; });
+        [](const schedule::DeleteRun& run) { return " remove " + run.name; },
+        [](const schedule::TakeBackRun& run) { return " take back " + run.name; });
   }
   if (event) absl::StrAppend(&words, " ", event->reason);
   return words;
+}
+
+TEST(DecideSchedule, KeepsItsPolicyThroughARestore) {
+  const auto restored = [](int now, ScheduledRun::Outcome outcome, bool lacks_owner) {
+    ScheduledRun run = RunOf(900, outcome, /*late=*/150);
+    run.was_restored = true;
+    run.lacks_owner = lacks_owner;
+    return AwaitingTick(now, {run}, Overlap::kForbid);
+  };
+  EXPECT_EQ(Outcome(restored(1059, Ended::kNone, true)), "next 1000") << "more may be coming";
+  EXPECT_EQ(Outcome(restored(1060, Ended::kNone, true)), "next 1000 take back r900");
+  EXPECT_EQ(Outcome(restored(1060, Ended::kNone, false)), "next 1000 RunBlocked");
+  EXPECT_EQ(Outcome(restored(1060, Ended::kHeld, false)), "next 1000 start 1000");
+}
+
+TEST(DecideSchedule, RemovesASecondRunOfATickThatLandsLate) {
+  ScheduleSnapshot in = AwaitingTick(950, {RunOf(900, Ended::kNone, /*late=*/40)});
+  in.status.last_run = ScheduleAt(900);
+  EXPECT_EQ(Outcome(in), "next 1000 remove r900");
+  in.status.last_run = ScheduleAt(940);
+  EXPECT_EQ(Outcome(in), "next 1000") << "it is the one that was recorded";
 }
 
 TEST(DecideSchedule, GivesEachTickOneRunOrAnEvent) {

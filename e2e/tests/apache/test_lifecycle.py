@@ -1,6 +1,7 @@
 """From a running driver to the end, on the real API server with a simulated kubelet."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -245,6 +246,17 @@ def test_release_lets_everything_be_deleted_without_the_operator(site):
     output = run(binary(), "release", "-n", site.namespace, "--kubeconfig", site.cluster.kubeconfig)
     assert output == f"Objects released in namespace {site.namespace}: 2\n"
     site.kubectl("delete", "sparkapp/job", "pod/job-0-driver", "--force", "--ignore-not-found")
+
+
+def test_release_waits_for_the_pods_that_it_is_told_of(site):
+    driver = site.running()
+    site.operator.stop()
+    command = [binary(), "release", "-n", site.namespace, "--after", f"{site.namespace}:spark-role=driver"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as release:
+        assert "waiting for pods to end" in release.stderr.readline()
+        assert "finalizers" in site.api.find(site.path())["metadata"]
+        site.kubelet.finish(driver)
+        assert release.stdout.read().endswith(": 2\n")
 
 
 def test_executors_that_come_and_go_leave_status_bounded(site):

@@ -59,7 +59,8 @@ def without(granted, *prefixes):
 
 
 FOR_BOTH_APIS = released("operator-rbac.yaml", "ClusterRole")
-OPERATOR = without(FOR_BOTH_APIS, "sparkoperator.k8s.io/", "scheduling.x-k8s.io/", "pods/resize", "resourcequotas")
+IN_A_CLUSTER_ROLE = without(FOR_BOTH_APIS, "sparkoperator.k8s.io/", "scheduling.x-k8s.io/", "pods/", "resourcequotas")
+OPERATOR = without(IN_A_CLUSTER_ROLE, "nodes")
 FOR_KUBEFLOW = without(
     FOR_BOTH_APIS, "spark.apache.org/", "gateway.", "apps/", "autoscaling/", "networking.k8s.io/networkpolicies"
 )
@@ -76,11 +77,16 @@ ONE_ROLE_BOUND_TWICE = {
 
 
 @pytest.mark.parametrize(
-    ("values", "where"), [({}, [EVERYWHERE]), (PER_NAMESPACE_RBAC, ["a", "b"]), (ONE_ROLE_BOUND_TWICE, ["a", "b"])]
+    ("values", "where", "granted"),
+    [
+        ({}, [EVERYWHERE], IN_A_CLUSTER_ROLE),
+        (PER_NAMESPACE_RBAC, ["a", "b"], OPERATOR),
+        (ONE_ROLE_BOUND_TWICE, ["a", "b"], IN_A_CLUSTER_ROLE),
+    ],
 )
-def test_the_rules_are_those_of_the_released_files(values, where):
+def test_the_rules_are_those_of_the_released_files(values, where, granted):
     objects = render(TWO, values)
-    assert rights(objects) == dict.fromkeys(where, OPERATOR)
+    assert rights(objects) == dict.fromkeys(where, granted)
     assert rights(objects, "spark", "b") == {"b": DRIVER}
 
 
@@ -142,10 +148,22 @@ def test_a_feature_brings_its_rights_and_no_others(values, more):
 def test_the_uninstall_hook_goes_where_the_operator_may_have_been(values, flags, where):
     objects = render(TWO, values)
     pod = one(objects, "Job")["spec"]["template"]["spec"]
-    assert [" ".join(container["args"]) for container in pod["containers"]] == [f"release {each}" for each in flags]
+    assert [" ".join(container["args"][:-2]) for container in pod["containers"]] == [
+        f"release {each}" for each in flags
+    ]
     kinds = ("pods", "spark.apache.org/sparkapplications", "spark.apache.org/sparkclusters")
     needed = set(product(kinds, ("get", "list", "patch")))
-    assert rights(objects, pod["serviceAccountName"]) == dict.fromkeys(where, needed)
+    to_wait = {} if where == [EVERYWHERE] else {"ops": may("pods", "list")}
+    assert rights(objects, pod["serviceAccountName"]) == dict.fromkeys(where, needed) | to_wait
+
+
+def test_the_uninstall_hook_suits_autopilot_and_service_meshes():
+    injected = {"sidecar.istio.io/inject": "true", "linkerd.io/inject": "enabled"}
+    pod = one(render(at("operatorDeployment.operatorPod.annotations", injected)), "Job")["spec"]["template"]
+    assert "affinity" not in pod["spec"]
+    assert pod["spec"]["containers"][0]["args"][-2] == "--after"
+    assert pod["metadata"]["annotations"] == {"sidecar.istio.io/inject": "false", "linkerd.io/inject": "disabled"}
+    assert pod["metadata"]["labels"]["sidecar.istio.io/inject"] == "false"
 
 
 def test_the_uninstall_hook_can_be_left_out():

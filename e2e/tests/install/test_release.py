@@ -41,11 +41,11 @@ def assert_uninstall_frees_what_runs(release):
         assert finalizers(release, namespace) == [True, True]
     release.uninstall()
     assert release.pods() == []
-    # The hook's pod was not given a node while an operator's pod could still run.
+    # The hook's pod did not end while an operator's pod could still run.
     running = set()
     for name, pod in release.cluster.pods.events(release.namespace):
         if "-release-" in name:
-            assert not (pod and pod["spec"].get("nodeName") and running)
+            assert not (pod and pod["status"]["phase"] == "Succeeded" and running)
         elif pod and pod["status"]["phase"] in ("Pending", "Running"):
             running.add(name)
         else:

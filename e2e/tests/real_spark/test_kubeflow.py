@@ -5,7 +5,7 @@ import yaml
 
 from e2e.cluster import image
 from e2e.support.api import CONNECTS, KUBEFLOW_APPLICATIONS, SCHEDULES, merged, path, until
-from e2e.support.kubeflow import application, state
+from e2e.support.kubeflow import KubeflowSite, application, state
 from e2e.support.operator_process import ROOT
 from e2e.support.real_examples import REAL
 from e2e.support.release import Release
@@ -18,6 +18,30 @@ SMALL = {"image": image.SPARK, "sparkConf": REAL}
 def example(name, **spec):
     item = yaml.safe_load((ROOT / "examples/kubeflow" / name).read_text())
     return item | {"spec": merged(item["spec"], spec)}
+
+
+@pytest.mark.slow
+def test_the_kubelet_stops_the_sidecar_of_airflows_driver_and_the_pod_has_succeeded(cluster):
+    labels = {"dag_id": "etl", "task_id": "pi", "run_id": "manual", "try_number": "1"}
+    sidecar = {
+        "name": "proxy",
+        "image": image.SPARK,
+        "command": ["bash", "-c", "trap 'exit 143' TERM; sleep infinity & wait"],
+    }
+    with KubeflowSite(cluster, {"reconciler.sidecarGraceSeconds": "0"}) as site:
+        site.create(
+            KUBEFLOW_APPLICATIONS, example("pi.yaml", **SMALL, driver={"labels": labels, "sidecars": [sidecar]})
+        )
+        site.enters("COMPLETED", "pi")
+
+        def has_stopped(pod):
+            statuses = pod["status"].get("containerStatuses", [])
+            return statuses and all("terminated" in each["state"] for each in statuses)
+
+        assert (
+            cluster.pods.wait(site.namespace, "pi-driver", has_stopped, "its sidecar")["status"]["phase"] == "Succeeded"
+        )
+        assert "Pi is roughly" in site.kubectl("logs", "pi-driver", "-c", "spark-kubernetes-driver")
 
 
 def test_an_executor_has_what_was_asked_for_with_no_webhook(kubeflow):

@@ -1,6 +1,6 @@
 {{/*
 A hook that runs `spark-operator release`, with rights that go when it has. Takes root, event, namespaces, and
-after: the label selector of the pods that must have ended first.
+after: the label selector, as text, of the pods that must have ended first.
 */}}
 {{- define "spark-operator.releaseHook" -}}
 {{- $event := .event -}}
@@ -26,6 +26,10 @@ kind: ServiceAccount
   {{- $_ := set $meta "namespace" . }}
   {{- include "spark-operator.grant" $grant }}
 {{- end }}
+{{- if not (or $rbac.clusterRoleBinding.create (has "*" $namespaces) (has .Release.Namespace $namespaces)) }}
+  {{- $_ := set $meta "namespace" .Release.Namespace }}
+  {{- include "spark-operator.grant" (set $grant "rules" (include "spark-operator.awaitRules" .)) }}
+{{- end }}
 
 {{- $_ := set $hook "helm.sh/hook-weight" "1" }}
 ---
@@ -37,32 +41,28 @@ spec:
   activeDeadlineSeconds: {{ add $effective.stopSeconds 230 }}
   template:
     metadata:
-      labels: {{- mergeOverwrite (dict) ($pod.labels | default dict)
+      {{- /* A service mesh's proxy would keep the Job from ever completing. */}}
+      labels: {{- mergeOverwrite (dict) ($pod.labels | default dict) (dict "sidecar.istio.io/inject" "false")
         (dict "app.kubernetes.io/name" (include "spark-operator.name" .) "app.kubernetes.io/component" "operator-release")
         | toYaml | nindent 8 }}
-      {{- with $pod.annotations }}
-      annotations: {{- toYaml . | nindent 8 }}
-      {{- end }}
+      annotations: {{- mergeOverwrite (dict) ($pod.annotations | default dict)
+        (dict "sidecar.istio.io/inject" "false" "linkerd.io/inject" "disabled") | toYaml | nindent 8 }}
     spec:
       serviceAccountName: {{ $name | quote }}
       restartPolicy: Never
       {{- include "spark-operator.placement" . | nindent 6 }}
+      {{- with ($pod.affinity).nodeAffinity }}
       affinity:
-        {{- with ($pod.affinity).nodeAffinity }}
         nodeAffinity: {{- toYaml . | nindent 10 }}
-        {{- end }}
-        # Helm does not wait for the operator's pods, and one that still ran could put a finalizer back.
-        # With every Linux node in one domain, the scheduler holds this pod until the last of them has ended.
-        podAntiAffinity:
-          requiredDuringSchedulingIgnoredDuringExecution:
-            - topologyKey: kubernetes.io/os
-              labelSelector: {{- toYaml $after | nindent 16 }}
+      {{- end }}
       containers:
         {{- range $index, $namespace := $namespaces }}
         - name: release-{{ $index }}
           image: {{ include "spark-operator.image" $root | quote }}
           imagePullPolicy: {{ $root.Values.image.pullPolicy }}
-          args: {{ ternary (list "release" "-A") (list "release" "-n" $namespace) (eq $namespace "*") | toJson }}
+          {{- /* Helm does not wait for the operator's pods, and one that still ran could put a finalizer back. */}}
+          args: {{ concat (ternary (list "release" "-A") (list "release" "-n" $namespace) (eq $namespace "*"))
+            (list "--after" (print $root.Release.Namespace ":" $after)) | toJson }}
           {{- /* Not the operator's requests, which may be sized for a JVM and would add up over the containers. */}}
           resources:
             requests: {cpu: 10m, memory: 16Mi}
@@ -75,6 +75,15 @@ spec:
           terminationMessagePolicy: FallbackToLogsOnError
         {{- end }}
 {{- end }}
+{{- end -}}
+
+{{/* The labels of the operator's pods, as a selector in text. */}}
+{{- define "spark-operator.selectorText" -}}
+{{- $terms := list -}}
+{{- range $key, $value := include "spark-operator.selector" . | fromYaml -}}
+  {{- $terms = append $terms (print $key "=" $value) -}}
+{{- end -}}
+{{- join "," $terms -}}
 {{- end -}}
 
 {{/* The namespaces, between commas, if they are a list that only an upgrade changes. Takes the effective settings. */}}

@@ -41,16 +41,16 @@ subjects:
   verbs: [get, list, watch, create, patch, delete]
 - apiGroups: [""]
   resources: [configmaps, persistentvolumeclaims]
-  verbs: [get, create, delete]
+  verbs: [get, list, create, patch, delete]
 - apiGroups: [""]
   resources: [events]
   verbs: [get, list, create, patch]
 - apiGroups: [networking.k8s.io]
   resources: [ingresses]
-  verbs: [get, create, delete]
+  verbs: [get, list, create, patch, delete]
 - apiGroups: [scheduling.volcano.sh]
   resources: [podgroups]
-  verbs: [get, create, delete]
+  verbs: [get, list, create, patch, delete]
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
   verbs: [get, list, watch, create, patch, delete]
@@ -69,7 +69,7 @@ subjects:
   verbs: [update]
 - apiGroups: [gateway.networking.k8s.io]
   resources: [httproutes, grpcroutes]
-  verbs: [get, create, delete]
+  verbs: [get, list, create, patch, delete]
 - apiGroups: [apps]
   resources: [statefulsets]
   verbs: [get, list, watch, create, patch]
@@ -95,9 +95,9 @@ subjects:
   verbs: [update]
 - apiGroups: [scheduling.x-k8s.io]
   resources: [podgroups]
-  verbs: [get, create, delete]
+  verbs: [get, list, create, patch, delete]
 - apiGroups: [""]
-  resources: [pods/resize]
+  resources: [pods/resize, pods/status]
   verbs: [patch]
 - apiGroups: [""]
   resources: [resourcequotas]
@@ -140,6 +140,18 @@ subjects:
 - apiGroups: [""]
   resources: [namespaces]
   verbs: [list, watch]
+{{- end -}}
+
+{{- define "spark-operator.nodeRules" -}}
+- apiGroups: [""]
+  resources: [nodes]
+  verbs: [get]
+{{- end -}}
+
+{{- define "spark-operator.awaitRules" -}}
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [list]
 {{- end -}}
 
 {{/* Takes the effective settings. */}}

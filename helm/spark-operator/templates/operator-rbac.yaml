@@ -15,7 +15,7 @@ kind: ServiceAccount
 {{- $_ := unset $meta "namespace" }}
 {{- if $rbac.clusterRole.create }}
   {{- $_ := set $meta "name" $rbac.clusterRole.name }}
-  {{- include "spark-operator.role" $object }}
+  {{- include "spark-operator.role" (dict "meta" $meta "rules" (print $rules "\n" (include "spark-operator.nodeRules" .))) }}
 {{- end }}
 {{- if $rbac.clusterRoleBinding.create }}
   {{- $_ := set $meta "name" $rbac.clusterRoleBinding.name }}

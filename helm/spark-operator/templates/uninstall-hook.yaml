@@ -13,6 +13,6 @@
 {{- end -}}
 {{- if has "*" $namespaces }}{{ $namespaces = list "*" }}{{ end -}}
 
-{{- $after := dict "matchLabels" (include "spark-operator.selector" . | fromYaml) -}}
+{{- $after := include "spark-operator.selectorText" . -}}
 {{ include "spark-operator.releaseHook" (dict "root" . "event" "post-delete" "namespaces" $namespaces "after" $after) }}
 {{- end }}

@@ -14,8 +14,7 @@
   {{- end -}}
 {{- end -}}
 {{- if $dropped -}}
-{{- $older := dict "key" "spark.operator/scope" "operator" "NotIn" "values" (list (include "spark-operator.scopeLabel" $effective)) -}}
-{{- $after := dict "matchLabels" (include "spark-operator.selector" . | fromYaml) "matchExpressions" (list $older) -}}
+{{- $after := print (include "spark-operator.selectorText" .) ",spark.operator/scope!=" (include "spark-operator.scopeLabel" $effective) -}}
 {{ include "spark-operator.releaseHook" (dict "root" . "event" "post-upgrade" "namespaces" $dropped "after" $after) }}
 {{- end }}
 {{- end }}

@@ -22,6 +22,7 @@ struct Options {
 
   bool enforces_quota = false;
   absl::Duration start_timeout = absl::Hours(1);
+  absl::Duration airflow_startup_timeout;            // Zero for none.
   absl::Duration default_time_to_live;               // Zero for none.
   absl::Duration stamp_unit = absl::Nanoseconds(1);  // Of the time in a scheduled run's name.
 };

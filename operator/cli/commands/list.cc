@@ -1,6 +1,5 @@
 // list: prints a table of applications.
 
-#include "absl/time/clock.h"
 #include "operator/base/status.h"
 #include "operator/cli/commands/commands.h"
 #include "operator/cli/find.h"
@@ -23,8 +22,8 @@ Task<absl::Status> ShowList(Session* session) {
   std::vector<report::Run> runs;
   runs.reserve(applications.size());
   for (Application& application : applications) runs.push_back(std::move(application.run));
-  co_return Print(
-      report::ListText(runs, {.with_namespace = session->ns.empty(), .wide = format == "wide"}, absl::Now()));
+  co_return Print(report::ListText(runs, {.with_namespace = session->ns.empty(), .wide = format == "wide"},
+                                   session->client->ServerTime()));
 }
 
 absl::Status List(const Arguments& arguments) {

@@ -2,7 +2,6 @@
 
 #include "operator/base/status.h"
 
-#include "absl/time/clock.h"
 #include "operator/cli/commands/commands.h"
 #include "operator/cli/find.h"
 #include "operator/cli/flags.h"
@@ -35,7 +34,7 @@ Task<absl::Status> ShowStatus(Session* session) {
   std::vector<kube::Event> about_driver;
   if (run.driver) about_driver = co_await FindEvents(session, run.ns, run.driver->uid);
   report::AddEvents(run, std::move(about_application), std::move(about_driver));
-  co_return Print(report::StatusText(run, absl::Now()));
+  co_return Print(report::StatusText(run, session->client->ServerTime()));
 }
 
 absl::Status Status(const Arguments& arguments) {

@@ -40,7 +40,8 @@ ControlLoop::Parts ApplicationController::Parts() {
                 context_.departed.erase(key);
               },
           .leave = std::bind_front(&ApplicationController::Leave, this),
-          .clock = context_.options.common.clock};
+          .clock = context_.options.common.clock,
+          .events = context_.options.common.events};
 }
 
 Task<absl::Status> ApplicationController::Leave(std::string ns) {
@@ -71,32 +72,42 @@ AdmissionQueue::Source ApplicationController::QueueSource() {
           .wake = std::bind_front(&ControlLoop::Add, &loop_)};
 }
 
-void ApplicationController::InvalidateQueueEntry(const std::string& key) const {
-  if (context_.options.queue != nullptr) context_.options.queue->Invalidate(context_.queue_source, key);
-}
-
 void ApplicationController::Changed(const std::string& key, kube::Lane lane) {
-  InvalidateQueueEntry(key);
+  context_.InvalidateQueueEntry(key);
   loop_.Add(key, lane);
 }
 
 void ApplicationController::OnApplication(const ResourceView* before, const ResourceView* after) {
   const ResourceView& application = after != nullptr ? *after : *before;
   const std::string key = application.meta.key();
+  for (const ResourceView* version : {before, after}) {
+    if (version != nullptr && version->try_number) WakeOtherTries(*version);
+  }
   if (after == nullptr && !context_.options.common.selector.text().empty()) context_.departed[key] = before->meta.uid;
   // A running reconcile is writing this version's status. The change is that write, or it makes the write conflict.
   // Either way that reconcile sees it, so none is queued.
   if (const auto recording = context_.recording.find(key);
       recording != context_.recording.end() && before != nullptr && after != nullptr &&
       recording->second == before->meta.version && after->DiffersOnlyInStatus(*before)) {
-    return InvalidateQueueEntry(key);
+    return context_.InvalidateQueueEntry(key);
   }
   const bool awaits_launch =
       application.status.empty() && !application.meta.deletion_time && !application.has_sentinel_label;
   Changed(key, awaits_launch ? kube::Lane::kBulk : kube::Lane::kUrgent);
 }
 
+void ApplicationController::WakeOtherTries(const ResourceView& application) {
+  for (const ResourcePtr& other : context_.applications.Find(application.index_keys.front())) {
+    if (other->meta.name != application.meta.name && other->summary.phase != steps::Phase::kTerminated)
+      Changed(other->meta.key(), kube::Lane::kUrgent);
+  }
+}
+
 void ApplicationController::OnPod(const PodView* before, const PodView* after) {
+  if (after != nullptr && after->may_be_adopted) {
+    if (const ResourcePtr owner = context_.applications.GetByLabel(LabelKeyOf(*after)))
+      Changed(owner->meta.key(), kube::Lane::kUrgent);
+  }
   for (const PodView* pod : {before, after}) {
     if (pod != nullptr && pod->driver) Changed(pod->driver->application_key, kube::Lane::kUrgent);
   }

@@ -25,9 +25,9 @@ class ApplicationController : public Controller {
   ControlLoop::Parts Parts();
   Task<absl::Status> Leave(std::string ns);
   AdmissionQueue::Source QueueSource();
-  void InvalidateQueueEntry(const std::string& key) const;
   void Changed(const std::string& key, kube::Lane lane);
   void OnApplication(const ResourceView* before, const ResourceView* after);
+  void WakeOtherTries(const ResourceView& application);
   void OnPod(const PodView* before, const PodView* after);
   void OnExecutor(const PodView& pod, bool is_removed);
   void OnBudget(const BudgetView* before, const BudgetView* after);

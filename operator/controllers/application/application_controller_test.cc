@@ -6,6 +6,7 @@
 #include "operator/apis/apache/application/apache.h"
 #include "operator/async/testing.h"
 #include "operator/base/testing/yaml.h"
+#include "operator/controllers/application/attempt_drivers.h"
 #include "operator/kube/api_error.h"
 #include "operator/kube/testing/scripted_transport.h"
 
@@ -91,6 +92,21 @@ TEST(PodView, AnotherOperatorsDriverIsThisAttemptsUnlessItIsOnItsWayOut) {
   EXPECT_EQ(SortDrivers({going}, "u", restarting).stray, going);
   EXPECT_EQ(SortDrivers({ours, going}, "u", running).stray, going);
   EXPECT_EQ(SortDrivers({ours}, "other", running).current, nullptr);
+}
+
+TEST(PodView, OnlyThePodThatWasLaunchedIsTheDriver) {
+  const PodPtr original =
+      Driver("metadata: {annotations: {spark.operator/attempt: '0'}, creationTimestamp: '2026-01-01T00:00:00Z'}");
+  const PodPtr copy = Driver(
+      "metadata: {name: a-copy, uid: c, annotations: {spark.operator/attempt: '0'}, creationTimestamp: "
+      "'2026-01-01T00:00:00Z'}");
+  steps::Status status;
+  steps::Append(status, steps::State::kRunningHealthy, kNow, {});
+  const DriverClues by_name = {.name = [] { return "pi-0-driver"; }};
+  EXPECT_EQ(SortDrivers({copy, original}, "u", status, by_name).current, original) << "on a CRD that keeps no uid";
+  EXPECT_EQ(SortDrivers({copy, original}, "u", status, by_name).stray, copy);
+  status.driver_uid = "p";
+  EXPECT_EQ(SortDrivers({copy}, "u", status).current, nullptr);
 }
 
 PodPtr ExecutorPod(const std::string& changes, const PodPtr& previous = nullptr) {

@@ -18,17 +18,23 @@ struct AttemptMemory {
   int64_t attempt = 0;
   absl::Time inherited_at;  // When it was first seen, or the infinite past once this process launches it.
   std::string driver_name;
+  std::string driver_uid;  // Of the first pod that was seen for it.
   bool driver_may_exist = false;
+  bool has_unwatched_driver = false;  // One that was live when it was last read.
+  int failed_reconciles = 0;          // In a row.
+  bool is_refused = false;            // The last of those ended in a lasting error.
+  bool companions_taken_back = false;
   bool was_queued = false;
   std::optional<steps::EventReading> events;
+  std::optional<steps::NodeReading> node;
 
   // These are about one generation of the spec.
   int64_t generation = 0;
   std::optional<steps::LaunchFailure> failure;
   std::string warnings;
 
-  // Companions that no pod lists yet. One without a uid was asked for, and may exist.
-  std::vector<Companion> unlisted;
+  // Those that this process has created. One without a uid was asked for, and may exist.
+  std::vector<Companion> companions;
 
   // The spark-defaults.conf that one generation names. It is read once, so that a retry builds the same objects.
   int64_t defaults_generation = 0;

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/strings/str_split.h"
+#include "operator/apis/restore.h"
 #include "operator/base/status.h"
 #include "operator/controllers/framework/companions.h"
 #include "operator/kube/api_error.h"
@@ -19,6 +20,7 @@ BudgetPtr DecodeBudget(const apis::ApiNames& names, const Json& object, const Bu
   view->meta = kube::ReadMeta(object);
   view->attempt = Text(At(object, "metadata", "annotations", pods::kAttemptAnnotation));
   if (view->attempt.empty() && names.budget_convention == apis::BudgetConvention::kUpstreams) view->attempt = "0";
+  view->may_be_adopted = !view->attempt.empty() && apis::IsRestoredWithoutOwner(At(object, "metadata"));
   // Without our annotation it is a user's own budget, even if the application owns it.
   if (owner.is_null() || view->attempt.empty()) return view;
   view->application_key = kube::Key(view->meta.ns, Text(At(owner, "name")));
@@ -73,7 +75,7 @@ Task<absl::Status> Budgets::Create(kube::ObjectMeta application, PodPtr driver, 
   const Owner owner = {kube::ResourceOf(*names_), application};
   const absl::Status result = (co_await EnsureOwned(&store_, owner, std::move(budget), {})).status();
   if (result.ok()) memory->unconfirmed_budget.clear();
-  if (!result.ok() && !IsDefinite(result)) memory->unconfirmed_budget = driver->meta.name;
+  if (!result.ok() && (!IsDefinite(result) || kube::IsUndone(result))) memory->unconfirmed_budget = driver->meta.name;
   co_return result;
 }
 

@@ -11,6 +11,7 @@ ApplicationContext::ApplicationContext(const apis::Dialect* dialect, kube::Clien
       options(options),
       applications(client, kube::ResourceOf(dialect->names()),
                    {.summarize = std::bind_front(&apis::Dialect::Summarize, dialect),
+                    .task_try = std::bind_front(&apis::Dialect::TaskTryIn, dialect),
                     .keeps_labels = dialect->names().labels == apis::ResourceLabels::kCopiedToPods,
                     .finalizer = dialect->names().finalizer,
                     .clock = options.common.clock,
@@ -23,6 +24,10 @@ ApplicationContext::ApplicationContext(const apis::Dialect* dialect, kube::Clien
       recorder(std::bind_front(&apis::Dialect::DecodeStatus, dialect), &applications),
       launcher(&dialect->names(), client, &pods, options.common.clock),
       budgets(&dialect->names(), client) {}
+
+void ApplicationContext::InvalidateQueueEntry(const std::string& key) const {
+  if (options.queue != nullptr) options.queue->Invalidate(queue_source, key);
+}
 
 absl::StatusOr<spark::DriverObjects> ApplicationContext::BuildAttempt(const ResourceView& application,
                                                                       const apis::ApplicationSpec& spec,

@@ -27,6 +27,7 @@ struct ApplicationContext {
   ApplicationContext(const apis::Dialect* dialect, kube::Client* client, const ApplicationOptions& options);
 
   absl::Time Now() const { return options.common.clock.Now(); }
+  void InvalidateQueueEntry(const std::string& key) const;
 
   // The current attempt's objects. `memory` may be null.
   absl::StatusOr<spark::DriverObjects> BuildAttempt(const ResourceView& application, const apis::ApplicationSpec& spec,

@@ -24,23 +24,25 @@ Task<absl::Status> Resize(kube::Client* client, PodPtr pod, std::string memory_l
 }  // namespace
 
 Task<absl::Status> ResizeExecutors(kube::Client* client, const PodStore* pods, std::string ns,
-                                   steps::request::ResizeExecutors request, AttemptMemory* memory) {
-  absl::Status transient;
+                                   steps::request::ResizeExecutors request, AttemptMemory* memory,
+                                   std::function<void(const absl::Status&)> on_refusal) {
+  absl::Status worth_retrying;
   for (const auto& [name, memory_limit] : request.pods) {
     const PodPtr pod = pods->Get(kube::Key(ns, name));
     if (!pod) continue;
     const absl::Status result = co_await Resize(client, pod, memory_limit);
     // After a conflict, the change that caused it brings another reconcile.
     if (result.ok() || kube::IsMissing(result) || kube::IsConflict(result)) continue;
-    if (kube::IsTransient(result)) {
-      transient.Update(result);
+    if (kube::IsTransient(result) || kube::IsDenied(result)) {
+      worth_retrying.Update(result);
       continue;
     }
     memory->refused_resizes.insert(pod->meta.uid);
+    on_refusal(result);
     LogAbout({kube::kPods.kind, pod->meta.ns, pod->meta.name, memory->attempt}, LogLevel::kWarning,
              "cannot apply spec.executor.memoryLimit", {{"error", result.message()}});
   }
-  co_return transient;
+  co_return worth_retrying;
 }
 
 Task<absl::Status> DeleteExecutors(PodStore* pods, kube::ObjectMeta application) {

@@ -1,6 +1,7 @@
 // The requests about executors that their application owns.
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "operator/controllers/application/attempt_memory.h"
@@ -8,9 +9,10 @@
 
 namespace spark_operator::controllers {
 
-// A refusal is logged and noted in `memory`. Only a transient error is returned.
+// A refusal that will last is logged, noted in `memory` and passed to `on_refusal`. Other errors are returned.
 Task<absl::Status> ResizeExecutors(kube::Client* client, const PodStore* pods, std::string ns,
-                                   steps::request::ResizeExecutors request, AttemptMemory* memory);
+                                   steps::request::ResizeExecutors request, AttemptMemory* memory,
+                                   std::function<void(const absl::Status&)> on_refusal);
 
 // The garbage collector would leave them for as long as the application exists.
 Task<absl::Status> DeleteExecutors(PodStore* pods, kube::ObjectMeta application);

@@ -9,6 +9,7 @@ namespace {
 constexpr size_t kMaxRemovedFailures = 1000;
 
 bool BelongsTo(const PodView& executor, const PodView& driver) {
+  if (executor.was_restored) return false;
   const std::string& driver_uid = executor.executor->driver_uid;
   return driver_uid.empty() ? executor.run == driver.run : driver_uid == driver.meta.uid;
 }
@@ -20,6 +21,7 @@ void ObserveRun(const PodStore& pods, const PodView& driver, const AttemptMemory
     if (executor.ready) ++snapshot.ready_executors;
     if (executor.failure && !memory.removed_executors.contains(pod->meta.name))
       snapshot.failed_executors.push_back(executor.failure->counted);
+    if (!executor.failure) snapshot.unfailed_executors.push_back(executor.id);
     if (executor.stuck && (!snapshot.stuck_executor || executor.stuck->created < snapshot.stuck_executor->created))
       snapshot.stuck_executor = *executor.stuck;
   }
@@ -32,6 +34,7 @@ std::vector<std::string> ObserveExecutors(const PodStore& pods, std::string_view
   snapshot.ready_executors = 0;
   snapshot.executors.clear();
   snapshot.failed_executors.clear();
+  snapshot.unfailed_executors.clear();
   snapshot.stuck_executor.reset();
   snapshot.undersized_executors.clear();
   if (driver != nullptr) ObserveRun(pods, *driver, memory, snapshot);

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_join.h"
 #include "operator/apis/finalizer.h"
+#include "operator/controllers/application/attempt_drivers.h"
 #include "operator/controllers/application/demand.h"
 #include "operator/controllers/application/quota.h"
 #include "operator/pods/annotations.h"
@@ -14,10 +15,19 @@ bool IsTerminatingDriverOf(const PodPtr& pod, std::string_view application_uid) 
   return pod && pod->driver && pod->owner_uid == application_uid && pod->meta.deletion_time;
 }
 
+// A quota frees up as others end, and overtaking would starve a large job. Nor should a glitch change the order.
+bool KeepsRoom(const steps::Refusal& refusal, int failures) {
+  constexpr int kLaunchesOfAGlitch = 4;
+  const steps::Reason& reason = refusal.cause.reason;
+  return reason == steps::Reason::kExceededQuota || reason == steps::Reason::kApiServerUnreachable ||
+         reason == steps::Reason::kDriverTerminating || (refusal.is_transient && failures <= kLaunchesOfAGlitch);
+}
+
 }  // namespace
 
 Task<void> Launcher::Launch(kube::ObjectMeta application, spark::DriverObjects objects, AttemptMemory* memory) {
   memory->inherited_at = absl::InfinitePast();
+  memory->driver_uid.clear();
   std::optional<steps::Refusal> refusal = co_await TryLaunch(std::move(application), std::move(objects), memory);
   if (!refusal) {
     memory->failure.reset();
@@ -25,17 +35,21 @@ Task<void> Launcher::Launch(kube::ObjectMeta application, spark::DriverObjects o
   }
   const absl::Time now = clock_.Now();
   const steps::LaunchFailure earlier = memory->failure.value_or(steps::LaunchFailure{.first_at = now});
-  memory->failure = {
-      .refusal = *std::move(refusal), .count = earlier.count + 1, .first_at = earlier.first_at, .at = now};
+  const bool keeps_room = KeepsRoom(*refusal, earlier.count + 1);
+  memory->failure = {.refusal = *std::move(refusal),
+                     .count = earlier.count + 1,
+                     .first_at = earlier.first_at,
+                     .at = now,
+                     .keeps_room = keeps_room};
 }
 
 Task<std::optional<steps::Refusal>> Launcher::TryLaunch(kube::ObjectMeta application, spark::DriverObjects objects,
                                                         AttemptMemory* memory) {
   // The companions of an earlier try were built from a spec that has been edited since.
   if (memory->generation != application.generation) {
-    if (const absl::Status deleted = co_await DeleteCompanions(application, memory->unlisted); !deleted.ok())
+    if (const absl::Status deleted = co_await DeleteCompanions(application, memory->companions); !deleted.ok())
       co_return RefusalOf(deleted);
-    memory->unlisted.clear();
+    memory->companions.clear();
     memory->failure.reset();
     memory->generation = application.generation;
   }
@@ -59,10 +73,10 @@ Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::Driv
   // One generation always gives the same list, so a retry goes on where the last try stopped.
   for (size_t i = 0; i < objects.companions.size(); ++i) {
     Json& object = objects.companions[i];
-    if (i == memory->unlisted.size()) memory->unlisted.push_back(CompanionFor(object));
-    if (!memory->unlisted[i].uid.empty()) continue;
+    if (i == memory->companions.size()) memory->companions.push_back(CompanionFor(object));
+    if (!memory->companions[i].uid.empty()) continue;
     AnnotateAttempt(application, memory->attempt, object);
-    CO_ASSIGN_OR_RETURN(memory->unlisted[i], co_await EnsureCompanion(client_, owner, std::move(object), &warnings));
+    CO_ASSIGN_OR_RETURN(memory->companions[i], co_await EnsureCompanion(client_, owner, std::move(object), &warnings));
   }
 
   AnnotateAttempt(application, memory->attempt, objects.pod);
@@ -71,8 +85,8 @@ Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::Driv
   metadata["finalizers"].push_back(apis::kOutcomeFinalizer);
   metadata["annotations"][pods::kContainerAnnotation] = objects.container;
   metadata["annotations"][pods::kDemandAnnotation] = FormatDemand(DemandOf(objects.requests));
-  metadata["annotations"][pods::kCompanionsAnnotation] = FormatCompanions(memory->unlisted);
-  for (const Companion& companion : memory->unlisted) {
+  metadata["annotations"][pods::kCompanionsAnnotation] = FormatCompanions(memory->companions);
+  for (const Companion& companion : memory->companions) {
     if (companion.name == objects.ui_service && !companion.cluster_ip.empty())
       metadata["annotations"][pods::kUiAddressAnnotation] = companion.cluster_ip;
   }
@@ -80,9 +94,16 @@ Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::Driv
   // Stays set until the pod is in the cache or the server says that there is none. Even a refusal may
   // follow a try that landed, whether the client's own or an earlier process's.
   memory->driver_may_exist = true;
-  const absl::Status created = (co_await pods_->Create(std::move(objects.pod), &warnings)).status();
+  const absl::StatusOr<PodPtr> created = co_await pods_->Create(std::move(objects.pod), &warnings);
+  if (created.ok() && *created && !(*created)->meta.HasFinalizer(apis::kOutcomeFinalizer))
+    warnings.emplace_back(kube::Undone(kube::kPods, memory->driver_name, "the finalizer").message());
   memory->warnings = absl::StrJoin(warnings, "; ");
-  co_return kube::IsNameTaken(created) ? NameTaken("Pod", memory->driver_name) : created;
+  if (created.ok() && *created && (*created)->owner_uid != application.uid) {
+    // Nothing would tie this pod to its application, so it must not run.
+    CO_RETURN_IF_ERROR((co_await pods_->Delete(*created)).status());
+    co_return kube::Undone(kube::kPods, memory->driver_name, "the owner");
+  }
+  co_return kube::IsNameTaken(created.status()) ? NameTaken("Pod", memory->driver_name) : created.status();
 }
 
 Task<absl::Status> Launcher::ReadDefaults(kube::ObjectMeta application, std::string map, AttemptMemory* memory) {
@@ -98,20 +119,36 @@ Task<absl::Status> Launcher::ReadDefaults(kube::ObjectMeta application, std::str
   co_return absl::OkStatus();
 }
 
-Task<absl::StatusOr<bool>> Launcher::FindDriver(kube::ObjectMeta application, std::string name, AttemptMemory* memory) {
+Task<absl::StatusOr<FoundDriver>> Launcher::FindDriver(kube::ObjectMeta application, std::string name,
+                                                       steps::Status status) {
   CO_ASSIGN_OR_RETURN(const PodPtr pod, co_await pods_->Read(application.ns, std::move(name)));
-  const DriverView* driver = pod ? pod->driver.get() : nullptr;
-  if (driver == nullptr || pod->owner_uid != application.uid ||
-      driver->attempt.value_or(memory->attempt) != memory->attempt) {
-    co_return false;
+  if (!pod || !pod->driver || !SortDrivers({pod}, application.uid, status).current) co_return FoundDriver();
+  if (pod->driver->watched) co_return FoundDriver{pod};
+  // Something took the label off, which hides the pod from the watch while it goes on running.
+  Json patch;
+  patch["metadata"]["labels"][names_->operator_label.first] = names_->operator_label.second;
+  const absl::Status labelled = (co_await pods_->Patch(pod, std::move(patch))).status();
+  if (kube::IsRefusal(labelled)) {
+    // Even an undone patch can give the pod a new version.
+    CO_ASSIGN_OR_RETURN(const PodPtr latest, co_await pods_->Read(pod->meta.ns, pod->meta.name));
+    co_return latest && latest->meta.uid == pod->meta.uid && latest->driver ? FoundDriver{latest, RefusalOf(labelled)}
+                                                                            : FoundDriver();
   }
-  if (!driver->watched) {
-    // Someone took the label off, which hides the pod from the watch while it goes on running.
-    Json patch;
-    patch["metadata"]["labels"][names_->operator_label.first] = names_->operator_label.second;
-    CO_RETURN_IF_ERROR((co_await pods_->Patch(pod, std::move(patch))).status());
+  CO_RETURN_IF_ERROR(labelled);
+  co_return FoundDriver{pod};
+}
+
+Task<absl::Status> Launcher::TakeBack(kube::ObjectMeta application, PodPtr pod, int64_t attempt) {
+  const Owner owner = {kube::ResourceOf(*names_), std::move(application)};
+  CO_RETURN_IF_ERROR(co_await ConfirmOwner(client_, owner));
+  Json patch = kube::OwnerPatch(owner.resource, owner.meta);
+  if (!pod->executor) {
+    patch["metadata"]["annotations"][pods::kAttemptAnnotation] = absl::StrCat(attempt);
+    if (!pod->meta.deletion_time) patch.merge_patch(kube::FinalizerPatch(pod->meta, apis::kOutcomeFinalizer, true));
   }
-  co_return true;
+  CO_ASSIGN_OR_RETURN(const PodPtr owned, co_await pods_->Patch(pod, std::move(patch)));
+  if (!owned || !owned->executor) co_return absl::OkStatus();
+  co_return (co_await pods_->Delete(owned)).status();
 }
 
 Task<absl::StatusOr<PodPtr>> Launcher::Hold(const PodPtr& driver, int64_t attempt) {

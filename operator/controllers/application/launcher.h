@@ -11,6 +11,11 @@
 
 namespace spark_operator::controllers {
 
+struct FoundDriver {
+  PodPtr pod;                               // Null if there is none.
+  std::optional<steps::Refusal> unwatched;  // Why it is not in the cache, if it is not.
+};
+
 class Launcher {
  public:
   Launcher(const apis::ApiNames* names, kube::Client* client, PodStore* pods, Clock clock)
@@ -22,8 +27,11 @@ class Launcher {
   // Fills in the defaults of `memory`. A ConfigMap that does not exist is no error.
   Task<absl::Status> ReadDefaults(kube::ObjectMeta application, std::string map, AttemptMemory* memory);
 
-  // Asks the server for the attempt's driver, which is in the cache afterwards if it exists.
-  Task<absl::StatusOr<bool>> FindDriver(kube::ObjectMeta application, std::string name, AttemptMemory* memory);
+  // Asks the server for the attempt's driver.
+  Task<absl::StatusOr<FoundDriver>> FindDriver(kube::ObjectMeta application, std::string name, steps::Status status);
+
+  // As request::TakeBackPod.
+  Task<absl::Status> TakeBack(kube::ObjectMeta application, PodPtr pod, int64_t attempt);
 
   // Gives a driver that was launched elsewhere the finalizer and the attempt that ours have.
   Task<absl::StatusOr<PodPtr>> Hold(const PodPtr& driver, int64_t attempt);

@@ -5,12 +5,12 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "operator/apis/finalizer.h"
+#include "operator/apis/restore.h"
 #include "operator/base/names.h"
 #include "operator/base/quantity.h"
 #include "operator/controllers/application/demand.h"
 #include "operator/pods/annotations.h"
 #include "operator/pods/pod_reader.h"
-#include "steps/application/ending/release.h"
 
 namespace spark_operator::controllers {
 namespace {
@@ -20,6 +20,10 @@ constexpr std::string_view kDriversByApplication = "a:";
 constexpr std::string_view kExecutorsByApplication = "x:";
 constexpr std::string_view kDriversByRun = "d:";
 constexpr std::string_view kExecutorsByRun = "e:";
+constexpr std::string_view kRestoredByLabel = "r:";
+
+// The most that Kubeflow's submissionID can hold.
+constexpr int64_t kMaxAttempt = 0xFFFFFFF;
 
 std::string ApplicationKey(const apis::ApiNames& names, const kube::ObjectMeta& meta, const Json& object,
                            const Json& owner) {
@@ -36,7 +40,8 @@ DriverView ReadDriver(const apis::ApiNames& names, const kube::ObjectMeta& meta,
                    .status = Dump(At(object, "status")),
                    .has_finalizer = meta.HasFinalizer(apis::kOutcomeFinalizer),
                    .told_to_stop = At(object, "spec", "activeDeadlineSeconds") == 1,
-                   .spec_digest = Text(At(annotations, apis::kSpecAnnotation))},
+                   .spec_digest = Text(At(annotations, apis::kSpecAnnotation)),
+                   .uid = meta.uid},
       .application_key = ApplicationKey(names, meta, object, owner),
       .companions = Text(At(annotations, pods::kCompanionsAnnotation)),
       .demand = ParseDemand(Text(At(annotations, pods::kDemandAnnotation))),
@@ -44,7 +49,7 @@ DriverView ReadDriver(const apis::ApiNames& names, const kube::ObjectMeta& meta,
                 Text(At(annotations, apis::kUiAnnotation)), Text(At(annotations, pods::kUiAddressAnnotation))},
       .watched = Text(At(labels, names.operator_label.first)) == names.operator_label.second};
   if (int64_t attempt = 0; absl::SimpleAtoi(Text(At(annotations, pods::kAttemptAnnotation)), &attempt))
-    driver.attempt = attempt;
+    driver.attempt = driver.observed.attempt = attempt < kMaxAttempt ? attempt : 0;
   driver.observed.is_foreign = !driver.attempt;
   return driver;
 }
@@ -68,7 +73,8 @@ std::string WantedMemoryLimit(const Json& object) {
 
 ExecutorView ReadExecutor(const apis::ApiNames& names, const kube::ObjectMeta& meta, const Json& object,
                           const Json& owner, const ExecutorView* earlier) {
-  ExecutorView view = {.driver_uid = Text(At(kube::OwnerOfKind(At(object, "metadata"), "v1", "Pod"), "uid"))};
+  ExecutorView view = {.id = earlier != nullptr ? earlier->id : ExecutorId(meta, object),
+                       .driver_uid = Text(At(kube::OwnerOfKind(At(object, "metadata"), "v1", "Pod"), "uid"))};
   if (names.executor_owner == apis::ExecutorOwner::kApplication &&
       At(object, "metadata", "labels").contains(names.application_label)) {
     view.application_key = ApplicationKey(names, meta, object, owner);
@@ -84,8 +90,7 @@ ExecutorView ReadExecutor(const apis::ApiNames& names, const kube::ObjectMeta& m
   view.ready = verdict.ready;
   if (const auto& failure = verdict.failure) {
     view.failure = std::make_shared<ExecutorView::Failure>(
-        steps::FailedExecutor{ExecutorId(meta, object), steps::Shortened(failure->cause), failure->at},
-        failure->summary);
+        steps::FailedExecutor{view.id, steps::Shortened(failure->cause), failure->at}, failure->summary);
   }
   if (verdict.obstacle) {
     view.stuck = std::make_shared<steps::StuckExecutor>(
@@ -109,22 +114,35 @@ PodPtr DecodePod(const apis::ApiNames& names, const Json& object, const PodView*
   view->run = absl::StrCat(view->meta.ns, "/", Text(At(labels, names.application_label)), "/",
                            Text(At(labels, names.run_label)));
   const bool is_same_pod = previous != nullptr && previous->meta.uid == view->meta.uid;
+  view->created =
+      is_same_pod ? previous->created : Timestamp(At(metadata, "creationTimestamp")).value_or(absl::UnixEpoch());
+  const std::string& role = Text(At(labels, "spark-role"));
+  view->was_restored = apis::WasRestored(metadata);
+  view->may_be_adopted = view->was_restored && At(metadata, "ownerReferences").empty() &&
+                         labels.contains(names.application_label) && (role == "driver" || role == "executor");
   // Any owner of the kind counts here, because labels can bring another API's drivers into this cache.
   const bool is_orphan =
       view->meta.HasFinalizer(apis::kOutcomeFinalizer) && kube::OwnerOfKind(metadata, "", names.kind).is_null();
-  if (Text(At(labels, "spark-role")) == "executor") {
+  if (role == "executor") {
     view->executor = std::make_unique<ExecutorView>(
         ReadExecutor(names, view->meta, object, owner, is_same_pod ? previous->executor.get() : nullptr));
     view->index_keys = {absl::StrCat(kExecutorsByRun, view->run)};
     if (const std::string& key = view->executor->application_key; !key.empty())
       view->index_keys.push_back(absl::StrCat(kExecutorsByApplication, key));
-  } else if (!owner.is_null() || is_orphan) {
+  } else if (!owner.is_null() || is_orphan || view->may_be_adopted) {
     view->driver = std::make_unique<DriverView>(
         ReadDriver(names, view->meta, object, owner, is_same_pod ? previous->driver.get() : nullptr));
     view->index_keys = {absl::StrCat(kDriversByApplication, view->driver->application_key),
                         absl::StrCat(kDriversByRun, view->run)};
   }
+  if (view->may_be_adopted) view->index_keys.push_back(absl::StrCat(kRestoredByLabel, LabelKeyOf(*view)));
   return view;
+}
+
+std::string LabelKeyOf(const PodView& pod) { return pod.run.substr(0, pod.run.rfind('/')); }
+
+std::vector<PodPtr> RestoredPodsOf(const PodStore& pods, std::string_view label_key) {
+  return pods.Find(absl::StrCat(kRestoredByLabel, label_key));
 }
 
 std::vector<PodPtr> DriversOf(const PodStore& pods, std::string_view application_key) {
@@ -141,28 +159,6 @@ std::vector<PodPtr> DriversOfRun(const PodStore& pods, std::string_view run) {
 
 std::vector<PodPtr> ExecutorsOfRun(const PodStore& pods, std::string_view run) {
   return pods.Find(absl::StrCat(kExecutorsByRun, run));
-}
-
-AttemptDrivers SortDrivers(const std::vector<PodPtr>& drivers, std::string_view application_uid,
-                           const steps::Status& status) {
-  const auto is_marked_current = [&](const PodPtr& pod) {
-    // A later attempt's pod means that status was put back, and launching beside it would run the job twice.
-    return pod->owner_uid == application_uid && pod->driver->attempt >= status.attempt.id;
-  };
-  // Another operator's driver names no attempt. One that is going is the last attempt's if this one has
-  // yet to launch, or has a driver of ours.
-  const bool expects_none = std::ranges::any_of(drivers, is_marked_current) ||
-                            (!status.history.empty() && status.current().state == steps::State::kScheduledToRestart);
-  AttemptDrivers sorted;
-  for (const PodPtr& pod : drivers) {
-    if (pod->owner_uid != application_uid) continue;
-    if (is_marked_current(pod) || (!pod->driver->attempt && !(expects_none && pod->meta.deletion_time))) {
-      if (!sorted.current || !pod->meta.deletion_time) sorted.current = pod;
-    } else if (!steps::IsDoneWith(pod->driver->observed)) {
-      sorted.stray = pod;
-    }
-  }
-  return sorted;
 }
 
 bool IsSparksExecutor(const Json& container) {

@@ -28,6 +28,7 @@ struct ExecutorView {
     std::string summary;
   };
 
+  int64_t id = 0;
   std::string driver_uid;       // Empty if no pod owns it.
   std::string application_key;  // Set only where the application owns its executors.
   observers::ExecutorState state = observers::ExecutorState::kPending;
@@ -42,6 +43,8 @@ struct ExecutorView {
 // `owner_uid` is the application's, and empty once the pod is orphaned. At most one of the two parts is set.
 struct PodView : kube::Object {
   std::string run;  // NAMESPACE/APPLICATION/RUN from the labels, which a driver and its executors share.
+  absl::Time created;
+  bool was_restored = false;
   std::unique_ptr<const DriverView> driver;
   std::unique_ptr<const ExecutorView> executor;
 };
@@ -55,13 +58,9 @@ std::vector<PodPtr> DriversOf(const PodStore& pods, std::string_view application
 std::vector<PodPtr> ExecutorsOf(const PodStore& pods, std::string_view application_key);
 std::vector<PodPtr> DriversOfRun(const PodStore& pods, std::string_view run);
 std::vector<PodPtr> ExecutorsOfRun(const PodStore& pods, std::string_view run);
-
-struct AttemptDrivers {
-  PodPtr current;
-  PodPtr stray;  // An earlier attempt's that still needs stopping or releasing.
-};
-AttemptDrivers SortDrivers(const std::vector<PodPtr>& drivers, std::string_view application_uid,
-                           const steps::Status& status);
+// Those that came back from a backup and have no owner yet, by the key that ResourceStore::GetByLabel takes.
+std::vector<PodPtr> RestoredPodsOf(const PodStore& pods, std::string_view label_key);
+std::string LabelKeyOf(const PodView& pod);
 
 // In Spark's executor container, and in no other.
 bool IsSparksExecutor(const Json& container);

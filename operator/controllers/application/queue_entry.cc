@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "operator/controllers/application/demand.h"
+#include "operator/controllers/application/policy.h"
 #include "steps/application/launch/admission.h"
 
 namespace spark_operator::controllers {
@@ -12,13 +13,21 @@ std::optional<AdmissionQueue::Reading> ReadQueueEntry(const ApplicationContext& 
   if (!view || view->IsIdleSentinel()) return std::nullopt;
   const auto spec = context.dialect->DecodeSpec(view->Spec());
   const steps::Status status = context.dialect->DecodeStatus(view->Status());
-  steps::Application app = spec->policy();
-  app.deleting = view->meta.deletion_time.has_value();
+  steps::Application app = PolicyOf(context, *view, *spec);
+  app.other_tries = OtherTriesOf(context, *view, app);
+  const auto found = context.memories.find(key);
+  const AttemptMemory* memory = found == context.memories.end() ? nullptr : &found->second;
+  steps::Setbacks setbacks;
+  const bool is_remembered =
+      memory != nullptr && memory->application_uid == view->meta.uid && memory->attempt == status.attempt.id;
+  // A driver that the cache cannot show keeps its room through any setback.
+  if (is_remembered && !memory->driver_may_exist && !memory->has_unwatched_driver)
+    setbacks = {memory->is_refused, memory->generation == view->meta.generation ? memory->failure : std::nullopt};
   std::vector<PodPtr> drivers = DriversOf(context.pods, key);
   std::erase_if(drivers, [&](const PodPtr& pod) {
-    return pod->owner_uid != view->meta.uid || !steps::TakesUpRoom(pod->driver->observed);
+    return pod->owner_uid != view->meta.uid || !steps::TakesUpRoom(pod->driver->observed, setbacks);
   });
-  std::optional<steps::QueueEntry> entry = steps::QueueEntryFor(app, status, !drivers.empty());
+  std::optional<steps::QueueEntry> entry = steps::QueueEntryFor(app, status, !drivers.empty(), setbacks);
   if (!entry) return std::nullopt;
   entry->created = view->creation_timestamp;
   entry->arrival = view->arrival;
@@ -31,8 +40,6 @@ std::optional<AdmissionQueue::Reading> ReadQueueEntry(const ApplicationContext& 
     reading.entry.demand = *drivers.front()->driver->demand;
     return reading;
   }
-  const auto found = context.memories.find(key);
-  const AttemptMemory* memory = found == context.memories.end() ? nullptr : &found->second;
   const steps::MemoryRaises& raises = status.retries.raises;
   reading.demand_version = absl::StrCat(reading.attempt, "/", view->meta.generation, "/", raises.driver, "/",
                                         raises.executors, HasDefaults(*view, memory) ? "/defaults" : "");

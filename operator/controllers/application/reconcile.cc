@@ -11,13 +11,27 @@ ApplicationReconcile::ApplicationReconcile(ApplicationContext* context, std::str
 
 Task<absl::StatusOr<absl::Time>> ApplicationReconcile::Run(ApplicationContext* context, std::string key) {
   ApplicationReconcile reconcile(context, std::move(key));
+  const absl::StatusOr<absl::Time> wake_at = co_await reconcile.Rounds();
+  if (const auto memory = context->memories.find(reconcile.key_); memory != context->memories.end()) {
+    int& failures = memory->second.failed_reconciles;
+    failures = wake_at.ok() ? 0 : failures + 1;
+    reconcile.SetRefused(IsLasting(wake_at.status(), failures), memory->second);
+  }
+  co_return wake_at;
+}
+
+Task<absl::StatusOr<absl::Time>> ApplicationReconcile::Rounds() {
   for (int round = 0; round < kMaxRounds; ++round) {
-    const absl::StatusOr<std::optional<absl::Time>> wake_at = co_await reconcile.Round();
+    const absl::StatusOr<std::optional<absl::Time>> wake_at = co_await Round();
     // After a conflict the cache has the newer version, so the next round decides from that.
     if (!wake_at.ok() && !kube::IsConflict(wake_at.status())) co_return wake_at.status();
     if (wake_at.ok() && wake_at->has_value()) co_return **wake_at;
   }
-  co_return absl::AbortedError("the application or its driver keeps changing");
+  co_return KeepsChanging("the application or its driver");
+}
+
+void ApplicationReconcile::SetRefused(bool is_refused, AttemptMemory& memory) const {
+  if (std::exchange(memory.is_refused, is_refused) != is_refused) context_.InvalidateQueueEntry(key_);
 }
 
 Task<absl::StatusOr<std::optional<absl::Time>>> ApplicationReconcile::Round() {
@@ -39,7 +53,7 @@ Task<absl::StatusOr<std::optional<absl::Time>>> ApplicationReconcile::Round() {
 
   if (decision.records_executors() || decision.status != snapshot_.status) {
     const absl::StatusOr<bool> wrote = co_await Record(decision.status);
-    if (!decision.may_skip_oversized_status || !kube::IsTooLarge(wrote.status())) CO_RETURN_IF_ERROR(wrote.status());
+    if (!decision.may_skip_refused_status || !kube::IsRefusal(wrote.status())) CO_RETURN_IF_ERROR(wrote.status());
     if (decision.records_executors()) {
       for (const std::string& name : removed_executors_) Memory().removed_executors.erase(name);
     }
@@ -50,8 +64,9 @@ Task<absl::StatusOr<std::optional<absl::Time>>> ApplicationReconcile::Round() {
   if (decision.request) {
     const absl::Status result =
         co_await std::visit([this](auto& request) { return Perform(std::move(request)); }, *decision.request);
-    if (kube::HttpCode(result) == 403)
-      (co_await Record(steps::ExplainForbidden(snapshot_, std::string(result.message())))).IgnoreError();
+    // A decision that waits has a reason of its own in status, so then only the Event tells.
+    if (kube::IsRefusal(result) && !decision.wake_at)
+      (co_await Record(steps::ExplainRefusal(snapshot_, RefusalOf(result)))).IgnoreError();
     CO_RETURN_IF_ERROR(result);
   }
   if (decision.wake_at && decision.status.phase() == steps::Phase::kTerminated) context_.memories.erase(key_);

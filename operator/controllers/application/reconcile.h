@@ -22,6 +22,9 @@ class ApplicationReconcile {
 
   // Returns nothing if there is more to decide.
   Task<absl::StatusOr<std::optional<absl::Time>>> Round();
+  Task<absl::StatusOr<absl::Time>> Rounds();
+  // While its requests are refused, an application has no room in the queue but for a live pod.
+  void SetRefused(bool is_refused, AttemptMemory& memory) const;
   Task<absl::StatusOr<bool>> Record(steps::Status status);
   Json Encode(const steps::Status& status, const Json& stored) const;
 
@@ -31,9 +34,10 @@ class ApplicationReconcile {
   void ObservePods();
   void ObserveMemory();
   void ObserveQueue();
-  // What the spec asks for in this attempt. Built at most once.
-  const absl::StatusOr<spark::DriverObjects>& Objects();
-  spark::DriverObjects TakeObjects();  // They must be valid. Objects builds them again if it is asked.
+  // What the spec asks for in this attempt.
+  absl::StatusOr<spark::DriverObjects>& Objects();
+  std::string DriverNameInSpec();  // Empty if the spec is invalid.
+  PodPtr PodNamed(const std::string& name) const;
   AttemptMemory& Memory();
   bool HasQueue() const;
 
@@ -57,10 +61,15 @@ class ApplicationReconcile {
   Task<absl::Status> Perform(steps::request::WithdrawBudget request);
   Task<absl::Status> Perform(steps::request::DeleteBudget request);
   Task<absl::Status> Perform(steps::request::ResizeExecutors request);
+  Task<absl::Status> Perform(steps::request::ResumeRestored request);
+  Task<absl::Status> Perform(steps::request::TakeBackPod request);
+  Task<absl::Status> Perform(steps::request::TakeBackCompanions request);
+  Task<absl::Status> Perform(steps::request::ReadNode request);
+  Task<absl::Status> Perform(steps::request::CompletePod request);
   // These two put a request's result into the snapshot or into memory.
   absl::Status NotePodChange(const PodPtr& pod, const absl::StatusOr<PodPtr>& result);
   absl::Status NoteBudgetChange(const absl::Status& result);
-  // The driver's own list if there is one. Otherwise those that memory or the spec know of.
+  // Those that memory knows of, and those that the driver lists or else the spec asks for.
   std::vector<Companion> Companions();
 
   ApplicationContext& context_;
@@ -72,6 +81,7 @@ class ApplicationReconcile {
   std::string foreign_attempt_;
   std::optional<absl::StatusOr<spark::DriverObjects>> objects_;
   PodPtr driver_;
+  FoundDriver unwatched_;                       // A driver that is not in the cache, as it was last read.
   std::vector<std::string> removed_executors_;  // Those that the snapshot has from memory.
   steps::Snapshot snapshot_;
 };

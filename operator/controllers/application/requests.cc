@@ -1,6 +1,8 @@
 // Performs the requests of an application's steps. steps/application/requests.h says what each is for.
 
+#include "operator/base/names.h"
 #include "operator/controllers/application/executor_requests.h"
+#include "operator/controllers/application/node.h"
 #include "operator/controllers/application/pod_events.h"
 #include "operator/controllers/application/reconcile.h"
 #include "operator/pods/annotations.h"
@@ -51,24 +53,30 @@ Task<absl::Status> ApplicationReconcile::Perform(request::ReadSparkDefaults requ
 
 Task<absl::Status> ApplicationReconcile::Perform(request::Launch) {
   snapshot_.driver_is_absent = snapshot_.companions_deleted = false;
-  co_await context_.launcher.Launch(application_->meta, TakeObjects(), &Memory());
+  spark::DriverObjects objects = std::move(Objects()).value();
+  objects_.reset();  // A retry builds them again, which is cheaper than a copy for every launch.
+  co_await context_.launcher.Launch(application_->meta, std::move(objects), &Memory());
   co_return absl::OkStatus();
 }
 
 Task<absl::Status> ApplicationReconcile::Perform(request::FindDriver) {
-  std::string name = Memory().driver_name;
-  if (name.empty() && Objects().ok()) name = Text(At(Objects()->pod, "metadata", "name"));
-  bool found = false;
+  const std::string name = Memory().driver_name.empty() ? DriverNameInSpec() : Memory().driver_name;
+  steps::Status status = snapshot_.status;
+  if (status.driver_uid.empty()) status.driver_uid = Memory().driver_uid;
+  FoundDriver found;
   if (!name.empty()) {
-    CO_ASSIGN_OR_RETURN(found, co_await context_.launcher.FindDriver(application_->meta, name, &Memory()));
+    CO_ASSIGN_OR_RETURN(found, co_await context_.launcher.FindDriver(application_->meta, name, std::move(status)));
   }
-  snapshot_.driver_is_absent = !found;
-  if (!found) Memory().driver_may_exist = false;
+  unwatched_ = found.unwatched ? found : FoundDriver();
+  snapshot_.driver_is_absent = !found.pod;
+  if (!found.pod) Memory().driver_may_exist = false;
+  context_.InvalidateQueueEntry(key_);
   co_return absl::OkStatus();
 }
 
 Task<absl::Status> ApplicationReconcile::Perform(request::ConfirmDriver) {
-  CO_RETURN_IF_ERROR((co_await context_.pods.Read(ns_, driver_->meta.name)).status());
+  // One that the watch cannot see has just been read.
+  if (driver_ != unwatched_.pod) CO_RETURN_IF_ERROR((co_await context_.pods.Read(ns_, driver_->meta.name)).status());
   snapshot_.driver_is_confirmed = true;
   co_return absl::OkStatus();
 }
@@ -98,13 +106,13 @@ Task<absl::Status> ApplicationReconcile::Perform(request::HoldDriver) {
 }
 
 Task<absl::Status> ApplicationReconcile::Perform(request::ReleasePod request) {
-  const PodPtr pod = context_.pods.Get(kube::Key(ns_, request.name));
+  const PodPtr pod = PodNamed(request.name);
   if (!pod) co_return absl::OkStatus();
   co_return NotePodChange(pod, co_await context_.pods.SetFinalizer(pod, apis::kOutcomeFinalizer, false));
 }
 
 Task<absl::Status> ApplicationReconcile::Perform(request::DeletePod request) {
-  const PodPtr pod = context_.pods.Get(kube::Key(ns_, request.name));
+  const PodPtr pod = PodNamed(request.name);
   if (!pod) co_return absl::OkStatus();
   co_return NotePodChange(pod, co_await context_.pods.Delete(pod, request.force));
 }
@@ -112,7 +120,45 @@ Task<absl::Status> ApplicationReconcile::Perform(request::DeletePod request) {
 Task<absl::Status> ApplicationReconcile::Perform(request::StopContainers) {
   Json patch;
   patch["spec"]["activeDeadlineSeconds"] = 1;
-  co_return NotePodChange(driver_, co_await context_.pods.Patch(driver_, std::move(patch)));
+  const absl::StatusOr<PodPtr> patched = co_await context_.pods.Patch(driver_, std::move(patch));
+  CO_RETURN_IF_ERROR(NotePodChange(driver_, patched));
+  if (*patched && (*patched)->driver && !(*patched)->driver->observed.told_to_stop)
+    co_return kube::Undone(kube::kPods, driver_->meta.name, "activeDeadlineSeconds");
+  co_return absl::OkStatus();
+}
+
+// The kubelet never changes a final phase, and stops the containers of a pod that has one.
+Task<absl::Status> ApplicationReconcile::Perform(request::CompletePod) {
+  Json patch;
+  patch["status"]["phase"] = "Succeeded";
+  co_return NotePodChange(driver_, co_await context_.pods.Patch(driver_, std::move(patch), "/status"));
+}
+
+Task<absl::Status> ApplicationReconcile::Perform(request::ReadNode request) {
+  CO_ASSIGN_OR_RETURN(const observers::Node node, co_await ReadNode(context_.client, request.name));
+  Memory().node = {request.name, node, context_.Now()};
+  co_return absl::OkStatus();
+}
+
+Task<absl::Status> ApplicationReconcile::Perform(request::ResumeRestored) {
+  Json patch;
+  patch["metadata"]["annotations"][pods::kResumedAnnotation] = application_->meta.uid;
+  co_return (co_await context_.applications.Patch(application_, std::move(patch))).status();
+}
+
+Task<absl::Status> ApplicationReconcile::Perform(request::TakeBackPod request) {
+  const PodPtr pod = PodNamed(request.name);
+  if (!pod) co_return absl::OkStatus();
+  co_return co_await context_.launcher.TakeBack(application_->meta, pod, request.attempt);
+}
+
+Task<absl::Status> ApplicationReconcile::Perform(request::TakeBackCompanions) {
+  const Owner owner = {context_.applications.resource(), application_->meta};
+  const std::string selector =
+      absl::StrCat(context_.dialect->names().application_label, "=", AsLabelValue(owner.meta.name));
+  CO_RETURN_IF_ERROR(co_await TakeBackCompanions(context_.client, owner, selector));
+  Memory().companions_taken_back = true;
+  co_return absl::OkStatus();
 }
 
 Task<absl::Status> ApplicationReconcile::Perform(request::CreateBudget) {
@@ -128,11 +174,19 @@ Task<absl::Status> ApplicationReconcile::Perform(request::DeleteBudget request) 
 }
 
 Task<absl::Status> ApplicationReconcile::Perform(request::ResizeExecutors request) {
-  return ResizeExecutors(context_.client, &context_.pods, ns_, std::move(request), &Memory());
+  const auto warn = [this](const absl::Status& error) {
+    const std::string message = absl::StrCat("An executor's memory limit cannot be raised: ", error.message());
+    context_.options.common.events->Record(
+        context_.applications.resource(), application_->meta,
+        steps::RateLimited(steps::WarningEvent("ResizeRefused", steps::Shortened(message))));
+  };
+  return ResizeExecutors(context_.client, &context_.pods, ns_, std::move(request), &Memory(), warn);
 }
 
 absl::Status ApplicationReconcile::NotePodChange(const PodPtr& pod, const absl::StatusOr<PodPtr>& result) {
   if (result.ok() && !*result && pod == driver_) snapshot_.driver_is_absent = true;
+  // After a conflict it is found again.
+  if (pod == unwatched_.pod) unwatched_.pod = result.ok() && *result && (*result)->driver ? *result : nullptr;
   return result.status();
 }
 
@@ -144,13 +198,18 @@ absl::Status ApplicationReconcile::NoteBudgetChange(const absl::Status& result) 
 }
 
 std::vector<Companion> ApplicationReconcile::Companions() {
-  if (driver_ && !driver_->driver->companions.empty()) return ParseCompanions(driver_->driver->companions);
-  std::vector<Companion> companions = Memory().unlisted;
-  if (!Objects().ok()) return companions;
-  for (const Json& object : Objects()->companions) {
-    const Companion wanted = CompanionFor(object);
-    const auto same = [&](const Companion& c) { return c.resource == wanted.resource && c.name == wanted.name; };
-    if (std::ranges::none_of(companions, same)) companions.push_back(wanted);
+  std::vector<Companion> named;
+  if (driver_ && !driver_->driver->companions.empty()) {
+    named = ParseCompanions(driver_->driver->companions);
+  } else if (Objects().ok()) {
+    for (const Json& object : Objects()->companions) named.push_back(CompanionFor(object));
+  }
+  std::vector<Companion> companions = Memory().companions;
+  for (Companion& each : named) {
+    const auto same = [&](const Companion& known) {
+      return known.resource == each.resource && known.name == each.name;
+    };
+    if (std::ranges::none_of(companions, same)) companions.push_back(std::move(each));
   }
   return companions;
 }

@@ -2,7 +2,10 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "operator/base/names.h"
+#include "operator/controllers/application/attempt_drivers.h"
 #include "operator/controllers/application/executors.h"
+#include "operator/controllers/application/policy.h"
 #include "operator/controllers/application/reconcile.h"
 
 namespace spark_operator::controllers {
@@ -25,17 +28,17 @@ bool ApplicationReconcile::LoadApplication() {
   const bool same_attempt =
       application_ && application_->meta.uid == meta.uid && snapshot_.status.attempt.id == status.attempt.id;
   const bool same_size = snapshot_.status.retries.raises == status.retries.raises;
-  if (!same_attempt) snapshot_ = {};
+  if (!same_attempt) {
+    snapshot_ = {};
+    unwatched_ = {};
+  }
   if (!same_attempt || !same_size || application_->meta.generation != meta.generation) {
     spec_ = context_.dialect->DecodeSpec(latest->Spec());
     objects_.reset();
   }
   application_ = latest;
   snapshot_.status = status;
-  snapshot_.app = spec_->policy();
-  snapshot_.app.has_finalizer = meta.HasFinalizer(context_.dialect->names().finalizer);
-  snapshot_.app.deleting = meta.deletion_time.has_value();
-  snapshot_.app.orphaning = meta.HasFinalizer("orphan");
+  snapshot_.app = PolicyOf(context_, *latest, *spec_);
   // The annotation names the adopted attempt, so it no longer applies if the other operator has launched another since.
   foreign_attempt_ = context_.dialect->ForeignAttemptOf(stored_status_.json);
   if (std::string_view note = latest->adopted; absl::ConsumeSuffix(&note, "/" + foreign_attempt_))
@@ -50,7 +53,11 @@ bool ApplicationReconcile::LoadApplication() {
 
 void ApplicationReconcile::ObservePods() {
   AttemptMemory& memory = Memory();
-  const AttemptDrivers drivers = SortDrivers(DriversOf(context_.pods, key_), application_->meta.uid, snapshot_.status);
+  std::vector<PodPtr> pods = DriversOf(context_.pods, key_);
+  if (unwatched_.pod && context_.pods.Get(unwatched_.pod->meta.key())) unwatched_ = {};
+  if (unwatched_.pod) pods.push_back(unwatched_.pod);
+  const DriverClues clues = {memory.driver_uid, [this] { return DriverNameInSpec(); }, application_->was_restored};
+  const AttemptDrivers drivers = SortDrivers(pods, application_->meta.uid, snapshot_.status, clues);
   driver_ = drivers.current;
   snapshot_.driver = snapshot_.stray = std::nullopt;
   if (drivers.stray) snapshot_.stray = drivers.stray->driver->observed;
@@ -58,7 +65,17 @@ void ApplicationReconcile::ObservePods() {
     snapshot_.driver = driver_->driver->observed;
     memory.driver_name = driver_->meta.name;
     memory.driver_may_exist = snapshot_.driver_is_absent = false;
-    memory.unlisted.clear();
+    if (driver_->driver->attempt) memory.driver_uid = driver_->meta.uid;
+    if (driver_ == unwatched_.pod) snapshot_.driver->unwatched = unwatched_.unwatched;
+  }
+  if (driver_ || snapshot_.driver_is_absent)
+    memory.has_unwatched_driver = driver_ && driver_ == unwatched_.pod && !snapshot_.driver->pod.stopped();
+  const std::vector<PodPtr> restored =
+      RestoredPodsOf(context_.pods, kube::Key(ns_, AsLabelValue(application_->meta.name)));
+  snapshot_.restored_pod.reset();
+  if (!restored.empty()) {
+    const PodView& pod = *restored.front();
+    snapshot_.restored_pod = {pod.meta.name, pod.driver ? std::optional(pod.driver->observed.attempt) : std::nullopt};
   }
   removed_executors_ = ObserveExecutors(context_.pods, key_, driver_.get(), memory, snapshot_);
   snapshot_.budget = context_.budgets.Of(application_->meta, memory);
@@ -69,7 +86,10 @@ void ApplicationReconcile::ObserveMemory() {
   const AttemptMemory& memory = Memory();
   snapshot_.now = context_.Now();
   snapshot_.settings = context_.options.settings;
+  snapshot_.app.other_tries = OtherTriesOf(context_, *application_, snapshot_.app);
   snapshot_.events = memory.events;
+  snapshot_.node = memory.node;
+  snapshot_.companions_taken_back = memory.companions_taken_back;
   snapshot_.budget_failure = memory.budget_failure;
   snapshot_.inherited_at = memory.inherited_at;
   snapshot_.driver_may_exist = memory.driver_may_exist;
@@ -86,19 +106,24 @@ void ApplicationReconcile::ObserveMemory() {
 void ApplicationReconcile::ObserveQueue() {
   const bool awaits_launch = snapshot_.status.phase() == steps::Phase::kInitializing && !driver_;
   const bool needs_admission = awaits_launch && !snapshot_.app.deleting && HasQueue();
+  // Each retry after a refusal asks for admission again.
+  if (needs_admission) SetRefused(false, Memory());
   snapshot_.queue = needs_admission ? context_.options.queue->PlaceOf(context_.queue_source, key_) : std::nullopt;
   snapshot_.queue_is_incomplete = needs_admission && !snapshot_.queue;
   snapshot_.was_queued = Memory().was_queued = Memory().was_queued || needs_admission;
 }
 
-const absl::StatusOr<spark::DriverObjects>& ApplicationReconcile::Objects() {
+absl::StatusOr<spark::DriverObjects>& ApplicationReconcile::Objects() {
   if (!objects_) objects_ = context_.BuildAttempt(*application_, *spec_, snapshot_.status, &Memory());
   return *objects_;
 }
 
-spark::DriverObjects ApplicationReconcile::TakeObjects() {
-  Objects().IgnoreError();
-  return std::exchange(objects_, std::nullopt).value().value();
+std::string ApplicationReconcile::DriverNameInSpec() {
+  return Objects().ok() ? Text(At(Objects()->pod, "metadata", "name")) : "";
+}
+
+PodPtr ApplicationReconcile::PodNamed(const std::string& name) const {
+  return unwatched_.pod && unwatched_.pod->meta.name == name ? unwatched_.pod : context_.pods.Get(kube::Key(ns_, name));
 }
 
 AttemptMemory& ApplicationReconcile::Memory() {

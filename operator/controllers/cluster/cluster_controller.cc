@@ -26,7 +26,8 @@ ClusterController::ClusterController(const Executor& executor, kube::Client* cli
              .parallelism = kMinorParallelism,
              .reconcile = std::bind_front(&ClusterController::Reconcile, this),
              .forget = [this](const std::string& key) { context_.memories.erase(key); },
-             .clock = options.clock}),
+             .clock = options.clock,
+             .events = options.events}),
       members_(executor, client, MemberSources(context_), [this] {
         for (const std::string& key : std::exchange(awaiting_lists_, {})) loop_.Add(key, kube::Lane::kUrgent);
       }) {

@@ -34,6 +34,9 @@ class ClusterReconcile {
         memory_(context->memories[cluster_->meta.key()]),
         index_key_(kube::Key(cluster_->meta.ns, AsLabelValue(cluster_->meta.name))) {
     if (memory_.uid != cluster_->meta.uid) memory_ = {.uid = cluster_->meta.uid};
+    if (std::exchange(memory_.generation, cluster_->meta.generation) != cluster_->meta.generation) {
+      for (auto& [id, member] : memory_.members) member.refusal.Forget();
+    }
     snapshot_.status = apis::DecodeRecord(cluster_->Status());
     snapshot_.deleting = cluster_->meta.deletion_time.has_value();
     snapshot_.has_finalizer = cluster_->meta.HasFinalizer(apis::ClusterNames().finalizer);
@@ -50,7 +53,7 @@ class ClusterReconcile {
       CO_RETURN_IF_ERROR(outcome.status());
       if (outcome->has_value()) co_return **outcome;
     }
-    co_return absl::AbortedError("the cluster's objects keep changing");
+    co_return KeepsChanging("the cluster's objects");
   }
 
  private:
@@ -96,7 +99,7 @@ class ClusterReconcile {
 
   void Observe() {
     snapshot_.now = context_.options.clock.Now();
-    snapshot_.may_repair = memory_.repairs.HasToken(snapshot_.now);
+    snapshot_.may_repair = memory_.repairs.HasToken(SteadyNow());
     snapshot_.members.clear();
     for (Member& member : members_) {
       member.live = member.store->Get(kube::Key(cluster_->meta.ns, member.name));
@@ -104,7 +107,7 @@ class ClusterReconcile {
         member.live = nullptr;
       ClusterMemory::Member& memory = memory_.members[member.id()];
       snapshot_.members.push_back(
-          {member.id(), StateOf(member, memory), member.tried, memory.refusal, memory.warnings});
+          {member.id(), StateOf(member, memory), member.tried, memory.refusal.last(), memory.warnings});
       if (member.desired && member.live && !member.live->annotations.contains(pods::kDigestAnnotation)) adopts_ = true;
     }
     const std::vector<OwnedPtr> sets = Owned(context_.MembersOfKind(kube::kStatefulSets.kind));
@@ -136,7 +139,8 @@ class ClusterReconcile {
 
   Task<Outcome> Perform(steps::cluster::CreateMember request) {
     Member& member = members_[request.index];
-    ClusterMemory::Member& memory = memory_.members[member.id()] = {};
+    ClusterMemory::Member& memory = memory_.members[member.id()];
+    memory = {.refusal = memory.refusal};
     const Owner owner = {context_.clusters.resource(), cluster_->meta};
     const EnsureOptions options = {.warnings = &memory.warnings};
     const auto ensured = co_await EnsureOwned(member.store, owner, member.desired->object(), options);
@@ -147,7 +151,7 @@ class ClusterReconcile {
   Task<Outcome> Perform(steps::cluster::UpdateMember request) {
     Member& member = members_[request.index];
     ClusterMemory::Member& memory = memory_.members[member.id()];
-    if (request.is_repair) memory_.repairs.Reserve(snapshot_.now);
+    if (request.is_repair) memory_.repairs.Reserve(SteadyNow());
     memory.digest = member.desired->digest();
     memory.warnings.clear();
     const absl::StatusOr<OwnedPtr> patched =
@@ -183,10 +187,8 @@ class ClusterReconcile {
   // Keeps a request's result for the next snapshot. Only a conflict on a change ends the reconcile.
   Outcome Note(Member& member, Tried tried, const absl::Status& result) {
     member.tried = tried;
-    std::optional<steps::Refusal>& refusal = memory_.members[member.id()].refusal;
-    refusal.reset();
     if (tried == Tried::kChange && kube::IsConflict(result)) return result;
-    if (!result.ok()) refusal = RefusalOf(result);
+    memory_.members[member.id()].refusal.Note(result, context_.options.clock.Now());
     return std::nullopt;
   }
 

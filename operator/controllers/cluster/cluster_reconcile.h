@@ -9,20 +9,21 @@
 #include "absl/container/node_hash_map.h"
 #include "operator/controllers/framework/options.h"
 #include "operator/controllers/framework/owned_view.h"
+#include "operator/controllers/framework/refusal.h"
 #include "operator/controllers/framework/status_recorder.h"
-#include "steps/refusal.h"
 
 namespace spark_operator::controllers {
 
 // What this process has learnt about one cluster. Losing it costs requests, never correctness.
 struct ClusterMemory {
   struct Member {
-    std::string digest;                     // Of the last update that was sent.
-    std::string fingerprint;                // When it last matched the spec.
-    std::vector<std::string> warnings;      // The API server's, at the last write.
-    std::optional<steps::Refusal> refusal;  // Of the last request.
+    std::string digest;                 // Of the last update that was sent.
+    std::string fingerprint;            // When it last matched the spec.
+    std::vector<std::string> warnings;  // The API server's, at the last write.
+    RefusalMemory refusal;
   };
   std::string uid;
+  int64_t generation = 0;                 // That the refusals are about.
   std::map<std::string, Member> members;  // By kind and name.
   kube::TokenBucket repairs{0.5, 30};
 };

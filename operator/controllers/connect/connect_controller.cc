@@ -2,9 +2,8 @@
 
 namespace spark_operator::controllers {
 
-ConnectController::ConnectController(const Executor& executor, kube::Client* client, EventRecorder* events,
-                                     const ControllerOptions& options)
-    : context_(client, events, options),
+ConnectController::ConnectController(const Executor& executor, kube::Client* client, const ControllerOptions& options)
+    : context_(client, options),
       loop_(executor, client,
             {.resources = &context_.connects,
              .other_sources = {{context_.pods.source()}, {context_.services.source()}},
@@ -12,7 +11,8 @@ ConnectController::ConnectController(const Executor& executor, kube::Client* cli
              .parallelism = kMinorParallelism,
              .reconcile = std::bind_front(ReconcileConnect, &context_),
              .forget = [this](const std::string& key) { context_.memories.erase(key); },
-             .clock = options.clock}) {
+             .clock = options.clock,
+             .events = options.events}) {
   context_.connects.SetListener([this](const ResourceView* before, const ResourceView* after) {
     loop_.Add((after != nullptr ? after : before)->meta.key(), kube::Lane::kUrgent);
   });

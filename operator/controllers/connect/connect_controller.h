@@ -10,8 +10,7 @@ namespace spark_operator::controllers {
 
 class ConnectController : public Controller {
  public:
-  ConnectController(const Executor& executor, kube::Client* client, EventRecorder* events,
-                    const ControllerOptions& options);
+  ConnectController(const Executor& executor, kube::Client* client, const ControllerOptions& options);
 
   ControlLoop& loop() override { return loop_; }
 

@@ -23,6 +23,12 @@ class ConnectReconcile {
         owner_{context->connects.resource(), connect_->meta},
         memory_(context->memories[connect_->meta.key()]) {
     if (memory_.uid != owner_.meta.uid) memory_ = {.uid = owner_.meta.uid};
+    if (std::exchange(memory_.generation, owner_.meta.generation) != owner_.meta.generation) {
+      memory_.service.Forget();
+      memory_.server.Forget();
+    }
+    snapshot_.service_refusal = memory_.service.Standing(context_.clock.Now());
+    snapshot_.server_refusal = memory_.server.Standing(context_.clock.Now());
     auto wanted = kubeflow::BuildConnect(connect_->Identity(), kubeflow::DecodeConnectSpec(connect_->Spec()));
     if (!wanted.ok()) {
       snapshot_.spec_error = wanted.status().message();
@@ -43,7 +49,7 @@ class ConnectReconcile {
       CO_RETURN_IF_ERROR(outcome.status());
       if (outcome->has_value()) co_return **outcome;
     }
-    co_return absl::AbortedError("the server's objects keep changing");
+    co_return KeepsChanging("the server's objects");
   }
 
  private:
@@ -76,19 +82,19 @@ class ConnectReconcile {
 
   Task<Outcome> Perform(steps::connect::CreateService) {
     const auto ensured = co_await EnsureOwned(&context_.services, owner_, service_->object(), {});
-    co_return Note(ensured.status(), snapshot_.service_refusal);
+    co_return NoteServiceChange(ensured.status());
   }
 
   Task<Outcome> Perform(steps::connect::UpdateService) {
     const OwnedPtr live = ServiceNamed(snapshot_.wanted_service);
     snapshot_.service_was_updated = true;
     const auto patched = co_await context_.services.Patch(live, service_->PatchFor(*live));
-    co_return Note(patched.status(), snapshot_.service_refusal);
+    co_return NoteServiceChange(patched.status());
   }
 
   Task<Outcome> Perform(steps::connect::DeleteService request) {
     const auto deleted = co_await context_.services.Delete(ServiceNamed(request.name));
-    co_return Note(deleted.status(), snapshot_.service_refusal);
+    co_return NoteServiceChange(deleted.status());
   }
 
   Task<Outcome> Perform(steps::connect::CreateServer) {
@@ -131,14 +137,18 @@ class ConnectReconcile {
   }
 
   // These keep a request's result for the next snapshot. Only a conflict ends the reconcile.
-  static Outcome Note(const absl::Status& result, std::optional<steps::Refusal>& refusal) {
+  Outcome Note(const absl::Status& result, RefusalMemory& memory, std::optional<steps::Refusal>& refusal) const {
     if (kube::IsConflict(result)) return result;
-    if (!result.ok()) refusal = RefusalOf(result);
+    memory.Note(result, context_.clock.Now());
+    refusal = memory.last();
     return std::nullopt;
+  }
+  Outcome NoteServiceChange(const absl::Status& result) {
+    return Note(result, memory_.service, snapshot_.service_refusal);
   }
   Outcome NoteServerChange(const absl::Status& result) {
     snapshot_.server_was_changed = true;
-    return Note(result, snapshot_.server_refusal);
+    return Note(result, memory_.server, snapshot_.server_refusal);
   }
 
   ConnectContext& context_;
@@ -153,9 +163,9 @@ class ConnectReconcile {
 
 }  // namespace
 
-ConnectContext::ConnectContext(kube::Client* client, EventRecorder* events, const ControllerOptions& options)
+ConnectContext::ConnectContext(kube::Client* client, const ControllerOptions& options)
     : client(client),
-      events(events),
+      events(options.events),
       clock(options.clock),
       connects(client, kube::ResourceOf(kubeflow::ConnectNames()),
                {.summarize = kubeflow::SummarizeConnect,

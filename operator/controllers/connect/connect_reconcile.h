@@ -8,6 +8,7 @@
 #include "operator/controllers/framework/event_recorder.h"
 #include "operator/controllers/framework/options.h"
 #include "operator/controllers/framework/owned_view.h"
+#include "operator/controllers/framework/refusal.h"
 
 namespace spark_operator::controllers {
 
@@ -15,11 +16,14 @@ namespace spark_operator::controllers {
 struct ConnectMemory {
   std::string uid;
   int failures = 0;
+  int64_t generation = 0;  // That the refusals are about.
+  RefusalMemory service;
+  RefusalMemory server;
 };
 
 // What all reconciles of SparkConnects share.
 struct ConnectContext {
-  ConnectContext(kube::Client* client, EventRecorder* events, const ControllerOptions& options);
+  ConnectContext(kube::Client* client, const ControllerOptions& options);
 
   kube::Client* const client;
   EventRecorder* const events;

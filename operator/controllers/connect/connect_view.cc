@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "operator/apis/kubeflow/names.h"
+#include "operator/apis/restore.h"
 #include "operator/pods/annotations.h"
 #include "operator/pods/pod_reader.h"
 
@@ -22,6 +23,8 @@ ConnectPodPtr DecodeConnectPod(const Json& object, const ConnectPodView* /*previ
   const Json& owner = kube::OwnerOfKind(metadata, names.api_version, names.kind);
   view->connect_key = kube::Key(view->meta.ns, Text(At(owner, "name")));
   view->owner_uid = Text(At(owner, "uid"));
+  view->may_be_adopted =
+      apis::IsRestoredWithoutOwner(metadata) && At(metadata, "labels").contains(apis::kubeflow::kConnectLabel);
   // Without the annotation, as on another operator's server, it is not certain which container is Spark's.
   const bool ends_with_container = Text(At(object, "spec", "restartPolicy")) == "Never" &&
                                    At(metadata, "annotations").contains(pods::kContainerAnnotation);

@@ -1,16 +1,15 @@
-// The controllers' only source of the time, so that a test can set it.
+// The time of day that the controllers decide by.
 #pragma once
 
 #include <functional>
 
-#include "absl/time/clock.h"
-#include "absl/time/time.h"
+#include "operator/async/host.h"
 
 namespace spark_operator::controllers {
 
 class Clock {
  public:
-  // The system's wall clock, unless another is given.
+  // The runtime passes the API server's time. The default is the machine's.
   Clock() = default;
   explicit Clock(std::function<absl::Time()> now) : now_(std::move(now)) {}
 
@@ -18,7 +17,7 @@ class Clock {
   absl::Time Now() const { return absl::FromUnixMicros(absl::ToUnixMicros(now_())); }
 
  private:
-  std::function<absl::Time()> now_ = absl::Now;
+  std::function<absl::Time()> now_ = WallNow;
 };
 
 }  // namespace spark_operator::controllers

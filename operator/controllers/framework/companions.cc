@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "operator/apis/restore.h"
 #include "operator/base/names.h"
 #include "operator/pods/annotations.h"
 
@@ -30,11 +31,17 @@ std::string BuiltFor(const Json& object) {
                       Text(At(annotations, pods::kGenerationAnnotation)));
 }
 
+bool IsRestoredCompanion(const Json& object) {
+  const Json& metadata = At(object, "metadata");
+  return apis::IsRestoredWithoutOwner(metadata) && At(metadata, "annotations").contains(pods::kAttemptAnnotation);
+}
+
 std::shared_ptr<const CompanionView> DecodeCompanion(const std::string& owner_uid, const Json& object,
                                                      const CompanionView* /*previous*/) {
   auto view = std::make_shared<CompanionView>();
   view->meta = kube::ReadMeta(object);
   if (kube::IsOwnedBy(object, owner_uid)) view->owner_uid = owner_uid;
+  view->may_be_adopted = IsRestoredCompanion(object);
   view->built_for = BuiltFor(object);
   view->cluster_ip = Text(At(object, "spec", "clusterIP"));
   return view;
@@ -71,7 +78,7 @@ std::vector<Companion> ParseCompanions(std::string_view text) {
     const std::vector<std::string> parts = absl::StrSplit(entry, '/');
     const auto* resource = std::ranges::find(kCompanionKinds, parts[0], KindInAnnotation);
     if (parts.size() == 3 && resource != std::end(kCompanionKinds) && IsDnsSubdomain(parts[1])) {
-      companions.push_back({*resource, parts[1], parts[2]});
+      companions.push_back({*resource, parts[1]});
     }
   }
   return companions;
@@ -85,8 +92,7 @@ void AnnotateAttempt(const kube::ObjectMeta& owner, int64_t attempt, Json& objec
 
 Task<absl::StatusOr<Companion>> EnsureCompanion(kube::Client* client, Owner owner, Json object,
                                                 std::vector<std::string>* warnings) {
-  static const JsonFields unread = {
-      {"data"}, {"metadata", {{"labels"}, {"managedFields"}}}, {"spec", {{"ports"}, {"selector"}}}};
+  static const JsonFields unread = {{"data"}, {"metadata", {{"managedFields"}}}, {"spec", {{"ports"}, {"selector"}}}};
   Companion companion = CompanionFor(object);
   // Nothing watches companions, so this store lives for these requests only.
   kube::Store<CompanionView> store(client, *companion.resource, std::bind_front(DecodeCompanion, owner.meta.uid), {},
@@ -102,6 +108,30 @@ Task<absl::StatusOr<Companion>> EnsureCompanion(kube::Client* client, Owner owne
   companion.uid = ensured->object->meta.uid;
   companion.cluster_ip = ensured->object->cluster_ip;
   co_return companion;
+}
+
+Task<absl::Status> TakeBackCompanions(kube::Client* client, Owner owner, std::string label_selector) {
+  std::vector<const kube::Resource*> kinds(std::begin(kCompanionKinds), std::end(kCompanionKinds));
+  kinds.push_back(&kube::kBudgets);
+  for (const kube::Resource* kind : kinds) {
+    std::vector<kube::ObjectMeta> restored;
+    const std::function<void(const Json&)> keep = [&](const Json& item) {
+      if (IsRestoredCompanion(item)) restored.push_back(kube::ReadMeta(item));
+    };
+    const kube::Collection all = {*kind, owner.meta.ns, absl::StrCat(label_selector, ",", apis::kRestoreLabel)};
+    const absl::Status listed = co_await client->ListAll(all, keep);
+    // Without the right to list them, they stay as they are, and a launch takes back those that are in its way.
+    if (kube::HttpCode(listed) == 403 || kube::IsNotServed(listed)) continue;
+    CO_RETURN_IF_ERROR(listed);
+    if (!restored.empty()) CO_RETURN_IF_ERROR(co_await ConfirmOwner(client, owner));
+    for (const kube::ObjectMeta& meta : restored) {
+      const absl::Status patched = (co_await client->Patch(kind->Path(meta.ns, meta.name), meta.version,
+                                                           kube::OwnerPatch(owner.resource, owner.meta)))
+                                       .status();
+      if (!kube::IsMissing(patched)) CO_RETURN_IF_ERROR(patched);
+    }
+  }
+  co_return absl::OkStatus();
 }
 
 Task<absl::Status> DeleteCompanion(kube::Client* client, kube::ObjectMeta owner, Companion companion) {

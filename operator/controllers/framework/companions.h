@@ -19,7 +19,8 @@ struct Companion {
 
 Companion CompanionFor(const Json& object);
 
-// The annotation: KIND/NAME/UID, joined by commas. Entries of any other form are skipped.
+// The annotation: KIND/NAME/UID, joined by commas. Entries of any other form are skipped. Whoever may edit the pod may
+// edit this too, so parsing drops the uids: each object's owner must be checked.
 std::string FormatCompanions(const std::vector<Companion>& companions);
 std::vector<Companion> ParseCompanions(std::string_view text);
 
@@ -30,7 +31,10 @@ void AnnotateAttempt(const kube::ObjectMeta& owner, int64_t attempt, Json& objec
 Task<absl::StatusOr<Companion>> EnsureCompanion(kube::Client* client, Owner owner, Json object,
                                                 std::vector<std::string>* warnings);
 
-// Succeeds if it is already gone, or turns out not to be the owner's.
+// Gives their owner back to the companions and budgets that came from a backup, and that the selector matches.
+Task<absl::Status> TakeBackCompanions(kube::Client* client, Owner owner, std::string label_selector);
+
+// Succeeds if it is already gone, or turns out not to be the owner's. That is checked unless `companion` has a uid.
 Task<absl::Status> DeleteCompanion(kube::Client* client, kube::ObjectMeta owner, Companion companion);
 
 }  // namespace spark_operator::controllers

@@ -1,6 +1,7 @@
 #include "operator/controllers/framework/control_loop.h"
 
 #include "operator/base/status.h"
+#include "operator/controllers/framework/refusal.h"
 #include "operator/kube/api_error.h"
 #include "operator/telemetry/log.h"
 #include "sentinel/health.h"
@@ -11,6 +12,10 @@ namespace {
 // Shorter than the handover of AdoptStep: if we release what another instance has taken over, it puts the finalizers
 // back.
 constexpr absl::Duration kRemovalsKeptFor = absl::Minutes(1);
+
+constexpr absl::Duration kPauseAfterRefusal = absl::Milliseconds(500);
+// About five minutes, since an Event can be lost, and expires.
+constexpr int kFailuresBetweenEvents = 10;
 
 std::vector<kube::WatchSet::Source> AllSources(const ControlLoop::Parts& parts) {
   std::vector<kube::WatchSet::Source> sources = {{parts.resources->source()}};
@@ -26,7 +31,7 @@ ControlLoop::ControlLoop(const Executor& executor, kube::Client* client, Parts p
       watches_(executor, client, AllSources(parts_), [this] { CheckReadiness(); }),
       dispatcher_(executor, parts_.parallelism, std::bind_front(&ControlLoop::Work, this),
                   std::bind_front(&ControlLoop::ReportFailure, this)),
-      sentinels_(executor, client, parts_.resources, parts_.clock) {
+      sentinels_(executor, client, parts_.resources) {
   metrics::CountReconcileErrors(parts_.kind, 0);
 }
 
@@ -40,7 +45,7 @@ void ControlLoop::Watch(const kube::Namespaces& namespaces) {
 void ControlLoop::Add(const std::string& key, kube::Lane lane) {
   if (leading_) return dispatcher_.Add(key, lane);
   ForgetOldRemovals();
-  if (!parts_.resources->Get(key)) removals_.emplace_back(parts_.clock.Now(), key);
+  if (!parts_.resources->Get(key)) removals_.emplace_back(SteadyNow(), key);
 }
 
 void ControlLoop::CatchUp(const std::string& key) {
@@ -50,7 +55,7 @@ void ControlLoop::CatchUp(const std::string& key) {
 }
 
 void ControlLoop::ForgetOldRemovals() {
-  for (; !removals_.empty() && removals_.front().first < parts_.clock.Now() - kRemovalsKeptFor; removals_.pop_front()) {
+  for (; !removals_.empty() && removals_.front().first < SteadyNow() - kRemovalsKeptFor; removals_.pop_front()) {
     parts_.forget(removals_.front().second);
   }
 }
@@ -69,7 +74,15 @@ void ControlLoop::Stop(absl::Duration grace) {
   dispatcher_.Stop(grace);
 }
 
+// The work queue's timers are steady.
 Task<absl::StatusOr<absl::Time>> ControlLoop::Work(std::string key) {
+  CO_ASSIGN_OR_RETURN(const absl::Time again, co_await Reconcile(key));
+  failures_.erase(key);
+  const absl::Duration delay = again - parts_.clock.Now();
+  co_return SteadyNow() + delay;
+}
+
+Task<absl::StatusOr<absl::Time>> ControlLoop::Reconcile(std::string key) {
   const std::string ns = kube::SplitKey(key).first;
   if (key == kube::Key(ns, "")) co_return co_await Leave(ns);
   const ResourcePtr resource = parts_.resources->Get(key);
@@ -81,9 +94,9 @@ Task<absl::StatusOr<absl::Time>> ControlLoop::Work(std::string key) {
     co_return absl::InfiniteFuture();
   }
   sentinels_.Reconciled(key, resource.get());
-  const absl::Time began = parts_.clock.Now();
+  const absl::Time began = SteadyNow();
   const absl::StatusOr<absl::Time> again = co_await parts_.reconcile(key);
-  metrics::ObserveReconcile(parts_.kind, parts_.clock.Now() - began);
+  metrics::ObserveReconcile(parts_.kind, SteadyNow() - began);
   co_return again;
 }
 
@@ -95,12 +108,22 @@ Task<absl::StatusOr<absl::Time>> ControlLoop::Leave(std::string ns) {
   co_return absl::InfiniteFuture();
 }
 
-void ControlLoop::ReportFailure(const std::string& key, const absl::Status& error) const {
+absl::Duration ControlLoop::ReportFailure(const std::string& key, const absl::Status& error) {
   const auto [ns, name] = kube::SplitKey(key);
   const ResourcePtr resource = parts_.resources->Get(key);
   metrics::CountReconcileErrors(parts_.kind, 1);
   LogAbout({parts_.kind, ns, name, resource ? resource->summary.attempt : 0}, LogLevel::kWarning,
            "reconcile failed, will retry", {{"error", error.message()}});
+  Failures& failures = failures_[key];
+  const bool is_lasting = IsLasting(error, ++failures.count);
+  if (is_lasting && resource && parts_.events != nullptr) {
+    const steps::Cause cause = steps::Shortened(steps::RefusedRequest(RefusalOf(error)));
+    if (std::exchange(failures.told, cause.message) != cause.message || failures.count % kFailuresBetweenEvents == 0) {
+      parts_.events->Record(parts_.resources->resource(), resource->meta,
+                            steps::RateLimited(steps::WarningEvent(cause.reason.name(), cause.message)));
+    }
+  }
+  return is_lasting ? kPauseAfterRefusal : absl::ZeroDuration();
 }
 
 absl::Status ControlLoop::Readiness() const {
@@ -118,15 +141,14 @@ absl::Status ControlLoop::Readiness() const {
 }
 
 void ControlLoop::CheckReadiness() {
-  if (ready_ || !Readiness().ok()) return;
-  ready_ = true;
-  if (on_ready_) on_ready_();
+  ready_ = Readiness().ok();
+  if (on_list_) on_list_();
 }
 
 absl::Status ControlLoop::Liveness() const {
   RETURN_IF_ERROR(Within(parts_.kind, sentinels_.health().Health()));
   RETURN_IF_ERROR(watches_.Liveness());
-  return sentinel::Liveness(dispatcher_.BusySince(), parts_.clock.Now());
+  return sentinel::Liveness(dispatcher_.BusySince(), SteadyNow());
 }
 
 metrics::ControllerReadings ControlLoop::Readings() const {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "operator/controllers/framework/event_recorder.h"
 #include "operator/controllers/framework/resource_view.h"
 #include "operator/controllers/framework/sentinel_keeper.h"
 #include "operator/kube/watch_set.h"
@@ -23,12 +24,14 @@ class ControlLoop {
     std::vector<kube::WatchSet::Source> other_sources;
     std::string_view kind;  // For logs and metrics.
     int parallelism = 0;
-    kube::Dispatcher::Work reconcile;
+    // Returns when to run again, by `clock`.
+    std::function<Task<absl::StatusOr<absl::Time>>(std::string key)> reconcile;
     // Called when no reconcile will come for this key any more.
     std::function<void(const std::string& key)> forget;
     // If set, it is run for a namespace that was left, once its last reconcile has ended.
     std::function<Task<absl::Status>(std::string ns)> leave;
     Clock clock;
+    EventRecorder* events = nullptr;  // If set, it is told of the reconciles that keep failing.
   };
 
   ControlLoop(const Executor& executor, kube::Client* client, Parts parts);
@@ -49,14 +52,16 @@ class ControlLoop {
 
   // OK once each namespace was listed or refused, and not all were refused. It then stays so.
   absl::Status Readiness() const;
-  void OnReady(std::function<void()> handler) { on_ready_ = std::move(handler); }
+  // Called whenever that may have changed.
+  void OnList(std::function<void()> handler) { on_list_ = std::move(handler); }
   absl::Status Liveness() const;
   metrics::ControllerReadings Readings() const;
 
  private:
   Task<absl::StatusOr<absl::Time>> Work(std::string key);
   Task<absl::StatusOr<absl::Time>> Leave(std::string ns);
-  void ReportFailure(const std::string& key, const absl::Status& error) const;
+  Task<absl::StatusOr<absl::Time>> Reconcile(std::string key);
+  absl::Duration ReportFailure(const std::string& key, const absl::Status& error);
   void CheckReadiness();
   void ForgetOldRemovals();
 
@@ -67,7 +72,12 @@ class ControlLoop {
   SentinelKeeper sentinels_;
   // The keys whose removal a standby saw. The leader may die before it has released their pods, and no list shows them.
   std::deque<std::pair<absl::Time, std::string>> removals_;
-  std::function<void()> on_ready_;
+  struct Failures {
+    int count = 0;
+    std::string told;  // The message of the last Event.
+  };
+  absl::flat_hash_map<std::string, Failures> failures_;  // By key, since its last good reconcile.
+  std::function<void()> on_list_;
   bool has_scope_ = false;
   bool ready_ = false;
   bool leading_ = false;

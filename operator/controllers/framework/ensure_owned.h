@@ -17,6 +17,10 @@ struct Owner {
   kube::ObjectMeta meta;
 };
 
+// For just before an adoption. If the cache is behind and the owner has gone, the garbage collector would delete what
+// is given to it.
+Task<absl::Status> ConfirmOwner(kube::Client* client, Owner owner);
+
 struct EnsureOptions {
   // What to make of an object that the owner has, but that is being deleted.
   enum class IfTerminating { kWaitForName, kAccept };
@@ -31,8 +35,9 @@ struct Ensured {
   bool was_created = false;
 };
 
-// Creates `object` with a reference to its owner, or finds the one that an earlier try created. An object of that name
-// that is someone else's is left alone, and gives NameTaken. The store's decoder must fill in `owner_uid`.
+// Creates `object` with a reference to its owner, or finds the one that an earlier try created. One that came back
+// from a backup gets its owner again. An object of that name that is someone else's is left alone, and gives NameTaken.
+// The store's decoder must fill in `owner_uid` and `may_be_adopted`.
 template <typename View>
 Task<absl::StatusOr<Ensured<View>>> EnsureOwned(kube::Store<View>* store, Owner owner, Json object,
                                                 EnsureOptions options) {
@@ -43,12 +48,19 @@ Task<absl::StatusOr<Ensured<View>>> EnsureOwned(kube::Store<View>* store, Owner 
   if (!found) {
     object["metadata"]["ownerReferences"].push_back(kube::OwnerReference(owner.resource, owner.meta));
     const auto created = co_await store->Create(std::move(object), options.warnings);
-    if (created.ok() && *created) co_return Ensured<View>{*created, true};
+    if (created.ok() && *created) {
+      if ((*created)->owner_uid != owner.meta.uid) co_return kube::Undone(store->resource(), meta.name, "the owner");
+      co_return Ensured<View>{*created, true};
+    }
     // Admission runs before the name is checked, so a full quota also refuses an object that exists.
     if (!kube::IsNameTaken(created.status()) && !kube::IsQuotaShortage(created.status()))
       CO_RETURN_IF_ERROR(created.status());
     found = (co_await store->Read(meta.ns, meta.name)).value_or(nullptr);
     if (!found) CO_RETURN_IF_ERROR(created.status());
+  }
+  if (found && found->may_be_adopted) {
+    CO_RETURN_IF_ERROR(co_await ConfirmOwner(store->client(), owner));
+    CO_ASSIGN_OR_RETURN(found, co_await store->Patch(found, kube::OwnerPatch(owner.resource, owner.meta)));
   }
   if (!found || found->owner_uid != owner.meta.uid ||
       (found->meta.deletion_time && options.if_terminating == EnsureOptions::IfTerminating::kWaitForName)) {

@@ -69,6 +69,30 @@ TEST_F(EnsureOwnedTest, LeavesSomeoneElsesAlone) {
   EXPECT_EQ(Ensure(), "POST GET: NameTaken");
 }
 
+TEST_F(EnsureOwnedTest, TakesBackOneThatWasRestored) {
+  NameIsTakenBy("{ownerReferences: null, labels: {velero.io/restore-name: r}}");
+  server_.ThenOk(R"({"kind":"Pod","metadata":{"uid":"u"}})");
+  server_.ThenOk(Stored("resourceVersion: '2'"));
+  EXPECT_EQ(Ensure(), "POST GET GET PATCH: found");
+}
+
+TEST_F(EnsureOwnedTest, GivesNothingToAnOwnerThatHasBeenReplaced) {
+  NameIsTakenBy("{ownerReferences: null, labels: {velero.io/restore-name: r}}");
+  server_.ThenOk(R"({"kind":"Pod","metadata":{"uid":"restored"}})");
+  EXPECT_TRUE(Ensure().starts_with("POST GET GET:"));
+}
+
+TEST_F(EnsureOwnedTest, SaysThatAWebhookTookItsLabelAway) {
+  server_.ThenOk(Stored("labels: null"));
+  EXPECT_EQ(Ensure(), "POST: Undone");
+}
+
+TEST_F(EnsureOwnedTest, SaysThatAWebhookUndidTheRepairOfItsLabel) {
+  NameIsTakenBy("labels: null");
+  server_.ThenOk(Stored("{labels: null, resourceVersion: '2'}"));
+  EXPECT_EQ(Ensure(), "POST GET PATCH: Undone");
+}
+
 TEST_F(EnsureOwnedTest, WaitsForOneThatIsBeingDeleted) {
   NameIsTakenBy("{deletionTimestamp: '2026-01-01T00:00:00Z', finalizers: [f]}");
   EXPECT_EQ(Ensure(), "POST GET: NameTaken");
@@ -98,7 +122,7 @@ TEST_F(EnsureOwnedTest, ReplacesACompanionThatWasBuiltForAnotherGeneration) {
 
 TEST(Companions, AreOnlyEverOfOurKinds) {
   EXPECT_EQ(FormatCompanions(ParseCompanions("Service/a/1,Secret/b/2,ConfigMap/../3,junk,ConfigMap/c/4")),
-            "Service/a/1,ConfigMap/c/4");
+            "Service/a/,ConfigMap/c/");
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ Task<void> EventRecorder::Postpone(Pending pending, uint64_t number) {
 void EventRecorder::Enqueue(Pending pending) {
   if (pending.event.rate_limited) {
     if (rate_limits_.size() >= kMaxRateLimits) rate_limits_.clear();
-    if (!rate_limits_.try_emplace(pending.about.uid, kPerSecond, kBurst).first->second.TryTake(clock_.Now())) return;
+    if (!rate_limits_.try_emplace(pending.about.uid, kPerSecond, kBurst).first->second.TryTake(SteadyNow())) return;
   }
   if (queue_.size() >= kMaxQueued) return ReportLoss("too many are waiting");
   queue_.push_back(std::move(pending));
@@ -110,7 +110,7 @@ Task<absl::Status> EventRecorder::Send(Pending pending) {
 }
 
 void EventRecorder::ReportLoss(std::string_view why) {
-  if (loss_reports_.TryTake(clock_.Now())) Log(LogLevel::kWarning, "dropping Events", {{"error", why}});
+  if (loss_reports_.TryTake(SteadyNow())) Log(LogLevel::kWarning, "dropping Events", {{"error", why}});
 }
 
 }  // namespace spark_operator::controllers

@@ -15,11 +15,14 @@ inline constexpr int kMinorParallelism = 8;
 // what we read.
 inline constexpr int kMaxRounds = 40;
 
+class EventRecorder;
+
 struct ControllerOptions {
   std::string operator_name;
   LabelSelector selector;  // Of the custom resources, and never of their pods.
   spark::TemplateReader read_template;
   Clock clock;
+  EventRecorder* events = nullptr;
 };
 
 }  // namespace spark_operator::controllers

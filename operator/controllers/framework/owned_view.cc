@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
+#include "operator/apis/restore.h"
 #include "operator/base/names.h"
 #include "operator/base/quantity.h"
 #include "operator/pods/annotations.h"
@@ -48,6 +49,7 @@ OwnedPtr DecodeOwned(const kube::Resource& owner, std::string_view owner_label, 
   view->meta = kube::ReadMeta(object);
   view->owner_name = Text(At(reference, "name"));
   view->owner_uid = Text(At(reference, "uid"));
+  view->may_be_adopted = apis::IsRestoredWithoutOwner(metadata) && At(metadata, "labels").contains(owner_label);
   view->labels = TextMap(At(metadata, "labels"));
   view->annotations = TextMap(At(metadata, "annotations"));
   view->spec = Dump(At(object, "spec"));

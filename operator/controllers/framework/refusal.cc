@@ -20,12 +20,31 @@ Reason ReasonOf(const absl::Status& error) {
 }  // namespace
 
 steps::Refusal RefusalOf(const absl::Status& error) {
-  return {{ReasonOf(error), std::string(error.message())}, kube::IsPermanent(error)};
+  const bool is_permanent = kube::IsPermanent(error);
+  return {.cause = {ReasonOf(error), absl::StrCat(error.message(), is_permanent ? " (waiting will not help)" : "")},
+          .permanent = is_permanent,
+          .is_transient = kube::IsTransient(error) && !absl::IsAlreadyExists(error)};
+}
+
+void RefusalMemory::Note(const absl::Status& result, absl::Time now) {
+  failures_ = result.ok() ? 0 : failures_ + 1;
+  last_ = result.ok() ? std::nullopt : std::optional(RefusalOf(result));
+  if (last_) last_->retry_at = now + steps::PauseAfter(failures_);
 }
 
 absl::Status NameTaken(std::string_view kind, std::string_view name) {
   return absl::AlreadyExistsError(
       absl::StrCat(kind, " ", name, " already exists and belongs to something else; waiting for it to go"));
+}
+
+absl::Status KeepsChanging(std::string_view what) {
+  return kube::Undone(absl::StrCat("something keeps changing ", what));
+}
+
+bool IsLasting(const absl::Status& error, int failures) {
+  constexpr int kFailuresOfAGlitch = 8;
+  // An outage says nothing of this resource.
+  return kube::IsRefusal(error) || (kube::HttpCode(error) != 0 && failures >= kFailuresOfAGlitch);
 }
 
 bool IsDefinite(const absl::Status& error) { return kube::HttpCode(error) / 100 == 4 || absl::IsAlreadyExists(error); }

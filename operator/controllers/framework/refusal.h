@@ -1,6 +1,7 @@
 // From a failed request to what the steps are told of it.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "absl/status/status.h"
@@ -10,8 +11,31 @@ namespace spark_operator::controllers {
 
 steps::Refusal RefusalOf(const absl::Status& error);
 
+// The last request about one object, if it failed, and when to send the next.
+class RefusalMemory {
+ public:
+  void Note(const absl::Status& result, absl::Time now);
+  void Forget() { Note(absl::OkStatus(), absl::InfinitePast()); }
+
+  const std::optional<steps::Refusal>& last() const { return last_; }
+  // Nothing once its pause is over.
+  std::optional<steps::Refusal> Standing(absl::Time now) const {
+    return last_ && now < last_->retry_at ? last_ : std::nullopt;
+  }
+
+ private:
+  std::optional<steps::Refusal> last_;
+  int failures_ = 0;
+};
+
 // The error for an object that exists and is not ours. Its code is kAlreadyExists.
 absl::Status NameTaken(std::string_view kind, std::string_view name);
+
+// The error of a reconcile that has run out of rounds. Something may be undoing its writes, so it counts as a refusal.
+absl::Status KeepsChanging(std::string_view what);
+
+// The last of so many errors in a row is a refusal, or the server keeps failing this request.
+bool IsLasting(const absl::Status& error, int failures);
 
 // The server answered with a refusal, or we did. After any other error, the request may have taken effect.
 bool IsDefinite(const absl::Status& error);

@@ -2,10 +2,18 @@
 
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/str_cat.h"
+#include "operator/apis/restore.h"
+#include "operator/base/names.h"
 #include "operator/pods/annotations.h"
 #include "sentinel/health.h"
 
 namespace spark_operator::controllers {
+
+std::string TaskKey(std::string_view ns, std::string_view task) { return absl::StrCat("t:", ns, "/", task); }
+std::string LabelKey(std::string_view ns, std::string_view label_value) {
+  return absl::StrCat("l:", ns, "/", label_value);
+}
 
 ResourcePtr DecodeResource(const ResourceViewOptions& options, const Json& object, const ResourceView* previous) {
   auto view = std::make_shared<ResourceView>();
@@ -29,6 +37,15 @@ ResourcePtr DecodeResource(const ResourceViewOptions& options, const Json& objec
   }
   view->has_sentinel_label =
       options.may_be_sentinel && sentinel::IsSentinel(Text(At(object, "metadata", "labels", sentinel::kLabel)));
+  view->was_restored = apis::WasRestored(At(object, "metadata"));
+  view->was_resumed =
+      view->was_restored && At(object, "metadata", "annotations", pods::kResumedAnnotation) == view->meta.uid;
+  if (const auto task_try = options.task_try ? options.task_try(view->spec) : std::nullopt) {
+    view->try_number = task_try->number;
+    view->index_keys.push_back(TaskKey(view->meta.ns, task_try->task));
+  }
+  if (!IsLabelValue(view->meta.name))
+    view->index_keys.push_back(LabelKey(view->meta.ns, AsLabelValue(view->meta.name)));
   return view;
 }
 
@@ -38,13 +55,14 @@ Json ResourceView::Status() const { return status.empty() ? Json() : ParseJson(s
 bool ResourceView::DiffersOnlyInStatus(const ResourceView& other) const {
   const auto rest = [](const ResourceView& view) {
     return std::tie(view.meta.uid, view.meta.generation, view.meta.finalizers, view.meta.deletion_time, view.labels,
-                    view.adopted, view.has_sentinel_label);
+                    view.adopted, view.has_sentinel_label, view.was_restored, view.was_resumed);
   };
   return rest(*this) == rest(other);
 }
 
 apis::AttemptIdentity ResourceView::Identity() const {
-  return {meta.ns, meta.name, meta.uid, summary.attempt, TextMap(ParseJson(labels).value_or(Json()))};
+  return {meta.ns, meta.name, meta.uid, summary.attempt,
+          apis::WithoutRestoreLabels(TextMap(ParseJson(labels).value_or(Json())))};
 }
 
 ResourceStore::ResourceStore(kube::Client* client, kube::Resource resource, ResourceViewOptions options,
@@ -53,5 +71,12 @@ ResourceStore::ResourceStore(kube::Client* client, kube::Resource resource, Reso
             {{"metadata", {{"managedFields"}}},
              {.key = "spec", .keeps_text = true},
              {.key = "status", .keeps_text = true}}) {}
+
+ResourcePtr ResourceStore::GetByLabel(std::string_view key) const {
+  if (ResourcePtr named = Get(key)) return named;
+  const auto [ns, label_value] = kube::SplitKey(key);
+  const std::vector<ResourcePtr> labelled = Find(LabelKey(ns, label_value));
+  return labelled.empty() ? nullptr : labelled.front();
+}
 
 }  // namespace spark_operator::controllers

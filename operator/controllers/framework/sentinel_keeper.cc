@@ -17,7 +17,7 @@ constexpr const char* kCounter = "sentinel.dummy.number";
 
 void SentinelKeeper::Reconciled(const std::string& key, const ResourceView* resource) {
   if (resource == nullptr || !resource->IsIdleSentinel()) return health_.Forget(key);
-  const auto round_trip = health_.Reconciled(key, {resource->meta.uid, resource->meta.generation}, clock_.Now());
+  const auto round_trip = health_.Reconciled(key, {resource->meta.uid, resource->meta.generation}, SteadyNow());
   if (round_trip) metrics::ObserveSentinel(*round_trip);
   changed_.NotifyAll();
 }
@@ -29,9 +29,9 @@ void SentinelKeeper::SetDelay(absl::Duration delay) {
 
 Task<void> SentinelKeeper::Run() {
   while (!stopped_) {
-    const std::optional<std::string> key = health_.TakeDue(clock_.Now());
+    const std::optional<std::string> key = health_.TakeDue(SteadyNow());
     if (!key) {
-      co_await changed_.WaitAtMost(std::min(health_.NextDue() - clock_.Now(), absl::Minutes(1)));
+      co_await changed_.WaitAtMost(std::min(health_.NextDue() - SteadyNow(), absl::Minutes(1)));
       continue;
     }
     const absl::StatusOr<sentinel::Revision> touched = co_await Touch(*key);

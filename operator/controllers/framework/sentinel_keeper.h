@@ -11,8 +11,8 @@ namespace spark_operator::controllers {
 
 class SentinelKeeper {
  public:
-  SentinelKeeper(const Executor& executor, kube::Client* client, const ResourceStore* resources, Clock clock)
-      : client_(client), resources_(resources), clock_(std::move(clock)), changed_(executor) {}
+  SentinelKeeper(const Executor& executor, kube::Client* client, const ResourceStore* resources)
+      : client_(client), resources_(resources), changed_(executor) {}
 
   // Call it from a worker, with what the cache holds under that key.
   void Reconciled(const std::string& key, const ResourceView* resource);
@@ -29,7 +29,6 @@ class SentinelKeeper {
 
   kube::Client* const client_;
   const ResourceStore* const resources_;
-  const Clock clock_;
   sentinel::HealthManager health_;
   Waiters changed_;
   bool stopped_ = false;

@@ -22,7 +22,8 @@ bool IsSameWrite(const steps::Status& a, const steps::Status& b) {
   const auto identity = [](const steps::Status& status) {
     return std::tie(status.attempt.id, status.current().key, status.current().state, status.current().at);
   };
-  return identity(a) == identity(b);
+  const auto wait = [](const steps::Status& status) { return status.waiting ? status.waiting->cause.message : ""; };
+  return identity(a) == identity(b) && wait(a) == wait(b);
 }
 
 }  // namespace spark_operator::controllers

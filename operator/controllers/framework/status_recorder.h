@@ -18,7 +18,7 @@ inline constexpr absl::Duration kFirstStatusRetry = absl::Milliseconds(100);
 Task<absl::Status> PatchStatus(ResourceStore* resources, ResourcePtr resource, const Json* stored, const Json* wanted,
                                absl::Duration first_retry);
 
-// Whether two statuses come from the same write. One with a history is known by its latest entry.
+// Whether two statuses come from the same write. One with a history is known by its latest entry and its wait.
 bool IsSameWrite(const steps::Status& a, const steps::Status& b);
 template <typename Status>
 bool IsSameWrite(const Status& a, const Status& b) {
@@ -75,6 +75,10 @@ class StatusRecorder {
       if (is_gone || IsSameWrite(before, meant) || !IsSameWrite(decode_(live->Status()), meant)) co_return written;
     }
     if (is_gone) co_return true;
+    // Pruning leaves a state and a wait in place, so something else has put the old status back.
+    if (written.ok() && live->status == resource->status && !IsSameWrite(before, decode_(wanted)) &&
+        !resources_->InDoubt(live->meta.key()))
+      co_return kube::Undone(resources_->resource(), resource->meta.name, "the status");
     for (const Listener& listener : listeners_) listener(*resource, before, status);
     co_return true;
   }

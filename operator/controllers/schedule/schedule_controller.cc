@@ -1,6 +1,7 @@
 #include "operator/controllers/schedule/schedule_controller.h"
 
 #include "operator/apis/kubeflow/names.h"
+#include "operator/base/names.h"
 #include "operator/controllers/framework/ensure_owned.h"
 #include "operator/telemetry/log.h"
 #include "steps/visit.h"
@@ -17,9 +18,8 @@ Json EncodeIfChanged(const steps::ScheduleStatus& status, const Json& stored) {
 }  // namespace
 
 ScheduleController::ScheduleController(const Executor& executor, const kubeflow::Kubeflow* dialect,
-                                       kube::Client* client, EventRecorder* events, const ControllerOptions& options)
+                                       kube::Client* client, const ControllerOptions& options)
     : dialect_(dialect),
-      events_(events),
       options_(options),
       schedules_(client, kube::ResourceOf(kubeflow::ScheduleNames()),
                  {.summarize = kubeflow::SummarizeSchedule,
@@ -37,7 +37,8 @@ ScheduleController::ScheduleController(const Executor& executor, const kubeflow:
              .parallelism = kMinorParallelism,
              .reconcile = std::bind_front(&ScheduleController::Reconcile, this),
              .forget = [this](const std::string& key) { memories_.erase(key); },
-             .clock = options.clock}) {
+             .clock = options.clock,
+             .events = options.events}) {
   schedules_.SetListener([this](const ResourceView* before, const ResourceView* after) {
     loop_.Add((after != nullptr ? after : before)->meta.key(), kube::Lane::kUrgent);
   });
@@ -51,6 +52,11 @@ std::shared_ptr<const ScheduleController::RunView> ScheduleController::DecodeRun
   auto view = std::make_shared<RunView>();
   view->meta = kube::ReadMeta(object);
   view->run = kubeflow::DecodeRun(object);
+  if (view->run.lacks_owner) {
+    view->may_be_adopted = true;
+    view->schedule_key = kube::Key(view->meta.ns, Text(At(object, "metadata", "labels", kubeflow::kScheduleLabel)));
+    view->index_keys = {LabelKey(view->meta.ns, kube::SplitKey(view->schedule_key).second)};
+  }
   if (owner.is_null()) return view;
   view->owner_uid = Text(At(owner, "uid"));
   view->schedule_key = kube::Key(view->meta.ns, Text(At(owner, "name")));
@@ -81,7 +87,8 @@ Task<absl::StatusOr<absl::Time>> ScheduleController::Reconcile(std::string key) 
           Json run = kubeflow::BuildRun(schedule->Identity(), spec, start.tick, dialect_->options());
           return Start(schedule, std::move(run), start.tick, &memory);
         },
-        [&](const steps::schedule::DeleteRun& run) { return Delete(kube::Key(schedule->meta.ns, run.name)); });
+        [&](const steps::schedule::DeleteRun& run) { return Delete(kube::Key(schedule->meta.ns, run.name)); },
+        [&](const steps::schedule::TakeBackRun& run) { return TakeBack(schedule, run.name); });
     result = co_await std::move(request);
     // After any other error the run may exist, so status must not say that it was refused.
     if (std::holds_alternative<steps::schedule::StartRun>(*decision.request) && IsDefinite(result)) {
@@ -99,6 +106,7 @@ steps::ScheduleSnapshot ScheduleController::Observe(const ResourceView& schedule
   steps::ScheduleSnapshot in = {.now = options_.clock.Now(),
                                 .created = schedule.creation_timestamp,
                                 .was_edited = schedule.meta.generation > 1,
+                                .was_restored = schedule.was_restored,
                                 .suspended = spec.suspend,
                                 .status = kubeflow::DecodeScheduleStatus(schedule.Status()),
                                 .last_started = memory.last_started};
@@ -108,7 +116,10 @@ steps::ScheduleSnapshot ScheduleController::Observe(const ResourceView& schedule
       decoded.ok() ? kubeflow::BuildTemplate(*dialect_, sample, options_.read_template).status() : decoded.status();
   if (validity.ok()) in.schedule = *decoded;
   in.problem = steps::Shortened(validity.message());
-  for (const auto& view : runs_.Find(kube::Key(schedule.meta.ns, schedule.meta.uid))) in.runs.push_back(view->run);
+  const kube::ObjectMeta& meta = schedule.meta;
+  for (const std::string& key : {kube::Key(meta.ns, meta.uid), LabelKey(meta.ns, AsLabelValue(meta.name))}) {
+    for (const auto& view : runs_.Find(key)) in.runs.push_back(view->run);
+  }
   return in;
 }
 
@@ -116,7 +127,7 @@ Task<absl::Status> ScheduleController::Record(ResourcePtr schedule, steps::Sched
   const absl::Status written = (co_await recorder_.Record(schedule, decision.status, EncodeIfChanged)).status();
   // The Event goes out even if the write failed. It may have landed, and no later decision would repeat the Event.
   if (decision.event && std::exchange(memory->last_event, decision.event) != decision.event)
-    events_->Record(schedules_.resource(), schedule->meta, *decision.event);
+    options_.events->Record(schedules_.resource(), schedule->meta, *decision.event);
   co_return written;
 }
 
@@ -137,13 +148,23 @@ Task<absl::Status> ScheduleController::Delete(std::string run_key) {
   co_return (co_await runs_.Delete(run)).status();
 }
 
+Task<absl::Status> ScheduleController::TakeBack(ResourcePtr schedule, std::string name) {
+  const auto run = runs_.Get(kube::Key(schedule->meta.ns, name));
+  if (!run) co_return absl::OkStatus();
+  const Owner owner = {schedules_.resource(), schedule->meta};
+  CO_RETURN_IF_ERROR(co_await ConfirmOwner(runs_.client(), owner));
+  co_return (co_await runs_.Patch(run, kube::OwnerPatch(owner.resource, owner.meta))).status();
+}
+
 void ScheduleController::OnRun(const RunView* before, const RunView* after) {
   if (before != nullptr && after != nullptr && before->schedule_key == after->schedule_key &&
       before->run.outcome == after->run.outcome && before->run.deleting == after->run.deleting) {
     return;
   }
   for (const RunView* run : {before, after}) {
-    if (run != nullptr && schedules_.Get(run->schedule_key)) loop_.Add(run->schedule_key, kube::Lane::kUrgent);
+    if (run == nullptr) continue;
+    if (const ResourcePtr schedule = schedules_.GetByLabel(run->schedule_key))
+      loop_.Add(schedule->meta.key(), kube::Lane::kUrgent);
   }
 }
 

@@ -16,13 +16,13 @@ namespace spark_operator::controllers {
 class ScheduleController : public Controller {
  public:
   ScheduleController(const Executor& executor, const apis::kubeflow::Kubeflow* dialect, kube::Client* client,
-                     EventRecorder* events, const ControllerOptions& options);
+                     const ControllerOptions& options);
 
   ControlLoop& loop() override { return loop_; }
 
  private:
   struct RunView : kube::Object {
-    std::string schedule_key;  // Empty if no schedule owns it.
+    std::string schedule_key;  // Empty if no schedule owns it, or is to take it back.
     steps::ScheduledRun run;
   };
   // What this process has learnt about one schedule.
@@ -40,10 +40,10 @@ class ScheduleController : public Controller {
   Task<absl::Status> Record(ResourcePtr schedule, steps::ScheduleDecision decision, Memory* memory);
   Task<absl::Status> Start(ResourcePtr schedule, Json run, absl::Time tick, Memory* memory);
   Task<absl::Status> Delete(std::string run_key);
+  Task<absl::Status> TakeBack(ResourcePtr schedule, std::string name);
   void OnRun(const RunView* before, const RunView* after);
 
   const apis::kubeflow::Kubeflow* const dialect_;
-  EventRecorder* const events_;
   const ControllerOptions options_;
   ResourceStore schedules_;
   kube::Store<RunView> runs_;

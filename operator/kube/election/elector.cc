@@ -2,29 +2,17 @@
 
 #include <nlohmann/json.hpp>
 
-#include "absl/random/random.h"
-#include "absl/time/clock.h"
 #include "operator/base/status.h"
 #include "operator/kube/api_error.h"
 #include "operator/telemetry/log.h"
 
 namespace spark_operator::kube {
-namespace {
-
-// CLOCK_BOOTTIME cannot be set, and keeps counting while the machine is suspended.
-absl::Time SteadyNow() {
-  timespec now{};
-  clock_gettime(CLOCK_BOOTTIME, &now);
-  return absl::TimeFromTimespec(now);
-}
-
-}  // namespace
 
 Elector::Elector(const Executor& executor, Client* client, ElectionOptions options)
     : executor_(executor),
       client_(client),
       options_(std::move(options)),
-      identity_(absl::StrCat(options_.pod_name, "_", absl::Hex(absl::Uniform<uint64_t>(absl::BitGen())))) {}
+      identity_(absl::StrCat(options_.pod_name, "_", absl::Hex(RandomBits()))) {}
 
 void Elector::Start(std::function<void()> on_lead, std::function<void(absl::Status)> on_failure) {
   on_lead_ = std::move(on_lead);
@@ -90,8 +78,8 @@ Task<absl::StatusOr<bool>> Elector::TryAcquireOrRenew() {
   } else if (!ours && SteadyNow() < observer_.FreeAt()) {
     co_return false;
   }
-  Json fields = options_.for_life ? AcquireForLife(lease, own_pod_, absl::Now())
-                                  : Acquire(lease, identity_, options_.lease_duration, absl::Now());
+  Json fields = options_.for_life ? AcquireForLife(lease, own_pod_, client_->ServerTime())
+                                  : Acquire(lease, identity_, options_.lease_duration, client_->ServerTime());
   CO_RETURN_IF_ERROR(co_await Write(std::move(lease), std::move(fields)));
   co_return true;
 }
@@ -149,7 +137,7 @@ Task<void> Elector::Resign() {
   for (int tries = 0; must_release && tries < 3; ++tries) {
     absl::Status result = co_await ReadCurrent();
     if (result.ok() && observer_.lease().holder == identity_)
-      result = co_await Write(observer_.lease(), Release(absl::Now()));
+      result = co_await Write(observer_.lease(), Release(client_->ServerTime()));
     if (IsConflict(result)) continue;
     if (!result.ok()) Log(LogLevel::kWarning, "leaving the Lease to expire", {{"error", result.message()}});
     break;

@@ -57,6 +57,7 @@ Response ToResponse(http::response<http::string_body> message) {
       absl::SimpleAtoi(std::string_view(message[http::field::retry_after]), &seconds) && seconds >= 0) {
     response.retry_after = absl::Seconds(seconds);
   }
+  response.date = message[http::field::date];
   for (auto [field, end] = message.equal_range("Warning"); field != end; ++field) {
     response.warnings.emplace_back(field->value());
   }

@@ -36,8 +36,8 @@ absl::StatusOr<std::unique_ptr<Credentials>> Credentials::Create(const Executor&
   return credentials;
 }
 
-Task<absl::StatusOr<Identity>> Credentials::Current(absl::Time now) {
-  if (config_.exec && now >= from_plugin_.expires) CO_RETURN_IF_ERROR(co_await RefreshFromPlugin(now));
+Task<absl::StatusOr<Identity>> Credentials::Current(absl::Time now, absl::Time wall_time) {
+  if (config_.exec && wall_time >= from_plugin_.expires) CO_RETURN_IF_ERROR(co_await RefreshFromPlugin());
   if (now >= reload_at_) {
     reload_at_ = now + kReloadInterval;
     for (const absl::Status& reload : {ReloadToken(), ReloadTls()}) {
@@ -76,7 +76,7 @@ absl::Status Credentials::ReloadTls() {
   return absl::OkStatus();
 }
 
-Task<absl::Status> Credentials::RefreshFromPlugin(absl::Time now) {
+Task<absl::Status> Credentials::RefreshFromPlugin() {
   if (plugin_running_) {
     co_await plugin_done_.Wait();
     co_return plugin_result_;
@@ -90,7 +90,7 @@ Task<absl::Status> Credentials::RefreshFromPlugin(absl::Time now) {
     from_plugin_ = **result;
     plugin_result_.Update(ReloadToken());
     plugin_result_.Update(ReloadTls());
-    if (!plugin_result_.ok()) from_plugin_.expires = now;
+    if (!plugin_result_.ok()) from_plugin_.expires = absl::InfinitePast();
   }
   plugin_running_ = false;
   plugin_done_.NotifyAll();

@@ -27,7 +27,8 @@ class Credentials {
 
   // Rereads the files each minute, keeping the last good values if that fails.
   // Runs the exec plugin when its credential is missing or expired, once for all who wait.
-  Task<absl::StatusOr<Identity>> Current(absl::Time now);
+  // `now` is steady. The plugin's expiry goes by this machine's `wall_time`.
+  Task<absl::StatusOr<Identity>> Current(absl::Time now, absl::Time wall_time);
 
   // The server did not accept this identity, so look for a newer one at the next call.
   void Rejected(const Identity& identity);
@@ -36,7 +37,7 @@ class Credentials {
   Credentials(const Executor& executor, ClusterConfig config);
   absl::Status ReloadToken();
   absl::Status ReloadTls();
-  Task<absl::Status> RefreshFromPlugin(absl::Time now);
+  Task<absl::Status> RefreshFromPlugin();
 
   const ClusterConfig config_;
   Identity identity_;

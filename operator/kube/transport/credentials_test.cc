@@ -34,7 +34,8 @@ class CredentialsTest : public testing::Test {
     credentials_ = Credentials::Create(loop_.executor(), config, kStart).value();
   }
   Task<Identity> After(int seconds) {
-    co_return (co_await credentials_->Current(kStart + absl::Seconds(seconds))).value();
+    co_return (co_await credentials_->Current(kStart + absl::Seconds(seconds), kStart + absl::Seconds(seconds)))
+        .value();
   }
   Task<void> Ask(std::string* token) { *token = (co_await After(0)).token; }
 

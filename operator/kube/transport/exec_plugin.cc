@@ -12,7 +12,7 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/time/clock.h"
+#include "operator/async/host.h"
 #include "operator/base/environment.h"
 #include "operator/base/status.h"
 
@@ -60,7 +60,7 @@ absl::StatusOr<std::string> Collect(pid_t child, int pipe, absl::Time deadline) 
   pollfd readable = {.fd = pipe, .events = POLLIN};
   int status = 0;
   bool ended = false;
-  while (absl::Now() < deadline && output.size() <= kMaxOutputBytes) {
+  while (SteadyNow() < deadline && output.size() <= kMaxOutputBytes) {
     if (poll(&readable, 1, ended ? 0 : 10) > 0) {
       const ssize_t count = read(pipe, buffer.data(), buffer.size());
       if (count > 0) output.append(buffer.data(), count);
@@ -88,7 +88,7 @@ absl::StatusOr<ExecCredential> Run(const ExecPlugin& plugin, absl::Duration time
   const absl::StatusOr<pid_t> child = Start(plugin, ends[1]);
   close(ends[1]);
   RETURN_IF_ERROR(child.status());
-  ASSIGN_OR_RETURN(const std::string output, Collect(*child, ends[0], absl::Now() + timeout));
+  ASSIGN_OR_RETURN(const std::string output, Collect(*child, ends[0], SteadyNow() + timeout));
   ASSIGN_OR_RETURN(const Json reply, ParseJson(output));
   if (Text(At(reply, "apiVersion")) != plugin.api_version) return Invalid("its apiVersion is not ", plugin.api_version);
   const Json& status = At(reply, "status");

@@ -1,7 +1,7 @@
 #include "operator/kube/transport/pooled_transport.h"
 
 #include "absl/cleanup/cleanup.h"
-#include "absl/time/clock.h"
+#include "operator/async/host.h"
 #include "operator/base/status.h"
 
 namespace spark_operator::kube {
@@ -9,7 +9,7 @@ namespace spark_operator::kube {
 absl::StatusOr<std::unique_ptr<Transport>> PooledTransport::Create(const Executor& executor,
                                                                    const ClusterConfig& config,
                                                                    const PoolOptions& options) {
-  ASSIGN_OR_RETURN(auto credentials, Credentials::Create(executor, config, absl::Now()));
+  ASSIGN_OR_RETURN(auto credentials, Credentials::Create(executor, config, SteadyNow()));
   return std::unique_ptr<Transport>(new PooledTransport(executor, config, options, std::move(credentials)));
 }
 
@@ -39,7 +39,7 @@ Task<absl::StatusOr<Response>> PooledTransport::SendAuthenticated(const Request*
   std::optional<Identity> rejected;
   absl::StatusOr<Response> reply;
   for (int tries = 0; tries < 2; ++tries) {
-    const absl::StatusOr<Identity> identity = co_await credentials_->Current(absl::Now());
+    const absl::StatusOr<Identity> identity = co_await credentials_->Current(SteadyNow(), WallNow());
     if (!identity.ok()) co_return absl::UnavailableError(identity.status().message());
     if (*identity == rejected) break;
     reply = co_await SendAs(*identity, request);
@@ -82,12 +82,12 @@ Task<absl::StatusOr<Response>> PooledTransport::SendOn(std::unique_ptr<Connectio
     interrupter.close_connection = nullptr;
   };
   auto reply = co_await used->Exchange(request, token);
-  if (reply.ok() && !request->on_data && used->tls() == tls_) idle_.push_back({std::move(*connection), absl::Now()});
+  if (reply.ok() && !request->on_data && used->tls() == tls_) idle_.push_back({std::move(*connection), SteadyNow()});
   co_return reply;
 }
 
 std::unique_ptr<Connection> PooledTransport::TakeIdle() {
-  while (!idle_.empty() && absl::Now() - idle_.front().since >= options_.max_idle) idle_.pop_front();
+  while (!idle_.empty() && SteadyNow() - idle_.front().since >= options_.max_idle) idle_.pop_front();
   while (!idle_.empty()) {
     std::unique_ptr<Connection> newest = std::move(idle_.back().connection);
     idle_.pop_back();

@@ -41,6 +41,7 @@ struct Response {
   std::string body;
   std::optional<absl::Duration> retry_after;
   std::vector<std::string> warnings;
+  std::string date;
 };
 
 class Transport {

@@ -3,15 +3,13 @@
 #include <algorithm>
 #include <exception>
 
-#include "absl/time/clock.h"
+#include "operator/async/host.h"
 
 namespace spark_operator::kube {
 namespace {
 
 // Far below client-go's 1000 s, so that work resumes soon after an outage.
 constexpr absl::Duration kMaxBackoff = absl::Seconds(30);
-// Due times are on the wall clock and waits are not, so look again in case the clock was set.
-constexpr absl::Duration kLongestWait = absl::Seconds(10);
 
 }  // namespace
 
@@ -24,27 +22,27 @@ Dispatcher::Dispatcher(const Executor& executor, int parallelism, Work work, OnF
       changed_(executor) {}
 
 void Dispatcher::Add(const std::string& key, Lane lane) {
-  queue_.Add(key, lane, absl::Now());
+  queue_.Add(key, lane, SteadyNow());
   if (running_.size() < parallelism_ && !running_.contains(key)) changed_.NotifyAll();
 }
 
 Task<void> Dispatcher::Run() {
   while (stop_by_ == absl::InfiniteFuture()) {
-    const absl::Time now = absl::Now();
+    const absl::Time now = SteadyNow();
     if (running_.size() >= parallelism_) {
       co_await changed_.Wait();
     } else if (const std::optional<std::string> key = queue_.Take(now)) {
       running_[*key] = now;
       Spawn(executor_, RunOne(*key));
     } else {
-      co_await changed_.WaitAtMost(std::min(queue_.NextDue() - now, kLongestWait));
+      co_await changed_.WaitAtMost(queue_.NextDue() - now);
     }
   }
-  while (!running_.empty() && absl::Now() < stop_by_) co_await changed_.WaitAtMost(stop_by_ - absl::Now());
+  while (!running_.empty() && SteadyNow() < stop_by_) co_await changed_.WaitAtMost(stop_by_ - SteadyNow());
 }
 
 void Dispatcher::Stop(absl::Duration grace) {
-  stop_by_ = std::min(stop_by_, absl::Now() + grace);
+  stop_by_ = std::min(stop_by_, SteadyNow() + grace);
   changed_.NotifyAll();
 }
 
@@ -58,7 +56,7 @@ size_t Dispatcher::RunningWithPrefix(std::string_view prefix) const {
   return std::ranges::count_if(running_, [prefix](const auto& entry) { return entry.first.starts_with(prefix); });
 }
 
-WorkQueue::Backlog Dispatcher::backlog() const { return queue_.backlog(absl::Now()); }
+WorkQueue::Backlog Dispatcher::backlog() const { return queue_.backlog(SteadyNow()); }
 
 Task<void> Dispatcher::RunOne(std::string key) {
   absl::StatusOr<absl::Time> again;
@@ -72,8 +70,8 @@ Task<void> Dispatcher::RunOne(std::string key) {
     queue_.AddAt(key, *again);
     queue_.Succeeded(key);
   } else {
-    on_failure_(key, again.status());
-    queue_.Failed(key, absl::Now());
+    const absl::Duration least_pause = on_failure_(key, again.status());
+    queue_.Failed(key, SteadyNow(), least_pause);
   }
   running_.erase(key);
   changed_.NotifyAll();

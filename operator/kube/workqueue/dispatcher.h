@@ -12,9 +12,10 @@ namespace spark_operator::kube {
 
 class Dispatcher {
  public:
-  // Returns when to run the key again, or an error, which goes to OnFailure and is retried with back-off.
+  // Returns when to run the key again, by the steady clock, or an error, which is retried with back-off.
   using Work = std::function<Task<absl::StatusOr<absl::Time>>(std::string key)>;
-  using OnFailure = std::function<void(const std::string& key, const absl::Status& error)>;
+  // Hears of that error, and returns the shortest pause before the retry.
+  using OnFailure = std::function<absl::Duration(const std::string& key, const absl::Status& error)>;
 
   Dispatcher(const Executor& executor, int parallelism, Work work, OnFailure on_failure);
 

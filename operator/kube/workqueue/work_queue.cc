@@ -46,9 +46,10 @@ void WorkQueue::Succeeded(const std::string& key) {
   Finish(key);
 }
 
-void WorkQueue::Failed(const std::string& key, absl::Time now) {
+void WorkQueue::Failed(const std::string& key, absl::Time now, absl::Duration least_pause) {
+  CatchUp(key);
   absl::Duration& backoff = items_.at(key).backoff;
-  backoff = std::clamp(backoff * 2, absl::Milliseconds(5), max_backoff_);
+  backoff = std::clamp(std::max(backoff * 2, least_pause), absl::Milliseconds(5), max_backoff_);
   AddAt(key, now + std::max(backoff, retries_.Reserve(now, max_backoff_)));
   Finish(key);
 }

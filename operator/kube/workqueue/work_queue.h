@@ -30,8 +30,9 @@ class WorkQueue {
   // Cancels the extra run that an Add has asked for. For a worker that is about to read the latest state anyway.
   void CatchUp(const std::string& key) { items_.at(key).dirty.reset(); }
   // One of these ends each run. Failures back off by key, and share a rate limit, both up to `max_backoff`.
+  // An Add during a failed run waits for the retry, or the run's own writes could make it loop without a pause.
   void Succeeded(const std::string& key);
-  void Failed(const std::string& key, absl::Time now);
+  void Failed(const std::string& key, absl::Time now, absl::Duration least_pause = absl::ZeroDuration());
 
   absl::Time NextDue() const { return timers_.empty() ? absl::InfiniteFuture() : timers_.begin()->first; }
   size_t size() const { return items_.size(); }

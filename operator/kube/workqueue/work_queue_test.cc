@@ -116,6 +116,16 @@ TEST(WorkQueue, ItsBacklogIsWhatOnlyLacksAWorker) {
   EXPECT_EQ(backlog.age, absl::Seconds(4));
 }
 
+TEST(WorkQueue, AFailedRunsOwnChangesDoNotCutItsPauseShort) {
+  WorkQueue queue(kMaxBackoff);
+  queue.Add("a", Lane::kUrgent, kNow);
+  ASSERT_EQ(queue.Take(kNow), "a");
+  queue.Add("a", Lane::kUrgent, kNow);
+  queue.Failed("a", kNow, absl::Seconds(1));
+  EXPECT_EQ(queue.Take(kNow), std::nullopt);
+  EXPECT_EQ(queue.NextDue(), kNow + absl::Seconds(1));
+}
+
 class DispatcherTest : public testing::Test {
  protected:
   Task<absl::StatusOr<absl::Time>> Work(std::string key) {
@@ -130,7 +140,10 @@ class DispatcherTest : public testing::Test {
 
   EventLoop loop_;
   Dispatcher dispatcher_{loop_.executor(), 2, [this](std::string key) { return Work(std::move(key)); },
-                         [this](const std::string& key, const absl::Status&) { failed_.push_back(key); }};
+                         [this](const std::string& key, const absl::Status&) {
+                           failed_.push_back(key);
+                           return absl::ZeroDuration();
+                         }};
   std::vector<std::string> failed_;
   int at_once_ = 0;
   int most_at_once_ = 0;

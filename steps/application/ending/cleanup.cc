@@ -8,9 +8,18 @@
 namespace spark_operator::steps {
 namespace {
 
+// The creation of a driver can land after its attempt has ended. Only an attempt that was given up on has a live one
+// of its own.
+bool HasLateDriver(const Snapshot& in) {
+  const Entry& ending = in.status.current();
+  const bool timed_out = ending.state >= State::kDriverStartTimedOut && ending.state <= State::kDriverReadyTimedOut;
+  return in.driver && !HasEnded(*in.driver) && !timed_out && !EndedByLimit(ending);
+}
+
 bool Retains(const Snapshot& in) {
   using When = Retention::When;
   const When when = in.app.retention.when;
+  if (HasLateDriver(in)) return false;
   // A run limit must stop the driver. Only a running pod can be stopped without deleting it.
   const bool ended_by_limit = EndedByLimit(in.status.current());
   if (ended_by_limit &&
@@ -25,6 +34,8 @@ StepResult Retain(const Snapshot& in) {
     if (!in.driver->told_to_stop) return request::StopContainers{};
     return WaitForStop(in.driver->pod, absl::InfiniteFuture());
   }
+  // A driver that the watch cannot see has our finalizer all the same.
+  if (!in.driver && !in.driver_is_absent) return request::FindDriver{};
   if (in.app.has_pod_group && !in.pod_group_deleted) return request::DeletePodGroup{};
   if (in.driver && in.driver->has_finalizer) return request::ReleasePod{in.driver->pod.name};
   return MoveTo{State::kTerminatedWithoutReleaseResources, {.message = "The driver and its objects are kept."}};
@@ -57,7 +68,8 @@ Cause RestartCause(const Application& app, const Status& status) {
   const std::string after = absl::StrCat("Restarting after ", NameOf(ending));
   // Where there is no back-off, the retry interval has passed already.
   const std::optional<absl::Duration> backoff = Backoff(app.restart, ending);
-  if (!backoff) return {Reason::kRestarting, after + "." + DescribeRetry(app, status)};
+  if (!backoff || NeedsNoPause(status.current()))
+    return {Reason::kRestarting, after + "." + DescribeRetry(app, status)};
   return {Reason::kBackingOff,
           absl::StrCat(after, ", with a pause of ", absl::FormatDuration(*backoff), ".", DescribeRetry(app, status))};
 }

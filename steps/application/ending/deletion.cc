@@ -6,6 +6,7 @@ namespace spark_operator::steps {
 namespace {
 
 StepResult RemoveFinalizers(const Snapshot& in) {
+  if (in.app.orphaning && in.app.has_finalizer && !in.driver && !in.driver_is_absent) return request::FindDriver{};
   if (in.driver && in.driver->has_finalizer) return request::ReleasePod{in.driver->pod.name};
   if (in.app.has_finalizer) return request::RemoveFinalizer{};
   return Wait{};

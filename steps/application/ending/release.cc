@@ -1,12 +1,22 @@
 #include "steps/application/ending/release.h"
 
 #include "observers/driver_running.h"
+#include "steps/application/ending/restart.h"
+#include "steps/application/live/lost_node.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {
 namespace {
 
+bool MayLaunchAgain(const Snapshot& in) {
+  const Phase phase = in.status.phase();
+  if (in.app.deleting || phase == Phase::kTerminated) return false;
+  return phase != Phase::kStopping || NextAttempt(in.app, in.status);
+}
+
 StepResult StopPod(const Snapshot& in, const observers::Pod& pod) {
+  // Forcing a pod off a lost node would let the next driver run beside it.
+  if (pod.deletion && LostSince(in, pod) && MayLaunchAgain(in)) return WaitForStop(pod, absl::InfiniteFuture());
   // Grace counts from the deletion, however long the pod has run.
   const absl::Time force_at = (pod.deletion ? pod.deletion->began : in.now) + in.app.timeouts.force_deletion;
   if (in.now >= force_at) return request::DeletePod{.name = pod.name, .force = true};

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "steps/application/ending/retries.h"
+#include "steps/application/launch/task_try.h"
 #include "steps/visit.h"
 
 namespace spark_operator::steps {
@@ -63,7 +64,8 @@ std::optional<Attempt> NextAttempt(const Application& app, const Status& status)
   if (IsInterruption(ending.state)) return Attempt{.id = status.attempt.id + 1};
   // If an edit breaks the spec of a running attempt, one more attempt reports that, and is the last.
   if (app.problem && CurrentLaunch(status) == nullptr) return std::nullopt;
-  if (ending.cause.reason == Reason::kRunDeadlineExceeded || WhyFinal(app, status) != FinalBecause::kNotFinal)
+  if (ending.cause.reason == Reason::kRunDeadlineExceeded || EndedForItsTask(ending) ||
+      WhyFinal(app, status) != FinalBecause::kNotFinal)
     return std::nullopt;
   if (UsesDisruptionRetry(app, status)) {
     Attempt same = ClearsCounters(policy, status) ? Attempt() : status.attempt;
@@ -92,9 +94,12 @@ std::optional<absl::Duration> Backoff(const RestartPolicy& policy, State ending)
   return IsFailure(ending) ? rules->failure.backoff.value_or(rules->backoff) : rules->backoff;
 }
 
+bool NeedsNoPause(const Entry& ending) { return ending.cause.reason == Reason::kNodeLost; }
+
 absl::Time LaunchDue(const RestartPolicy& policy, const Status& status) {
   if (status.history.empty() || status.current().state != State::kScheduledToRestart) return absl::InfinitePast();
   const Entry* ending = PreviousEnding(status);
+  if (ending != nullptr && NeedsNoPause(*ending)) return absl::InfinitePast();
   const std::optional<absl::Duration> backoff = Backoff(policy, ending != nullptr ? ending->state : State::kSucceeded);
   return backoff ? status.current().at + *backoff : absl::InfinitePast();
 }
@@ -103,7 +108,8 @@ absl::Time RetryIntervalEnd(const RestartPolicy& policy, const Status& status) {
   constexpr absl::Duration kGrowsUpTo = absl::Minutes(5);
   const auto* rules = std::get_if<TotalRestarts>(&policy.counting);
   const State ending = status.current().state;
-  if (rules == nullptr || !IsFailure(ending) || !status.totals.last_submission) return absl::InfinitePast();
+  if (rules == nullptr || !IsFailure(ending) || !status.totals.last_submission || NeedsNoPause(status.current()))
+    return absl::InfinitePast();
   const absl::Duration step = RuleFor(*rules, ending).interval;
   return *status.totals.last_submission + std::min(step * status.totals.submissions, std::max(step, kGrowsUpTo));
 }

@@ -19,6 +19,8 @@ void CountSubmission(const RestartPolicy& policy, Status& status);
 
 // Under ConsecutiveRestarts: the pause after an attempt's objects are deleted.
 std::optional<absl::Duration> Backoff(const RestartPolicy& policy, State ending);
+// The wait for a lost node was pause enough, and without another the retry keeps its place in the queue.
+bool NeedsNoPause(const Entry& ending);
 // When that pause is over, for an attempt that has yet to launch.
 absl::Time LaunchDue(const RestartPolicy& policy, const Status& status);
 // Under TotalRestarts: until when an ended attempt's objects stay, if another attempt is to follow.

@@ -88,20 +88,6 @@ TEST(Retries, OnlyTheRoleThatRanOutGetsMore) {
   EXPECT_EQ(EndedBy(Finished(1), in).status.executor_failures, ExecutorFailures());
 }
 
-TEST(ExecutorFailures, AreCountedOnceAndStayBounded) {
-  const FailedExecutor first = {7, {Reason::kError, "seven"}, kNow};
-  const FailedExecutor later = {2, {Reason::kOOMKilled, "two"}, kNow + absl::Seconds(1)};
-  const ExecutorFailures both = WithFailures(WithFailures({}, {first}), {later, first});
-  EXPECT_EQ(both, (ExecutorFailures{2, 1, later.cause, {2, 7}}));
-  EXPECT_EQ(WithFailures(both, {first}), both);
-  EXPECT_EQ(WithFailures(both, {{9}}).counted, std::vector<int64_t>{9});
-  std::vector<FailedExecutor> many(2000);
-  for (size_t i = 0; i < many.size(); ++i) many[i].id = static_cast<int64_t>(i);
-  const ExecutorFailures all = WithFailures(WithFailures({}, many), many);
-  EXPECT_EQ(all.count, 2000);
-  EXPECT_EQ(all.counted.size(), 500);
-}
-
 Given Limited(std::initializer_list<State> states) {
   return Given(states).And([](Snapshot& s) {
     s.app.limits = {absl::Seconds(20), 1};

@@ -19,13 +19,16 @@ StepResult WhileRetained(const Snapshot& in) {
     return MoveTo{State::kResourceReleased, {.message = "The retention period is over."}};
   }
   if (!in.driver) return Wait{release_at};
-  // A create that timed out may land after we gave up on it.
-  if (in.app.retention.when == Retention::When::kIfEnded && in.driver->has_finalizer && !HasEnded(*in.driver))
-    return ReleaseAttempt(in);
+  // The driver that is kept has been released, so this one's creation landed after we gave up on it.
+  if (in.driver->has_finalizer && !HasEnded(*in.driver)) return ReleaseAttempt(in);
   if (in.driver->has_finalizer) return request::ReleasePod{in.driver->pod.name};
   if (!HasLingeringSidecars(*in.driver)) return Wait{release_at};
-  const absl::Time stop_at = since + in.settings.sidecar_grace;
+  // A later reconcile would not find a driver that the watch cannot see.
+  const absl::Time stop_at = in.driver->unwatched ? since : since + in.settings.sidecar_grace;
   if (in.now < stop_at) return Wait{std::min(stop_at, release_at)};
+  // A workflow's task goes by the pod's phase.
+  const Entry* ending = CurrentEnding(in.status);
+  if (in.app.task_try && ending != nullptr && ending->state == State::kSucceeded) return request::CompletePod{};
   return request::StopContainers{};
 }
 

@@ -50,16 +50,23 @@ Wait WaitForLargerLimits(const QueuePlace& place) {
 }  // namespace
 
 // The scheduler counts a pod until its phase is final, which is a moment after its containers have exited.
-bool TakesUpRoom(const Driver& driver) {
+bool TakesUpRoom(const Driver& driver, const Setbacks& setbacks) {
   const bool is_over = driver.pod.terminal() || (driver.pod.deletion && driver.pod.deletion->without_grace);
-  return !is_over || driver.has_finalizer;
+  return !is_over || (driver.has_finalizer && !setbacks.is_refused);
 }
 
-std::optional<QueueEntry> QueueEntryFor(const Application& app, const Status& status, bool has_live_driver) {
+std::optional<QueueEntry> QueueEntryFor(const Application& app, const Status& status, bool has_live_driver,
+                                        const Setbacks& setbacks) {
   if (has_live_driver) return QueueEntry{.holds_room = true};
   if (status.phase() == Phase::kTerminated || HasRetryInterval(app, status)) return std::nullopt;
+  if (setbacks.is_refused || app.is_held_by_restore()) return std::nullopt;
   if (status.phase() != Phase::kInitializing) return QueueEntry{.holds_room = true};
-  return QueueEntry{.due = app.suspended || app.deleting ? absl::InfiniteFuture() : LaunchDue(app.restart, status),
+  if (app.other_tries != OtherTries()) return std::nullopt;
+  absl::Time due = app.suspended || app.deleting ? absl::InfiniteFuture() : LaunchDue(app.restart, status);
+  const std::optional<LaunchFailure>& failure = setbacks.launch_failure;
+  if (failure && !failure->keeps_room) due = std::max(due, failure->retry_at());
+  return QueueEntry{.due = due,
+                    .pauses_after_refusal = failure && !failure->keeps_room,
                     .is_suspended = app.suspended && IsSuspended(status),
                     .was_admitted = WasAdmitted(status),
                     .launch_was_refused = status.admission() == Admission::kLaunchRefused,

@@ -57,5 +57,26 @@ TEST(QueueStep, StoresItsAdmissionBeforeItLaunchesAndUsesUpNoTimeout) {
   });
 }
 
+TEST(QueueEntryFor, ARefusedApplicationKeepsRoomOnlyForALivePod) {
+  const Setbacks refused = {.is_refused = true};
+  for (const State state : {State::kSubmitted, State::kRunningHealthy, State::kSucceeded}) {
+    const Given in{state};
+    EXPECT_EQ(QueueEntryFor(in.app, in.status, false, refused), std::nullopt) << NameOf(state);
+    EXPECT_TRUE(QueueEntryFor(in.app, in.status, true, refused)->holds_room) << NameOf(state);
+  }
+  EXPECT_FALSE(TakesUpRoom({.pod = observers::Finished(0), .has_finalizer = true}, refused));
+}
+
+TEST(QueueEntryFor, ARefusedLaunchGivesUpItsAdmissionUnlessItWaitsForAQuota) {
+  const Given in = Given{State::kSubmitted}.Refused();
+  const QueueEntry admitted = {.due = absl::InfinitePast(), .admitted_at = in.now};
+  Setbacks setbacks = {.launch_failure = in.launch_failure};
+  EXPECT_EQ(KeepAdmission(admitted, *QueueEntryFor(in.app, in.status, false, setbacks)).admitted_at, in.now);
+  setbacks.launch_failure->keeps_room = false;
+  const QueueEntry paused = KeepAdmission(admitted, *QueueEntryFor(in.app, in.status, false, setbacks));
+  EXPECT_EQ(paused.admitted_at, std::nullopt);
+  EXPECT_EQ(paused.due, in.now + absl::Seconds(1));
+}
+
 }  // namespace
 }  // namespace spark_operator::steps

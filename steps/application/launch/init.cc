@@ -8,10 +8,6 @@
 namespace spark_operator::steps {
 namespace {
 
-absl::Duration RetryDelay(int failures) {
-  return std::min(absl::Milliseconds(250) * (1 << std::clamp(failures - 1, 0, 8)), absl::Seconds(10));
-}
-
 // When the launch first failed. Status may know of an earlier process's failures. Time spent suspended or queued does
 // not count.
 absl::Time FirstTry(const Snapshot& in) {
@@ -21,26 +17,6 @@ absl::Time FirstTry(const Snapshot& in) {
   if (in.status.waiting && in.status.waiting->since)
     return std::min(remembered, std::max(*in.status.waiting->since, current.at));
   return current.state == State::kSubmitted && !in.was_queued ? std::min(remembered, current.at) : remembered;
-}
-
-Request NextLaunchRequest(const Snapshot& in) {
-  if (!in.unread_defaults.empty()) return request::ReadSparkDefaults{in.unread_defaults};
-  return request::Launch{};
-}
-
-StepResult AfterFailedLaunch(const Snapshot& in) {
-  const LaunchFailure& failure = *in.launch_failure;
-  const Cause cause = {failure.refusal.cause.reason, "The driver cannot be created: " + failure.refusal.cause.message};
-  if (failure.refusal.permanent) return MoveTo{State::kSchedulingFailure, cause};
-  const absl::Duration limit = in.app.timeouts.driver_start;
-  const absl::Time deadline = observers::Deadline(FirstTry(in), limit);
-  if (failure.at >= deadline) {
-    return MoveTo{State::kSchedulingFailure,
-                  {cause.reason, absl::StrCat("Gave up after ", absl::FormatDuration(limit), ". ", cause.message)}};
-  }
-  const absl::Time retry_at = std::min(failure.at + RetryDelay(failure.count), deadline);
-  if (in.now < retry_at) return Wait{retry_at, cause, Admission::kLaunchRefused};
-  return NextLaunchRequest(in);
 }
 
 }  // namespace
@@ -58,6 +34,27 @@ StepResult InitStep(const Snapshot& in) {
   return Proceed{};
 }
 
-StepResult LaunchStep(const Snapshot& in) { return in.launch_failure ? AfterFailedLaunch(in) : NextLaunchRequest(in); }
+StepResult FailedLaunchStep(const Snapshot& in) {
+  if (!in.launch_failure) return Proceed{};
+  const LaunchFailure& failure = *in.launch_failure;
+  const Cause cause = {failure.refusal.cause.reason, "The driver cannot be created: " + failure.refusal.cause.message};
+  if (failure.refusal.permanent) return MoveTo{State::kSchedulingFailure, cause};
+  const absl::Duration limit = in.app.timeouts.driver_start;
+  const absl::Time deadline = observers::Deadline(FirstTry(in), limit);
+  if (failure.at >= deadline) {
+    return MoveTo{State::kSchedulingFailure,
+                  {cause.reason, absl::StrCat("Gave up after ", absl::FormatDuration(limit), ". ", cause.message)}};
+  }
+  // One that has left the queue's line is back in it only at `retry_at`.
+  const absl::Time retry_at =
+      in.queue && !failure.keeps_room ? failure.retry_at() : std::min(failure.retry_at(), deadline);
+  if (in.now < retry_at) return Wait{retry_at, cause, Admission::kLaunchRefused};
+  return Proceed{};
+}
+
+StepResult LaunchStep(const Snapshot& in) {
+  if (!in.unread_defaults.empty()) return request::ReadSparkDefaults{in.unread_defaults};
+  return request::Launch{};
+}
 
 }  // namespace spark_operator::steps

@@ -19,4 +19,11 @@ StepResult AdoptStep(const Snapshot& in) {
   return Proceed{};
 }
 
+// `spark-operator release` frees the driver before the application, and an update of the application leaves it held.
+StepResult FinalizerStep(const Snapshot& in) {
+  if (in.app.has_finalizer || !in.driver || !in.driver->has_finalizer || in.driver->pod.stopped()) return Proceed{};
+  if (!in.driver_is_confirmed) return request::ConfirmDriver{};
+  return request::AddFinalizer{};
+}
+
 }  // namespace spark_operator::steps

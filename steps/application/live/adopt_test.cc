@@ -23,5 +23,16 @@ TEST(Adopt, PutsFinalizersOnOnlyWhileAnAttemptChangesHands) {
   });
 }
 
+TEST(FinalizerStep, PutsTheApplicationsBackWhileItsDriverIsHeld) {
+  const Given replaced = Given{State::kRunningHealthy}.And([](Snapshot& s) { s.app.has_finalizer = false; });
+  Check({
+      {"after kubectl replace", replaced.Pod(Running()), "+finalizer"},
+      {"a release may be under way", replaced.Pod(Running()).And([](auto& s) { s.driver_is_confirmed = false; }),
+       "confirm"},
+      {"after a release", replaced.Pod(Running(), false), "wait inf"},
+      {"the outcome comes first", replaced.Pod(observers::Finished(0)), "Succeeded"},
+  });
+}
+
 }  // namespace
 }  // namespace spark_operator::steps

@@ -18,8 +18,7 @@ std::optional<Request> NeededChange(const Snapshot& in) {
 
 absl::Time RetryAt(const Snapshot& in) {
   if (!in.budget_failure) return absl::InfinitePast();
-  const int doublings = std::clamp(in.budget_failure->count - 1, 0, 8);
-  return in.budget_failure->at + std::min(absl::Milliseconds(250) * (1 << doublings), absl::Seconds(30));
+  return in.budget_failure->at + PauseAfter(in.budget_failure->count);
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace spark_operator::steps {
 namespace {
 
 constexpr size_t kMaxBytes = 48 << 10;
-constexpr size_t kMaxCountedIds = 500;
+constexpr size_t kMaxCountedRanges = 600;
 constexpr size_t kExecutorOverheadBytes = 16;
 
 // Spark deletes the executors that it no longer needs, so a vanished one takes the application's outcome.
@@ -37,6 +37,39 @@ void Bound(Executors& executors, size_t limit) {
   }
 }
 
+// False if a range has it already.
+bool AddId(std::vector<IdRange>& ranges, int64_t id) {
+  const auto next = std::ranges::lower_bound(ranges, id, {}, &IdRange::last);
+  if (next != ranges.end() && next->first <= id) return false;
+  ranges.insert(next, {id, id});
+  return true;
+}
+
+// Joins neighbours. If too many remain, it also closes the lowest gaps in which no pod is left that could fail: Spark's
+// ids only rise, so none will come there.
+void JoinRanges(std::vector<IdRange>& ranges, std::vector<int64_t> unfailed) {
+  const auto join = [&](const auto& may_close_gap) {
+    std::vector<IdRange> joined;
+    for (const IdRange& range : ranges) {
+      if (!joined.empty() && may_close_gap(joined.back().last, range.first)) {
+        joined.back().last = range.last;
+      } else {
+        joined.push_back(range);
+      }
+    }
+    ranges = std::move(joined);
+  };
+  join([](int64_t below, int64_t above) { return below + 1 == above; });
+  std::ranges::sort(unfailed);
+  size_t count = ranges.size();
+  join([&](int64_t below, int64_t above) {
+    const auto next = std::ranges::upper_bound(unfailed, below);
+    if (count <= kMaxCountedRanges || (next != unfailed.end() && *next < above)) return false;
+    --count;
+    return true;
+  });
+}
+
 }  // namespace
 
 void TrackExecutors(Status& status, const Executors& seen, size_t limit) {
@@ -51,22 +84,16 @@ void TrackExecutors(Status& status, const Executors& seen, size_t limit) {
   Bound(status.executors, limit);
 }
 
-ExecutorFailures WithFailures(ExecutorFailures known, std::vector<FailedExecutor> seen) {
+ExecutorFailures WithFailures(ExecutorFailures known, std::vector<FailedExecutor> seen, std::vector<int64_t> unfailed) {
   std::ranges::sort(seen, {}, [](const FailedExecutor& each) { return std::tie(each.at, each.id); });
   const int64_t before = known.count;
-  // A full list has lost its lowest ids.
-  const int64_t floor = known.counted.size() >= kMaxCountedIds ? known.counted.front() : INT64_MIN;
-  std::vector<int64_t> ids;
   for (const FailedExecutor& each : seen) {
-    ids.push_back(each.id);
-    if (each.id < floor || std::ranges::binary_search(known.counted, each.id)) continue;
+    if (!AddId(known.counted, each.id)) continue;
     ++known.count;
     if (each.cause.reason == Reason::kOOMKilled) ++known.out_of_memory;
     known.last = Shortened(each.cause);
   }
-  if (known.count == before) return known;
-  std::ranges::sort(ids);
-  known.counted.assign(ids.end() - static_cast<int64_t>(std::min(ids.size(), kMaxCountedIds)), ids.end());
+  if (known.count != before) JoinRanges(known.counted, std::move(unfailed));
   return known;
 }
 

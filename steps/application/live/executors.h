@@ -11,8 +11,10 @@ namespace spark_operator::steps {
 // then the latest others, as long as status stays under 64 KiB.
 void TrackExecutors(Status& status, const Executors& seen, size_t limit);
 
-// Counts each of `seen` once, however often it is shown.
-ExecutorFailures WithFailures(ExecutorFailures known, std::vector<FailedExecutor> seen);
+// Counts each of `seen` once, however often and in whatever order it is shown. `unfailed` has the ids of the other
+// pods.
+ExecutorFailures WithFailures(ExecutorFailures known, std::vector<FailedExecutor> seen,
+                              std::vector<int64_t> unfailed = {});
 
 // Executors fail when their driver stops. So once the driver pod is being deleted, as in an eviction, this drops the
 // failures that are not known to be older. Counting them could end the attempt by a limit, and cost it its retry.

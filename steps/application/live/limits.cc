@@ -14,7 +14,9 @@ absl::Time DeadlineOf(const Application& app, const Status& status) {
 
 void TrackFirstLaunch(const Application& app, Status& status) {
   if (status.history.empty()) return;
-  if (IsSuspended(status) || IsInterruption(status.current().state)) return status.first_launch.reset();
+  const bool awaits_person =
+      IsSuspended(status) || (status.waiting && status.waiting->cause.reason == Reason::kRestored);
+  if (awaits_person || IsInterruption(status.current().state)) return status.first_launch.reset();
   const Entry* launch = status.first_launch ? nullptr : CurrentLaunch(status);
   // A launch whose time is not stored lies in the infinite future.
   if (launch == nullptr || launch->at == absl::InfiniteFuture()) return;

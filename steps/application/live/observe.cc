@@ -6,6 +6,16 @@
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {
+namespace {
+
+// A kubelet that stops a pod also reports that.
+bool WasGivenUpWithItsNode(const Snapshot& in) {
+  const bool was_lost = (in.status.waiting && in.status.waiting->cause.reason == Reason::kNodeLost) ||
+                        (in.node && in.node->node.state == observers::Node::State::kNotReady);
+  return in.app.retry.lost_node && was_lost && !in.driver->pod.terminal();
+}
+
+}  // namespace
 
 MoveTo RecordEnding(const observers::Ending& ending) {
   using Kind = observers::Ending::Kind;
@@ -20,7 +30,11 @@ StepResult ObserveStep(const Snapshot& in) {
                   {Reason::kDriverLost, "The driver pod was removed before its outcome could be read."}};
   }
   const observers::Pod& pod = in.driver->pod;
-  if (const auto ending = observers::DriverEnding(pod)) return RecordEnding(*ending);
+  if (auto ending = observers::DriverEnding(pod)) {
+    if (ending->kind == observers::Ending::Kind::kDisrupted && WasGivenUpWithItsNode(in))
+      ending->cause = {Reason::kNodeLost, "The driver was given up on, since its node " + pod.node + " is lost."};
+    return RecordEnding(*ending);
+  }
   if (pod.deletion) {
     std::string message = "The driver pod was deleted, and its node has yet to stop it.";
     if (pod.disruption) message += " " + observers::DisruptionCause("It", pod, pod.disruption->cause).message;

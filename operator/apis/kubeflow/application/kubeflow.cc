@@ -1,5 +1,6 @@
 #include "operator/apis/kubeflow/application/kubeflow.h"
 
+#include "operator/apis/kubeflow/application/airflow.h"
 #include "operator/apis/kubeflow/application/build.h"
 #include "operator/apis/kubeflow/application/policy.h"
 #include "operator/apis/kubeflow/application/spec_digest.h"
@@ -49,6 +50,11 @@ const ApiNames& Kubeflow::names() const { return ApplicationNames(); }
 
 std::unique_ptr<const ApplicationSpec> Kubeflow::DecodeSpec(const Json& spec) const {
   return std::make_unique<DecodedSpec>(spec, options_);
+}
+
+std::optional<steps::TaskTry> Kubeflow::TaskTryIn(std::string_view spec) const {
+  if (!spec.contains("\"try_number\"")) return std::nullopt;
+  return AirflowTry(TextMap(At(ParseJson(spec).value_or(Json()), "driver", "labels")), options_);
 }
 
 }  // namespace spark_operator::apis::kubeflow

@@ -19,6 +19,7 @@ class Kubeflow : public Dialect {
   steps::Status DecodeStatus(const Json& stored) const override;
   Json EncodeStatus(const steps::Application& app, const steps::Status& status, const StatusContext& context,
                     const Json& stored) const override;
+  std::optional<steps::TaskTry> TaskTryIn(std::string_view spec) const override;
   std::string ForeignAttemptOf(const Json& stored) const override;
 
  private:

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "operator/apis/kubeflow/application/airflow.h"
 #include "operator/apis/kubeflow/application/plan.h"
 
 namespace spark_operator::apis::kubeflow {
@@ -40,7 +41,8 @@ steps::Application PolicyOf(const KubeflowSpec& spec, std::string digest, const 
                     .on_suspend = steps::OnSuspend::kStopAttempt,
                     .suspended = spec.suspend,
                     .executor_report = steps::ExecutorReport::kListEach,
-                    .has_pod_group = options.batch_scheduling && !scheduler.empty() && scheduler != kYunikorn});
+                    .has_pod_group = options.batch_scheduling && !scheduler.empty() && scheduler != kYunikorn,
+                    .task_try = AirflowTry(spec.driver.labels, options)});
 }
 
 }  // namespace spark_operator::apis::kubeflow

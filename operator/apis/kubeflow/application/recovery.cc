@@ -13,7 +13,9 @@ void AddEntry(steps::Status& status, steps::State state, absl::Time at, steps::C
 
 // errorMessage has an outcome's message, and before that the message of a wait.
 steps::Cause StoredCause(const Json& stored) {
-  return {steps::Reason::Named(Text(At(stored, "reason"))), Text(At(stored, "applicationState", "errorMessage"))};
+  const std::string& reason = Text(At(stored, "reason"));
+  const std::string& message = Text(At(stored, "applicationState", "errorMessage"));
+  return {reason.empty() ? ReasonOfEndingInMessage(message) : steps::Reason::Named(reason), message};
 }
 
 bool IsOutcome(steps::State state) {

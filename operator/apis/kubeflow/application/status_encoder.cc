@@ -9,6 +9,7 @@
 #include "operator/apis/kubeflow/application/states.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/spark/objects.h"
+#include "steps/application/ending/restart.h"
 
 namespace spark_operator::apis::kubeflow {
 namespace {
@@ -17,7 +18,14 @@ using steps::Entry;
 using steps::Phase;
 using steps::State;
 
-// Empty once a deletion has cut the attempt short, for which this API has no state.
+// Until a driver runs, Airflow's poll knows only SUBMITTED and FAILED. In any other state it looks for the pod, and
+// reports a 404 in place of our message.
+bool GoesStraightToFailed(const steps::Application& app, const steps::Status& status) {
+  return app.task_try && steps::IsFailure(status.current().state) && steps::CurrentLaunch(status) == nullptr &&
+         !steps::NextAttempt(app, status);
+}
+
+// Empty for a state that is not stored, as once a deletion has cut the attempt short.
 std::string_view NameOfState(const steps::Application& app, const steps::Status& status, std::string_view stored) {
   const Entry& current = status.current();
   switch (steps::PhaseOf(current.state)) {
@@ -31,6 +39,7 @@ std::string_view NameOfState(const steps::Application& app, const steps::Status&
     case Phase::kRunning:
       return "RUNNING";
     case Phase::kStopping:
+      if (GoesStraightToFailed(app, status)) return "";
       if (current.state == State::kSuperseded) return "INVALIDATING";
       if (current.state == State::kSuspending) return "SUSPENDING";
       if (current.state == State::kSchedulingFailure) return "SUBMISSION_FAILED";

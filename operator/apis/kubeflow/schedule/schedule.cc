@@ -5,6 +5,8 @@
 #include "operator/apis/conditions.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/kubeflow/schedule/cron.h"
+#include "operator/apis/restore.h"
+#include "operator/apis/stored_messages.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/base/suggest.h"
@@ -54,7 +56,7 @@ Json BuildRun(const AttemptIdentity& schedule, const ScheduleSpec& spec, absl::T
                               names.api_version);
   Json& metadata = run["metadata"];
   metadata["namespace"] = schedule.ns;
-  metadata["labels"] = schedule.labels;
+  metadata["labels"] = WithoutRestoreLabels(schedule.labels);
   metadata["labels"][kScheduleLabel] = AsLabelValue(schedule.name);
   metadata["annotations"][kTickAnnotation] = FormatTimestamp(tick);
   run["spec"] = spec.run_template;
@@ -78,13 +80,19 @@ steps::ScheduledRun DecodeRun(const Json& application) {
   const Json& metadata = At(application, "metadata");
   const std::string& state = Text(At(application, "status", "applicationState", "state"));
   const bool is_triggered = At(metadata, "annotations").contains(kTriggeredAnnotation);
+  const std::optional<steps::Waiting> wait =
+      WaitInMessage(Text(At(application, "status", "applicationState", "errorMessage")));
+  const bool is_held = wait && wait->cause.reason == steps::Reason::kRestored;
   return {.name = Text(At(metadata, "name")),
           .created = Timestamp(At(metadata, "creationTimestamp")).value_or(absl::UnixEpoch()),
           .tick = is_triggered ? absl::InfinitePast() : Timestamp(At(metadata, "annotations", kTickAnnotation)),
           .outcome = state == "COMPLETED" ? kSucceeded
                      : state == "FAILED"  ? kFailed
+                     : is_held            ? kHeld
                                           : kNone,
-          .deleting = !At(metadata, "deletionTimestamp").is_null()};
+          .deleting = !At(metadata, "deletionTimestamp").is_null(),
+          .was_restored = WasRestored(metadata),
+          .lacks_owner = IsRestoredWithoutOwner(metadata)};
 }
 
 StatusSummary SummarizeSchedule(const Json& stored) {

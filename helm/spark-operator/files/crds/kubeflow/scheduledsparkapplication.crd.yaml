@@ -606,6 +606,12 @@ spec:
                           description: No attempt follows one whose driver exits with one of these.
                           type: array
                           items: {type: integer, minimum: 0, maximum: 255}
+                        lostNodeSeconds:
+                          description: >-
+                            A driver whose node has been lost this long is deleted by force, which counts as a disruption. It may
+                            still be running there. Without this, the operator waits for the node.
+                          type: integer
+                          minimum: 0
                         outOfMemory:
                           description: A retry gives more memory to the role that was killed for want of it.
                           type: object

@@ -578,6 +578,12 @@ spec:
                       description: No attempt follows one whose driver exits with one of these.
                       type: array
                       items: {type: integer, minimum: 0, maximum: 255}
+                    lostNodeSeconds:
+                      description: >-
+                        A driver whose node has been lost this long is deleted by force, which counts as a disruption. It may
+                        still be running there. Without this, the operator waits for the node.
+                      type: integer
+                      minimum: 0
                     outOfMemory:
                       description: A retry gives more memory to the role that was killed for want of it.
                       type: object
@@ -648,6 +654,9 @@ spec:
                 queuePosition:
                   description: Its place in the admission queue, from 1, while it waits there.
                   type: integer
+                driverUid:
+                  description: Of the pod that the current attempt launched. No other pod decides the attempt.
+                  type: string
                 firstLaunchTime:
                   description: When the clock of runLimits.deadlineSeconds started.
                   type: string
@@ -658,7 +667,10 @@ spec:
                     count: {description: How many executors have failed., type: integer}
                     outOfMemory: {description: How many of them by an OOM kill., type: integer}
                     lastReason: {description: One word for why the last did., type: string}
-                    countedIds: {description: Those that must not be counted again., type: array, items: {type: integer}}
+                    countedIds:
+                      description: Those that must not be counted again. A negative one closes a range, so 1, -4 is 1 through 4.
+                      type: array
+                      items: {type: integer}
                 retries:
                   description: What retryPolicy keeps count of.
                   type: object
