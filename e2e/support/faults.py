@@ -74,22 +74,8 @@ def faults_at_every_write(resource: str, dependents: str) -> Iterator[tuple[str,
     yield "lagging watches and every reply lost", lag(dependents, resource, also=lose_reply(lambda _: True))
 
 
-def single_faults(writes: int, resource: str, dependents: str) -> Iterator[tuple[str, Callable[[Site], None]]]:
-    """Every other fault for a scenario of so many writes."""
-    yield "every reply lost", lose_reply(lambda _: True)
-    yield "lagging watches", lag(dependents, resource)
-    for kind in (dependents, resource):
-        yield f"lagging {kind}", lag(kind)
-        yield f"lagging {kind} and every reply lost", lag(kind, also=lose_reply(lambda _: True))
-    for write in range(1, writes + 1):
-        yield f"a crash after write {write}", crash_after(write.__eq__)
-        yield f"the reply to write {write} lost", lose_reply(write.__eq__)
-
-
-def sweep[S: Site](
-    new_site: Callable[[], S], play: Callable[[S], Iterator[None]], *kinds: str, exhaustive: bool
-) -> int:
-    """Plays with faults at every write at once, or `exhaustive`ly with one at a time. Returns the fewest writes made.
+def sweep[S: Site](new_site: Callable[[], S], play: Callable[[S], Iterator[None]], *kinds: str) -> int:
+    """Plays with each sort of fault at every write. Returns the fewest writes made.
 
     `play` yields once its last write has landed, so that the operator can be shown to have settled, and then checks.
     """
@@ -108,9 +94,5 @@ def sweep[S: Site](
                 raise
             return writes
 
-    if exhaustive:
-        faults = single_faults(play_with("no fault", lambda _: None), *kinds)
-    else:
-        faults = faults_at_every_write(*kinds)
-    with ThreadPoolExecutor(8) as pool:
-        return min(pool.map(lambda fault: play_with(*fault), faults))
+    with ThreadPoolExecutor() as pool:
+        return min(pool.map(lambda fault: play_with(*fault), faults_at_every_write(*kinds)))

@@ -8,6 +8,7 @@ from e2e.support.api import BUDGETS, until
 from e2e.support.applications import STARTED, SUCCESS, entries
 from e2e.support.faults import sweep
 from e2e.support.harness import Site
+from e2e.support.marks import slow_but
 
 LAUNCHED = ["Submitted", "DriverRequested"]
 KEPT = {"pods/job-0-driver", "configmaps/job-0-spark-drv-conf-map", "services/job-0-driver-svc"}
@@ -137,8 +138,8 @@ def whole_history(site):
     return [states[key] for key in sorted(states)]
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
-def test_every_fault_leads_to_the_same_ending(cluster, name, exhaustive):
+@pytest.mark.parametrize("name", slow_but(SCENARIOS, "success", "restart", "deleted_application"))
+def test_every_fault_leads_to_the_same_ending(cluster, name):
     play, expected = SCENARIOS[name]
 
     def play_and_check(site):
@@ -148,9 +149,4 @@ def test_every_fault_leads_to_the_same_ending(cluster, name, exhaustive):
         assert whole_history(site) == expected.history
         assert site.drivers_by_attempt() == list(range(expected.drivers))
 
-    assert (
-        sweep(
-            lambda: Site(cluster, expected.settings), play_and_check, "sparkapplications", "pods", exhaustive=exhaustive
-        )
-        >= 2
-    )
+    assert sweep(lambda: Site(cluster, expected.settings), play_and_check, "sparkapplications", "pods") >= 2

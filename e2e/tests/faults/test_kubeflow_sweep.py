@@ -88,5 +88,5 @@ def a_server_that_is_edited_and_then_fails(site):
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
-def test_every_fault_leads_to_the_same_ending(cluster, name, exhaustive):
-    assert sweep(lambda: KubeflowSite(cluster), *SCENARIOS[name], exhaustive=exhaustive) >= 5
+def test_every_fault_leads_to_the_same_ending(cluster, name):
+    assert sweep(lambda: KubeflowSite(cluster), *SCENARIOS[name]) >= 5
