@@ -25,6 +25,14 @@ bool ShowsRefusal(const World& world) {
   return false;
 }
 
+// No watch shows a driver without its label, so only its application leads to it.
+bool IsBeyondReach(const World& world, const Json& object) {
+  const Json& owner = ApplicationOwning(object);
+  if (!IsDriver(object) || !IsUnlabelled(object) || owner.is_null()) return false;
+  const StoredPtr application = world.Find(KindOfApplication(owner), Text(At(owner, "name")));
+  return !application || UidOf(application->object) != Text(At(owner, "uid"));
+}
+
 bool WaitsForAPerson(const Json& application, const steps::Status& status) {
   const bool is_restored =
       IsRestored(application) && status.waiting && status.waiting->cause.reason == steps::Reason::kRestored;
@@ -93,7 +101,8 @@ std::optional<Violation> WhatIsLeft(const World& world) {
   if (std::optional<Violation> violation = WhatIsUnfinished(world)) return violation;
   for (const kube::Resource* kind : kAllKinds) {
     for (const StoredPtr& each : world.All(*kind)) {
-      if (IsDeleted(each->object)) return Lacks(each->object, "its deletion does not end");
+      if (IsDeleted(each->object) && !IsBeyondReach(world, each->object))
+        return Lacks(each->object, "its deletion does not end");
     }
   }
   for (const kube::Resource* kind : kApplicationKinds) {
@@ -107,6 +116,7 @@ std::optional<Violation> WhatIsLeft(const World& world) {
   }
   for (const StoredPtr& each : world.All(kube::kPods)) {
     const Json& pod = each->object;
+    if (IsBeyondReach(world, pod)) continue;
     if (At(pod, "metadata").contains("finalizers")) return Lacks(pod, "it is never released");
     if (IsUnlabelled(pod)) continue;
     if (IsDriver(pod) && IsLive(pod) && !ApplicationOwning(pod).is_null())

@@ -84,8 +84,8 @@ struct World {
   bool has_had_two_leaders = false;
   int lost_leads = 0;
   bool was_restored = false;
-  std::vector<std::string>
-      operator_requests;  // The names that they were about. All but lists, watches Events and the Lease's.
+  // The names that they were about. Lists, watches, Events and the Lease are left out.
+  std::vector<std::string> operator_requests;
   std::optional<Violation> violation;
 };
 

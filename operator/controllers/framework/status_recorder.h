@@ -25,6 +25,10 @@ bool IsSameWrite(const Status& a, const Status& b) {
   return a == b;
 }
 
+// Whether every CRD has room for the whole of such a status, so that each write must change it.
+template <typename Status>
+inline constexpr bool kIsNeverPruned = false;
+
 // A resource's status as the server holds it, and as it was decoded from that.
 template <typename Status>
 struct StoredStatus {
@@ -76,8 +80,8 @@ class StatusRecorder {
     }
     if (is_gone) co_return true;
     // Pruning leaves a state and a wait in place, so something else has put the old status back.
-    if (written.ok() && live->status == resource->status && !IsSameWrite(before, decode_(wanted)) &&
-        !resources_->InDoubt(live->meta.key()))
+    if (written.ok() && live->status == resource->status && !resources_->InDoubt(live->meta.key()) &&
+        (kIsNeverPruned<Status> || !IsSameWrite(before, decode_(wanted))))
       co_return kube::Undone(resources_->resource(), resource->meta.name, "the status");
     for (const Listener& listener : listeners_) listener(*resource, before, status);
     co_return true;
