@@ -68,11 +68,11 @@ std::optional<Violation> WhatLagsWhileRunning(const World& world, const Guarante
 }
 
 std::optional<Violation> WhatIsUnfinished(const World& world) {
-  // A sidecar that may not be stopped rightly keeps its room in the queue.
+  // A sidecar or a surplus driver that may not be stopped rightly keeps its room in the queue.
   const bool may_fill_queue = std::ranges::any_of(world.All(kube::kPods), [&](const StoredPtr& pod) {
     const auto truth = world.pods.find(UidOf(pod->object));
     return IsRefused(world, pod->object) && IsLive(pod->object) && truth != world.pods.end() &&
-           truth->second.fate != PodTruth::Fate::kOpen;
+           (truth->second.fate != PodTruth::Fate::kOpen || truth->second.origin != PodTruth::Origin::kLaunched);
   });
   if (may_fill_queue && world.installation.max_running > 0 && ShowsRefusal(world)) return std::nullopt;
   const auto unfinished = [&](const Json& resource) -> std::optional<Violation> {

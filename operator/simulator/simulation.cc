@@ -118,7 +118,11 @@ class Simulation {
     Await([this] { return WhatIsLeft(world_); });
     const size_t before = world_.operator_requests.size();
     time_.RunFor(absl::Seconds(45));
-    if (world_.operator_requests.size() == before && time_.OneIn(2)) {
+    // A new process may come upon executors that an unlabelled driver has hidden.
+    const bool hides_executors = std::ranges::any_of(world_.All(kube::kPods), [](const ApiServer::StoredPtr& pod) {
+      return IsDriver(pod->object) && IsUnlabelled(pod->object);
+    });
+    if (world_.operator_requests.size() == before && !hides_executors && time_.OneIn(2)) {
       replicas_.Restart();
       time_.RunFor(absl::Seconds(world_.installation.elects_leader ? 70 : 5));
     }

@@ -229,7 +229,7 @@ TEST(Steps, ExplainARefusalAlsoBeforeThereIsAStatus) {
 }
 
 TEST(Steps, RemoveADriverThatLandsLateWhateverIsRetained) {
-  const auto retained = [](Given given) {
+  const auto retained = [](const Given& given) {
     return given.And([](Snapshot& s) { s.app.retention.when = Retention::When::kAlways; });
   };
   const observers::Pod late = observers::Pending();

@@ -183,6 +183,13 @@ TEST_F(ControllerTest, TheRecorderRetriesAndRecognisesItsOwnLostWrite) {
   EXPECT_THAT(told_, ElementsAre("0>1"));
 }
 
+TEST(StatusRecorder, TellsAChangeThatMustBeKeptFromOneThatMayBePruned) {
+  const Json stored = Yaml("{observedGeneration: 1, conditions: [{type: Ready}]}");
+  EXPECT_TRUE(ChangesAKeptValue(stored, Yaml("{observedGeneration: 2, conditions: [{type: Ready}]}")));
+  EXPECT_TRUE(ChangesAKeptValue(stored, Yaml("{observedGeneration: 1, conditions: [{type: Waiting}]}")));
+  EXPECT_FALSE(ChangesAKeptValue(stored, Yaml("{observedGeneration: 1, conditions: [{type: Ready, a: 1}], b: 2}")));
+}
+
 TEST_F(ControllerTest, TheRecorderNeverOverwritesANewerVersion) {
   server_.ThenRefuse(409, "Conflict");
   server_.ThenOk(Dump(Application("5", nullptr)));

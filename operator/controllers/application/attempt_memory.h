@@ -35,6 +35,7 @@ struct AttemptMemory {
 
   // Those that this process has created. One without a uid was asked for, and may exist.
   std::vector<Companion> companions;
+  int64_t companions_generation = 0;
 
   // The spark-defaults.conf that one generation names. It is read once, so that a retry builds the same objects.
   int64_t defaults_generation = 0;

@@ -45,13 +45,13 @@ Task<void> Launcher::Launch(kube::ObjectMeta application, spark::DriverObjects o
 
 Task<std::optional<steps::Refusal>> Launcher::TryLaunch(kube::ObjectMeta application, spark::DriverObjects objects,
                                                         AttemptMemory* memory) {
+  if (std::exchange(memory->generation, application.generation) != application.generation) memory->failure.reset();
   // The companions of an earlier try were built from a spec that has been edited since.
-  if (memory->generation != application.generation) {
+  if (memory->companions_generation != application.generation) {
     if (const absl::Status deleted = co_await DeleteCompanions(application, memory->companions); !deleted.ok())
       co_return RefusalOf(deleted);
     memory->companions.clear();
-    memory->failure.reset();
-    memory->generation = application.generation;
+    memory->companions_generation = application.generation;
   }
   if (!objects.must_fit.empty()) {
     if (std::optional<steps::Refusal> shortage = co_await CheckQuotas(client_, application.ns, objects.must_fit))

@@ -12,9 +12,6 @@
 
 namespace spark_operator::controllers {
 
-template <>
-inline constexpr bool kIsNeverPruned<steps::ConnectStatus> = true;
-
 // What this process has learnt about one SparkConnect. Losing it only resets a back-off.
 struct ConnectMemory {
   std::string uid;

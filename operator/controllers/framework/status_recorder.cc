@@ -1,5 +1,6 @@
 #include "operator/controllers/framework/status_recorder.h"
 
+#include <algorithm>
 #include <tuple>
 
 namespace spark_operator::controllers {
@@ -15,6 +16,10 @@ Task<absl::Status> PatchStatus(ResourceStore* resources, ResourcePtr resource, c
     if (written.ok() || !kube::IsTransient(written) || tries == kMaxTries) co_return written;
     co_await Sleep(first_retry * tries);
   }
+}
+
+bool ChangesAKeptValue(const Json& stored, const Json& wanted) {
+  return std::ranges::any_of(Json::diff(stored, wanted), [](const Json& change) { return change["op"] == "replace"; });
 }
 
 bool IsSameWrite(const steps::Status& a, const steps::Status& b) {

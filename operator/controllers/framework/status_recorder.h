@@ -25,9 +25,8 @@ bool IsSameWrite(const Status& a, const Status& b) {
   return a == b;
 }
 
-// Whether every CRD has room for the whole of such a status, so that each write must change it.
-template <typename Status>
-inline constexpr bool kIsNeverPruned = false;
+// Whether `wanted` has another value in a place that `stored` has too, and which the CRD therefore does not prune.
+bool ChangesAKeptValue(const Json& stored, const Json& wanted);
 
 // A resource's status as the server holds it, and as it was decoded from that.
 template <typename Status>
@@ -79,9 +78,9 @@ class StatusRecorder {
       if (is_gone || IsSameWrite(before, meant) || !IsSameWrite(decode_(live->Status()), meant)) co_return written;
     }
     if (is_gone) co_return true;
-    // Pruning leaves a state and a wait in place, so something else has put the old status back.
+    // Pruning explains neither of these, so something else has put the old status back.
     if (written.ok() && live->status == resource->status && !resources_->InDoubt(live->meta.key()) &&
-        (kIsNeverPruned<Status> || !IsSameWrite(before, decode_(wanted))))
+        (ChangesAKeptValue(stored.json, wanted) || !IsSameWrite(before, decode_(wanted))))
       co_return kube::Undone(resources_->resource(), resource->meta.name, "the status");
     for (const Listener& listener : listeners_) listener(*resource, before, status);
     co_return true;
