@@ -61,7 +61,8 @@ std::optional<QueueEntry> QueueEntryFor(const Application& app, const Status& st
   if (status.phase() == Phase::kTerminated || HasRetryInterval(app, status)) return std::nullopt;
   if (setbacks.is_refused || app.is_held_by_restore()) return std::nullopt;
   if (status.phase() != Phase::kInitializing) return QueueEntry{.holds_room = true};
-  if (app.other_tries != OtherTries()) return std::nullopt;
+  // One that was admitted may be launching at this moment.
+  if (app.other_tries != OtherTries() && !WasAdmitted(status)) return std::nullopt;
   absl::Time due = app.suspended || app.deleting ? absl::InfiniteFuture() : LaunchDue(app.restart, status);
   const std::optional<LaunchFailure>& failure = setbacks.launch_failure;
   if (failure && !failure->keeps_room) due = std::max(due, failure->retry_at());

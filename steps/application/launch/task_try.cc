@@ -42,7 +42,11 @@ StepResult TaskTryStep(const Snapshot& in) {
   const bool awaits_launch = in.status.phase() == Phase::kInitializing;
   // A driver that exists or may exist is recorded first, by a later step.
   if (awaits_launch && (in.driver || in.driver_may_exist)) return Proceed{};
-  if (in.now >= TaskGivesUpAt(in.app, in.status)) {
+  const bool has_given_up = in.now >= TaskGivesUpAt(in.app, in.status);
+  const bool ends = has_given_up || std::holds_alternative<MoveTo>(BesideOtherTries(in.app.other_tries));
+  // An earlier process may have launched a driver that the watch cannot see.
+  if (awaits_launch && ends && !in.driver_is_absent) return request::FindDriver{};
+  if (has_given_up) {
     std::string message = absl::StrCat("Its task has stopped waiting: no driver started within ",
                                        absl::FormatDuration(in.app.task_try->patience), ".");
     if (in.status.waiting) absl::StrAppend(&message, " ", in.status.waiting->cause.message);

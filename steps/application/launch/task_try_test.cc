@@ -10,6 +10,7 @@ Given TryOfTask(std::initializer_list<State> states, const OtherTries& others = 
     s.app.created = s.now;
     s.app.task_try = {"task", 2, absl::Seconds(60)};
     s.app.other_tries = others;
+    s.driver_is_absent = s.status.phase() == Phase::kInitializing;
     s.app.restart.when = RestartPolicy::When::kAlways;
   });
 }
@@ -21,6 +22,7 @@ TEST(TaskTryStep, LetsOneTryRun) {
       {"the only one", TryOfTask({kSubmitted}), "launch"},
       {"a later one replaces it", replaced, "Failed"},
       {"unless its driver may exist", replaced.And([](Snapshot& s) { s.driver_may_exist = true; }), "find"},
+      {"or has not been looked for", replaced.And([](Snapshot& s) { s.driver_is_absent = false; }), "find"},
       {"or runs", TryOfTask({kRunningHealthy}, {.later = "c"}).Pod(observers::Running()), "wait inf"},
       {"an earlier one goes on", TryOfTask({kSubmitted}, {.unfinished_earlier = "a"}),
        "wait 1m for AwaitingEarlierTry"},
@@ -28,6 +30,9 @@ TEST(TaskTryStep, LetsOneTryRun) {
   });
   EXPECT_EQ(NextAttempt(replaced.app, Decide(replaced).status), std::nullopt);
   EXPECT_EQ(QueueEntryFor(replaced.app, replaced.status, false), std::nullopt);
+  Status admitted = replaced.status;
+  admitted.waiting = {.admission = Admission::kAdmitted};
+  EXPECT_NE(QueueEntryFor(replaced.app, admitted, false), std::nullopt) << "its launch may be under way";
 }
 
 TEST(TaskTryStep, EndsOneThatItsTaskNoLongerWaitsFor) {
