@@ -50,6 +50,11 @@ std::string Describe(const Json& object) {
   return text;
 }
 
+bool MayStart(const Json& application) {
+  return !IsRestored(application) ||
+         At(application, "metadata", "annotations", "spark.operator/resumed") == UidOf(application);
+}
+
 }  // namespace
 
 const apis::Dialect& DialectOf(const Json& application) {
@@ -114,11 +119,14 @@ void Guarantees::OnNewDriver(const Json& pod, const Call& cause) {
   // One whose application has gone is the garbage collector's.
   truth.is_surplus = !application || truth.origin == Origin::kCopied || attempt < 0;
   if (truth.is_surplus) return;
-  const bool is_second = !DriverOf(application->object, attempt).empty();
+  const std::string& first = DriverOf(application->object, attempt);
+  // A restored driver can go before status has it. The application then waits, and may be told to start.
+  const bool is_second =
+      !first.empty() && !(truth.origin == Origin::kLaunched && MayStart(application->object) &&
+                          world_.pods[first].origin == Origin::kRestored && !world_.pods[first].is_recorded);
   truth.is_surplus = is_second || HasEndingFor(StatusOf(application->object), attempt);
   if (truth.origin == Origin::kLaunched && !cause.is_late) {
-    const bool follows_late_one =
-        is_second && world_.pods[DriverOf(application->object, attempt)].origin == Origin::kLandedLate;
+    const bool follows_late_one = is_second && world_.pods[first].origin == Origin::kLandedLate;
     if (truth.is_surplus && !follows_late_one)
       world_.Violate(NameOf(pod), "an attempt was launched twice, or after its end");
     CheckLaunch(pod, application->object);
@@ -130,9 +138,7 @@ void Guarantees::OnNewDriver(const Json& pod, const Call& cause) {
 }
 
 void Guarantees::CheckLaunch(const Json& pod, const Json& application) {
-  const bool is_resumed = At(application, "metadata", "annotations", "spark.operator/resumed") == UidOf(application);
-  if (IsRestored(application) && !is_resumed)
-    world_.Violate(NameOf(pod), "a restored application was launched unasked");
+  if (!MayStart(application)) world_.Violate(NameOf(pod), "a restored application was launched unasked");
   int running = 0;
   for (const ApiServer::StoredPtr& each : world_.All(kube::kPods)) {
     const Json& other = each->object;
@@ -231,7 +237,12 @@ void Guarantees::CheckEnding(const Json& application, const steps::Status& statu
                  now >= created + absl::Seconds(world_.installation.airflow_timeout_seconds));
   if (message.contains("try of the same task")) return;
 
-  const std::string& driver = DriverOf(application, status.attempt.id);
+  std::string driver = DriverOf(application, status.attempt.id);
+  // One that is deleted just after its restore does not take on its driver's attempt number.
+  if (driver.empty() && IsRestored(application) && IsDeleted(application)) {
+    const auto any = drivers_.lower_bound(UidOf(application) + "/");
+    if (any != drivers_.end() && any->first.starts_with(UidOf(application) + "/")) driver = any->second;
+  }
   if (driver.empty()) return needs(false);
   PodTruth& truth = world_.pods[driver];
   truth.is_recorded = true;
