@@ -124,7 +124,11 @@ void Guarantees::OnNewDriver(const Json& pod, const Call& cause) {
   const bool is_second =
       !first.empty() && !(truth.origin == Origin::kLaunched && MayStart(application->object) &&
                           world_.pods[first].origin == Origin::kRestored && !world_.pods[first].is_recorded);
-  truth.is_surplus = is_second || HasEndingFor(StatusOf(application->object), attempt);
+  const steps::Status status = StatusOf(application->object);
+  // A driver that was being stopped at the backup is still its attempt's, and may get to its own end.
+  const bool was_being_stopped = truth.origin == Origin::kRestored && status.attempt.id == attempt &&
+                                 !status.history.empty() && steps::IsInterruption(status.current().state);
+  truth.is_surplus = is_second || (HasEndingFor(status, attempt) && !was_being_stopped);
   if (truth.origin == Origin::kLaunched && !cause.is_late) {
     const bool follows_late_one = is_second && world_.pods[first].origin == Origin::kLandedLate;
     if (truth.is_surplus && !follows_late_one)
