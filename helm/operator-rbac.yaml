@@ -59,13 +59,13 @@ rules:
     resources: [podgroups]
     verbs: [get, list, create, patch, delete]
 
-  # Only for SparkClusters.
+  # Only for SparkClusters. Some clusters let only those who may delete an object give it its owner back.
   - apiGroups: [apps]
     resources: [statefulsets]
-    verbs: [get, list, watch, create, patch]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [networking.k8s.io]
     resources: [networkpolicies]
-    verbs: [get, list, watch, create, patch]
+    verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]
     verbs: [get, list, watch, create, patch, delete]

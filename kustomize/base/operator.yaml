@@ -140,6 +140,7 @@ rules:
   - watch
   - create
   - patch
+  - delete
 - apiGroups:
   - networking.k8s.io
   resources:
@@ -150,6 +151,7 @@ rules:
   - watch
   - create
   - patch
+  - delete
 - apiGroups:
   - autoscaling
   resources:

@@ -25,9 +25,7 @@ std::optional<connect::Decision> ServiceStep(const ConnectSnapshot& in) {
   return std::nullopt;
 }
 
-// One change for each reconcile, so that status shows every stage. The change itself causes the next reconcile.
-std::optional<connect::Decision> ServerStep(const ConnectSnapshot& in) {
-  if (in.server_was_changed || in.server_refusal) return std::nullopt;
+std::optional<connect::Decision> NeededServerChange(const ConnectSnapshot& in) {
   if (!in.server) return connect::CreateServer{};
   const ConnectServer& server = *in.server;
   if (server.is_half_deleted) return connect::DeleteServer{in.failures};
@@ -38,6 +36,18 @@ std::optional<connect::Decision> ServerStep(const ConnectSnapshot& in) {
   if (!server.verdict.has_ended || in.now < ReplacementDue(in)) return std::nullopt;
   const std::string why = "Replacing the server. " + server.verdict.trouble.value_or(Cause()).message;
   return connect::DeleteServer{in.failures + 1, RateLimited(WarningEvent("ServerFailed", Shortened(why)))};
+}
+
+// One change for each reconcile, so that status shows every stage. The change itself causes the next reconcile.
+std::optional<connect::Decision> ServerStep(const ConnectSnapshot& in) {
+  return in.server_was_changed || in.server_refusal ? std::nullopt : NeededServerChange(in);
+}
+
+// A request whose reply was lost may have taken effect.
+ConnectSnapshot WithoutOutdatedRefusals(ConnectSnapshot in) {
+  if (in.service == ConnectSnapshot::Service::kCurrent && in.service_names.size() == 1) in.service_refusal.reset();
+  if (!NeededServerChange(in)) in.server_refusal.reset();
+  return in;
 }
 
 std::optional<Refusal> RefusalToShow(const ConnectSnapshot& in) {
@@ -81,7 +91,7 @@ connect::Decision DecideConnect(const ConnectSnapshot& in) {
     if (std::optional<connect::Decision> request = ServiceStep(in)) return *std::move(request);
     if (std::optional<connect::Decision> request = ServerStep(in)) return *std::move(request);
   }
-  return StatusStep(in);
+  return StatusStep(WithoutOutdatedRefusals(in));
 }
 
 std::optional<Event> SpecWarningEvent(const std::vector<std::string>& warnings) {

@@ -85,6 +85,7 @@ TEST(DecideConnect, KeepsOneService) {
       {"it was renamed", Serving({[](auto& in) { in.service_names = {"old", "svc"}; }}), "delete-service old"},
       {"its refusal holds up no server", Serving({NoService, ServiceRefused, NoServer}), "create-server"},
       {"and is retried", Serving({NoService, ServiceRefused}), "ready wait 2s (The Service cannot be applied: taken)"},
+      {"unless only the reply was lost", Serving({ServiceRefused}), "ready wait inf"},
   });
 }
 
@@ -97,6 +98,7 @@ TEST(DecideConnect, KeepsOneServer) {
       {"there is none", Serving({NoServer}), "create-server"},
       {"a refusal is retried after its pause", Serving({NoServer, refused}),
        "not-ready wait 8s (The server cannot be applied: no)"},
+      {"unless only the reply was lost", Serving({refused}), "ready wait inf"},
       {"it cannot start", Serving({PodIs(observers::Waiting(Reason::kErrImagePull))}),
        "not-ready wait inf ErrImagePull"},
       {"an edit", Serving({Edited, Failures(3)}), "delete-server failures=0 SpecChanged"},

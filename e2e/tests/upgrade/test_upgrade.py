@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from e2e.support import backup
-from e2e.support.api import CLUSTERS, CONNECTS, SCHEDULES, merged, until
+from e2e.support.api import CLUSTERS, CONNECTS, SCHEDULES, merged, path, until
 from e2e.support.applications import state as cluster_state
 from e2e.support.both_apis import APIS, Jobs, has_succeeded
 from e2e.support.harness import Cluster, Site, separate_control_plane
@@ -56,11 +56,15 @@ def go_over_everything(site):
     assert site.operator.stop() == 0
 
 
+def goes_on_at_once(key):
+    return "pausing" in key or "admitted" in key
+
+
 def assert_unchanged(site, before):
     """A later version may add to a status, and nothing else."""
     after = backup.save(site.cluster, site.namespace)
     for key, old in before.items():
-        if "pausing" in key:
+        if goes_on_at_once(key):
             continue
         new = after[key]
         for each in (old, new):
@@ -68,7 +72,7 @@ def assert_unchanged(site, before):
         assert new | {"status": None} == old | {"status": None}, key
         if "spark" in old["apiVersion"]:
             assert merged(new["status"], old["status"]) == new["status"], key
-    assert [key for key in after.keys() - before.keys() if "marker" not in key and "pausing" not in key] == []
+    assert [key for key in after.keys() - before.keys() if "marker" not in key and not goes_on_at_once(key)] == []
 
 
 def finish(jobs, name, attempt=0):
@@ -125,6 +129,8 @@ def assert_no_pod_was_replaced(site):
 
 def test_every_kind_carries_on_from_every_phase(restored):
     cluster, before = restored
+    # Refused again, the admitted application would give its room to the next in line.
+    cluster.api.call("POST", path("serviceaccounts", "queue"), {"metadata": {"name": LATE_ACCOUNT}})
     with (
         KubeflowSite(cluster, NAMESPACES["jobs"], "jobs") as site,
         KubeflowSite(cluster, NAMESPACES["queue"], "queue") as queue,
@@ -133,8 +139,8 @@ def test_every_kind_carries_on_from_every_phase(restored):
             for each in (site, queue):
                 go_over_everything(each)
                 assert_unchanged(each, before[each.namespace])
-                each.create("serviceaccounts", {"metadata": {"name": LATE_ACCOUNT}})
                 each.operator.start()
+            site.create("serviceaccounts", {"metadata": {"name": LATE_ACCOUNT}})
             carry_on_queue(queue)
             carry_on_other_kinds(site, before["jobs"])
             for api in APIS:
