@@ -121,9 +121,9 @@ void Guarantees::OnNewDriver(const Json& pod, const Call& cause) {
   if (truth.is_surplus) return;
   const std::string& first = DriverOf(application->object, attempt);
   // A restored driver can go before status has it. The application then waits, and may be told to start.
-  const bool is_second =
-      !first.empty() && !(truth.origin == Origin::kLaunched && MayStart(application->object) &&
-                          world_.pods[first].origin == Origin::kRestored && !world_.pods[first].is_recorded);
+  const bool starts_afresh = !first.empty() && truth.origin == Origin::kLaunched && MayStart(application->object) &&
+                             world_.pods[first].origin == Origin::kRestored && !world_.pods[first].is_recorded;
+  const bool is_second = !first.empty() && !starts_afresh;
   const steps::Status status = StatusOf(application->object);
   // A driver that was being stopped at the backup is still its attempt's, and may get to its own end.
   const bool was_being_stopped = truth.origin == Origin::kRestored && status.attempt.id == attempt &&
