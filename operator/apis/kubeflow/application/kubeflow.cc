@@ -1,9 +1,9 @@
 #include "operator/apis/kubeflow/application/kubeflow.h"
 
 #include "operator/apis/kubeflow/application/airflow.h"
-#include "operator/apis/kubeflow/application/build.h"
 #include "operator/apis/kubeflow/application/policy.h"
 #include "operator/apis/kubeflow/application/spec_digest.h"
+#include "operator/apis/kubeflow/driver/build.h"
 #include "operator/apis/kubeflow/embedded.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/spec_size.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "operator/apis/kubeflow/application/airflow.h"
-#include "operator/apis/kubeflow/application/plan.h"
+#include "operator/apis/kubeflow/driver/plan.h"
 
 namespace spark_operator::apis::kubeflow {
 namespace {

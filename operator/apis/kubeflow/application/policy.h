@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "operator/apis/kubeflow/application/spec.h"
+#include "operator/apis/kubeflow/driver/spec.h"
 #include "operator/apis/kubeflow/options.h"
 #include "steps/application/application.h"
 

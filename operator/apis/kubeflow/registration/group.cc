@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "operator/apis/kubeflow/application/advice.h"
 #include "operator/apis/kubeflow/application/events.h"
 #include "operator/apis/kubeflow/application/kubeflow.h"
 #include "operator/apis/kubeflow/application/states.h"
 #include "operator/apis/kubeflow/connect/connect.h"
 #include "operator/apis/kubeflow/crds.h"
+#include "operator/apis/kubeflow/driver/advice.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/kubeflow/registration/run_history.h"
 #include "operator/apis/kubeflow/registration/spark_submit.h"

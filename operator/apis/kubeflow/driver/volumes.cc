@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "operator/apis/kubeflow/application/plan.h"
 #include "operator/apis/kubeflow/containers.h"
+#include "operator/apis/kubeflow/driver/plan.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/base/names.h"
 

@@ -1,9 +1,9 @@
-#include "operator/apis/kubeflow/application/build.h"
+#include "operator/apis/kubeflow/driver/build.h"
 
 #include <algorithm>
 
-#include "operator/apis/kubeflow/application/plan.h"
 #include "operator/apis/kubeflow/containers.h"
+#include "operator/apis/kubeflow/driver/plan.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/out_of_memory.h"
 #include "operator/base/names.h"

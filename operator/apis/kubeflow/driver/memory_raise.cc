@@ -1,6 +1,6 @@
 // More memory after an OOM kill, for the request and for memoryLimit alike.
 
-#include "operator/apis/kubeflow/application/plan.h"
+#include "operator/apis/kubeflow/driver/plan.h"
 #include "operator/apis/out_of_memory.h"
 #include "operator/base/quantity.h"
 

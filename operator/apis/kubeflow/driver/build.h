@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "operator/apis/dialect.h"
-#include "operator/apis/kubeflow/application/spec.h"
+#include "operator/apis/kubeflow/driver/spec.h"
 #include "operator/apis/kubeflow/options.h"
 
 namespace spark_operator::apis::kubeflow {

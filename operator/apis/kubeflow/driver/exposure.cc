@@ -5,7 +5,7 @@
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
-#include "operator/apis/kubeflow/application/plan.h"
+#include "operator/apis/kubeflow/driver/plan.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/base/names.h"
 

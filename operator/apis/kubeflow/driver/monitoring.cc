@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "operator/apis/kubeflow/application/plan.h"
+#include "operator/apis/kubeflow/driver/plan.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/base/names.h"
 #include "operator/base/properties.h"

@@ -2,7 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "operator/apis/kubeflow/application/plan.h"
+#include "operator/apis/kubeflow/driver/plan.h"
 #include "operator/apis/kubeflow/properties.h"
 #include "operator/base/names.h"
 #include "operator/base/properties.h"

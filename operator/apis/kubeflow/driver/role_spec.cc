@@ -1,4 +1,4 @@
-#include "operator/apis/kubeflow/application/role_spec.h"
+#include "operator/apis/kubeflow/driver/role_spec.h"
 
 namespace spark_operator::apis::kubeflow {
 

@@ -1,4 +1,4 @@
-#include "operator/apis/kubeflow/application/plan.h"
+#include "operator/apis/kubeflow/driver/plan.h"
 
 #include "operator/apis/kubeflow/containers.h"
 #include "operator/apis/kubeflow/names.h"

@@ -1,9 +1,9 @@
-#include "operator/apis/kubeflow/application/advice.h"
+#include "operator/apis/kubeflow/driver/advice.h"
 
 #include <nlohmann/json.hpp>
 
 #include "absl/strings/str_cat.h"
-#include "operator/apis/kubeflow/application/spec.h"
+#include "operator/apis/kubeflow/driver/spec.h"
 #include "operator/spark/submission_keys.h"
 
 namespace spark_operator::apis::kubeflow {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "operator/apis/kubeflow/application/plan.h"
+#include "operator/apis/kubeflow/driver/plan.h"
 #include "operator/base/names.h"
 #include "operator/spark/demand.h"
 

@@ -1,4 +1,4 @@
-#include "operator/apis/kubeflow/application/spec.h"
+#include "operator/apis/kubeflow/driver/spec.h"
 
 #include <gmock/gmock.h>
 

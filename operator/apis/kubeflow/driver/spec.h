@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "operator/apis/kubeflow/application/role_spec.h"
 #include "operator/apis/kubeflow/common_spec.h"
+#include "operator/apis/kubeflow/driver/role_spec.h"
 #include "operator/apis/shared_spec.h"
 
 namespace spark_operator::apis::kubeflow {

@@ -1,7 +1,7 @@
 // The fields of spec.driver and spec.executor that Spark has a property for.
 
 #include "absl/strings/match.h"
-#include "operator/apis/kubeflow/application/plan.h"
+#include "operator/apis/kubeflow/driver/plan.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/kubeflow/properties.h"
 #include "operator/base/names.h"

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/ascii.h"
-#include "operator/apis/kubeflow/application/plan.h"
+#include "operator/apis/kubeflow/driver/plan.h"
 #include "operator/apis/kubeflow/properties.h"
 #include "operator/base/names.h"
 #include "operator/base/quantity.h"

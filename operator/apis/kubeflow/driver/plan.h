@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "operator/apis/dialect.h"
-#include "operator/apis/kubeflow/application/spec.h"
+#include "operator/apis/kubeflow/driver/spec.h"
 #include "operator/apis/kubeflow/options.h"
 #include "operator/base/status.h"
 #include "operator/spark/objects.h"
