@@ -39,6 +39,7 @@ ControlLoop::Parts ApplicationController::Parts() {
                 context_.memories.erase(key);
                 context_.departed.erase(key);
               },
+          .note_refusal = std::bind_front(&ApplicationContext::NoteRefusal, &context_),
           .leave = std::bind_front(&ApplicationController::Leave, this),
           .clock = context_.options.common.clock,
           .events = context_.options.common.events};

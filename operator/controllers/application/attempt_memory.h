@@ -21,8 +21,7 @@ struct AttemptMemory {
   std::string driver_uid;  // Of the first pod that was seen for it.
   bool driver_may_exist = false;
   bool has_unwatched_driver = false;  // One that was live when it was last read.
-  int failed_reconciles = 0;          // In a row.
-  bool is_refused = false;            // The last of those ended in a lasting error.
+  bool is_refused = false;            // The last reconcile ended in a lasting error.
   bool companions_taken_back = false;
   bool was_queued = false;
   std::optional<steps::EventReading> events;

@@ -29,6 +29,12 @@ void ApplicationContext::InvalidateQueueEntry(const std::string& key) const {
   if (options.queue != nullptr) options.queue->Invalidate(queue_source, key);
 }
 
+void ApplicationContext::NoteRefusal(const std::string& key, bool is_refused) {
+  const auto memory = memories.find(key);
+  if (memory != memories.end() && std::exchange(memory->second.is_refused, is_refused) != is_refused)
+    InvalidateQueueEntry(key);
+}
+
 absl::StatusOr<spark::DriverObjects> ApplicationContext::BuildAttempt(const ResourceView& application,
                                                                       const apis::ApplicationSpec& spec,
                                                                       const steps::Status& status,

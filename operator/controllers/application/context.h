@@ -28,6 +28,8 @@ struct ApplicationContext {
 
   absl::Time Now() const { return options.common.clock.Now(); }
   void InvalidateQueueEntry(const std::string& key) const;
+  // While its requests are refused, an application has no room in the queue but for a live pod.
+  void NoteRefusal(const std::string& key, bool is_refused);
 
   // The current attempt's objects. `memory` may be null.
   absl::StatusOr<spark::DriverObjects> BuildAttempt(const ResourceView& application, const apis::ApplicationSpec& spec,

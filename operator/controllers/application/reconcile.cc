@@ -11,13 +11,7 @@ ApplicationReconcile::ApplicationReconcile(ApplicationContext* context, std::str
 
 Task<absl::StatusOr<absl::Time>> ApplicationReconcile::Run(ApplicationContext* context, std::string key) {
   ApplicationReconcile reconcile(context, std::move(key));
-  const absl::StatusOr<absl::Time> wake_at = co_await reconcile.Rounds();
-  if (const auto memory = context->memories.find(reconcile.key_); memory != context->memories.end()) {
-    int& failures = memory->second.failed_reconciles;
-    failures = wake_at.ok() ? 0 : failures + 1;
-    reconcile.SetRefused(IsLasting(wake_at.status(), failures), memory->second);
-  }
-  co_return wake_at;
+  co_return co_await reconcile.Rounds();
 }
 
 Task<absl::StatusOr<absl::Time>> ApplicationReconcile::Rounds() {
@@ -28,10 +22,6 @@ Task<absl::StatusOr<absl::Time>> ApplicationReconcile::Rounds() {
     if (wake_at.ok() && wake_at->has_value()) co_return **wake_at;
   }
   co_return KeepsChanging("the application or its driver");
-}
-
-void ApplicationReconcile::SetRefused(bool is_refused, AttemptMemory& memory) const {
-  if (std::exchange(memory.is_refused, is_refused) != is_refused) context_.InvalidateQueueEntry(key_);
 }
 
 Task<absl::StatusOr<std::optional<absl::Time>>> ApplicationReconcile::Round() {

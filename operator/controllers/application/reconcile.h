@@ -23,8 +23,6 @@ class ApplicationReconcile {
   // Returns nothing if there is more to decide.
   Task<absl::StatusOr<std::optional<absl::Time>>> Round();
   Task<absl::StatusOr<absl::Time>> Rounds();
-  // While its requests are refused, an application has no room in the queue but for a live pod.
-  void SetRefused(bool is_refused, AttemptMemory& memory) const;
   Task<absl::StatusOr<bool>> Record(steps::Status status);
   Json Encode(const steps::Status& status, const Json& stored) const;
 

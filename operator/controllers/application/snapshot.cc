@@ -107,7 +107,7 @@ void ApplicationReconcile::ObserveQueue() {
   const bool awaits_launch = snapshot_.status.phase() == steps::Phase::kInitializing && !driver_;
   const bool needs_admission = awaits_launch && !snapshot_.app.deleting && HasQueue();
   // Each retry after a refusal asks for admission again.
-  if (needs_admission) SetRefused(false, Memory());
+  if (needs_admission) context_.NoteRefusal(key_, false);
   snapshot_.queue = needs_admission ? context_.options.queue->PlaceOf(context_.queue_source, key_) : std::nullopt;
   snapshot_.queue_is_incomplete = needs_admission && !snapshot_.queue;
   snapshot_.was_queued = Memory().was_queued = Memory().was_queued || needs_admission;

@@ -78,6 +78,7 @@ void ControlLoop::Stop(absl::Duration grace) {
 Task<absl::StatusOr<absl::Time>> ControlLoop::Work(std::string key) {
   CO_ASSIGN_OR_RETURN(const absl::Time again, co_await Reconcile(key));
   failures_.erase(key);
+  if (parts_.note_refusal) parts_.note_refusal(key, false);
   const absl::Duration delay = again - parts_.clock.Now();
   co_return SteadyNow() + delay;
 }
@@ -116,6 +117,7 @@ absl::Duration ControlLoop::ReportFailure(const std::string& key, const absl::St
            "reconcile failed, will retry", {{"error", error.message()}});
   Failures& failures = failures_[key];
   const bool is_lasting = IsLasting(error, ++failures.count);
+  if (parts_.note_refusal) parts_.note_refusal(key, is_lasting);
   if (is_lasting && resource && parts_.events != nullptr) {
     const steps::Cause cause = steps::Shortened(steps::RefusedRequest(RefusalOf(error)));
     if (std::exchange(failures.told, cause.message) != cause.message || failures.count % kFailuresBetweenEvents == 0) {

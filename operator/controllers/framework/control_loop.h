@@ -28,6 +28,8 @@ class ControlLoop {
     std::function<Task<absl::StatusOr<absl::Time>>(std::string key)> reconcile;
     // Called when no reconcile will come for this key any more.
     std::function<void(const std::string& key)> forget;
+    // If set, it is told after each reconcile whether that ended in a lasting error.
+    std::function<void(const std::string& key, bool is_refused)> note_refusal;
     // If set, it is run for a namespace that was left, once its last reconcile has ended.
     std::function<Task<absl::Status>(std::string ns)> leave;
     Clock clock;
