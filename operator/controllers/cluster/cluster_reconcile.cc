@@ -34,9 +34,6 @@ class ClusterReconcile {
         memory_(context->memories[cluster_->meta.key()]),
         index_key_(kube::Key(cluster_->meta.ns, AsLabelValue(cluster_->meta.name))) {
     if (memory_.uid != cluster_->meta.uid) memory_ = {.uid = cluster_->meta.uid};
-    if (std::exchange(memory_.generation, cluster_->meta.generation) != cluster_->meta.generation) {
-      for (auto& [id, member] : memory_.members) member.refusal.Forget();
-    }
     snapshot_.status = apis::DecodeRecord(cluster_->Status());
     snapshot_.deleting = cluster_->meta.deletion_time.has_value();
     snapshot_.has_finalizer = cluster_->meta.HasFinalizer(apis::ClusterNames().finalizer);
@@ -106,8 +103,8 @@ class ClusterReconcile {
       if (member.live && (member.live->owner_uid != cluster_->meta.uid || member.live->meta.deletion_time))
         member.live = nullptr;
       ClusterMemory::Member& memory = memory_.members[member.id()];
-      snapshot_.members.push_back(
-          {member.id(), StateOf(member, memory), member.tried, memory.refusal.last(), memory.warnings});
+      snapshot_.members.push_back({member.id(), StateOf(member, memory), member.tried,
+                                   memory.refusal.Last(cluster_->meta.generation), memory.warnings});
       if (member.desired && member.live && !member.live->annotations.contains(pods::kDigestAnnotation)) adopts_ = true;
     }
     const std::vector<OwnedPtr> sets = Owned(context_.MembersOfKind(kube::kStatefulSets.kind));
@@ -188,7 +185,7 @@ class ClusterReconcile {
   Outcome Note(Member& member, Tried tried, const absl::Status& result) {
     member.tried = tried;
     if (tried == Tried::kChange && kube::IsConflict(result)) return result;
-    memory_.members[member.id()].refusal.Note(result, context_.options.clock.Now());
+    memory_.members[member.id()].refusal.Note(result, cluster_->meta.generation, context_.options.clock.Now());
     return std::nullopt;
   }
 

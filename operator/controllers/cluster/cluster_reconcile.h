@@ -23,7 +23,6 @@ struct ClusterMemory {
     RefusalMemory refusal;
   };
   std::string uid;
-  int64_t generation = 0;                 // That the refusals are about.
   std::map<std::string, Member> members;  // By kind and name.
   kube::TokenBucket repairs{0.5, 30};
 };

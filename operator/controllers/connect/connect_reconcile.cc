@@ -23,12 +23,8 @@ class ConnectReconcile {
         owner_{context->connects.resource(), connect_->meta},
         memory_(context->memories[connect_->meta.key()]) {
     if (memory_.uid != owner_.meta.uid) memory_ = {.uid = owner_.meta.uid};
-    if (std::exchange(memory_.generation, owner_.meta.generation) != owner_.meta.generation) {
-      memory_.service.Forget();
-      memory_.server.Forget();
-    }
-    snapshot_.service_refusal = memory_.service.Standing(context_.clock.Now());
-    snapshot_.server_refusal = memory_.server.Standing(context_.clock.Now());
+    snapshot_.service_refusal = memory_.service.Standing(owner_.meta.generation, context_.clock.Now());
+    snapshot_.server_refusal = memory_.server.Standing(owner_.meta.generation, context_.clock.Now());
     auto wanted = kubeflow::BuildConnect(connect_->Identity(), kubeflow::DecodeConnectSpec(connect_->Spec()));
     if (!wanted.ok()) {
       snapshot_.spec_error = wanted.status().message();
@@ -139,8 +135,8 @@ class ConnectReconcile {
   // These keep a request's result for the next snapshot. Only a conflict ends the reconcile.
   Outcome Note(const absl::Status& result, RefusalMemory& memory, std::optional<steps::Refusal>& refusal) const {
     if (kube::IsConflict(result)) return result;
-    memory.Note(result, context_.clock.Now());
-    refusal = memory.last();
+    memory.Note(result, owner_.meta.generation, context_.clock.Now());
+    refusal = memory.Last(owner_.meta.generation);
     return std::nullopt;
   }
   Outcome NoteServiceChange(const absl::Status& result) {

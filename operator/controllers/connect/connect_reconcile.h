@@ -16,7 +16,6 @@ namespace spark_operator::controllers {
 struct ConnectMemory {
   std::string uid;
   int failures = 0;
-  int64_t generation = 0;  // That the refusals are about.
   RefusalMemory service;
   RefusalMemory server;
 };

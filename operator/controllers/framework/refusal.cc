@@ -1,5 +1,7 @@
 #include "operator/controllers/framework/refusal.h"
 
+#include <utility>
+
 #include "absl/strings/str_cat.h"
 #include "operator/kube/api_error.h"
 
@@ -26,7 +28,8 @@ steps::Refusal RefusalOf(const absl::Status& error) {
           .is_transient = kube::IsTransient(error) && !absl::IsAlreadyExists(error)};
 }
 
-void RefusalMemory::Note(const absl::Status& result, absl::Time now) {
+void RefusalMemory::Note(const absl::Status& result, int64_t generation, absl::Time now) {
+  if (std::exchange(generation_, generation) != generation) failures_ = 0;
   failures_ = result.ok() ? 0 : failures_ + 1;
   last_ = result.ok() ? std::nullopt : std::optional(RefusalOf(result));
   if (last_) last_->retry_at = now + steps::PauseAfter(failures_);

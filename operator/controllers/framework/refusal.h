@@ -11,20 +11,23 @@ namespace spark_operator::controllers {
 
 steps::Refusal RefusalOf(const absl::Status& error);
 
-// The last request about one object, if it failed, and when to send the next.
+// The last request about one object, if it failed, and when to send the next. An edit of the resource may have
+// fixed what was refused, so a refusal holds for one generation.
 class RefusalMemory {
  public:
-  void Note(const absl::Status& result, absl::Time now);
-  void Forget() { Note(absl::OkStatus(), absl::InfinitePast()); }
+  void Note(const absl::Status& result, int64_t generation, absl::Time now);
 
-  const std::optional<steps::Refusal>& last() const { return last_; }
-  // Nothing once its pause is over.
-  std::optional<steps::Refusal> Standing(absl::Time now) const {
-    return last_ && now < last_->retry_at ? last_ : std::nullopt;
+  std::optional<steps::Refusal> Last(int64_t generation) const {
+    return generation == generation_ ? last_ : std::nullopt;
+  }
+  // The same, but nothing once its pause is over.
+  std::optional<steps::Refusal> Standing(int64_t generation, absl::Time now) const {
+    return last_ && now < last_->retry_at ? Last(generation) : std::nullopt;
   }
 
  private:
   std::optional<steps::Refusal> last_;
+  int64_t generation_ = 0;
   int failures_ = 0;
 };
 
