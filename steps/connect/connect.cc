@@ -43,19 +43,23 @@ std::optional<connect::Decision> ServerStep(const ConnectSnapshot& in) {
   return in.server_was_changed || in.server_refusal ? std::nullopt : NeededServerChange(in);
 }
 
-// A request whose reply was lost may have taken effect.
-ConnectSnapshot WithoutOutdatedRefusals(ConnectSnapshot in) {
-  if (in.service == ConnectSnapshot::Service::kCurrent && in.service_names.size() == 1) in.service_refusal.reset();
-  if (!NeededServerChange(in)) in.server_refusal.reset();
-  return in;
+// A request whose reply was lost may have taken effect, so a refusal stands only while its change is still needed.
+std::optional<Refusal> ServiceRefusal(const ConnectSnapshot& in) {
+  const bool is_settled = in.service == ConnectSnapshot::Service::kCurrent && in.service_names.size() == 1;
+  return is_settled ? std::nullopt : in.service_refusal;
+}
+
+std::optional<Refusal> ServerRefusal(const ConnectSnapshot& in) {
+  return NeededServerChange(in) ? in.server_refusal : std::nullopt;
 }
 
 std::optional<Refusal> RefusalToShow(const ConnectSnapshot& in) {
   if (in.spec_error) return Refusal{{Reason::kInvalidSpec, *in.spec_error}, true};
-  std::optional<Refusal> refusal = in.server_refusal ? in.server_refusal : in.service_refusal;
+  const std::optional<Refusal> of_server = ServerRefusal(in);
+  std::optional<Refusal> refusal = of_server ? of_server : ServiceRefusal(in);
   if (!refusal) return std::nullopt;
   refusal->cause.message =
-      absl::StrCat("The ", in.server_refusal ? "server" : "Service", " cannot be applied: ", refusal->cause.message);
+      absl::StrCat("The ", of_server ? "server" : "Service", " cannot be applied: ", refusal->cause.message);
   return refusal;
 }
 
@@ -77,7 +81,7 @@ connect::RecordStatus StatusStep(const ConnectSnapshot& in) {
   if (const std::optional<Refusal> refusal = RefusalToShow(in)) {
     status.refusal = Shortened(refusal->cause);
   }
-  for (const std::optional<Refusal>& refusal : {in.service_refusal, in.server_refusal}) {
+  for (const std::optional<Refusal>& refusal : {ServiceRefusal(in), ServerRefusal(in)}) {
     if (refusal) out.wake_at = std::min(out.wake_at, refusal->retry_at);
   }
   return out;
@@ -91,7 +95,7 @@ connect::Decision DecideConnect(const ConnectSnapshot& in) {
     if (std::optional<connect::Decision> request = ServiceStep(in)) return *std::move(request);
     if (std::optional<connect::Decision> request = ServerStep(in)) return *std::move(request);
   }
-  return StatusStep(WithoutOutdatedRefusals(in));
+  return StatusStep(in);
 }
 
 std::optional<Event> SpecWarningEvent(const std::vector<std::string>& warnings) {

@@ -43,7 +43,8 @@ StepResult TaskTryStep(const Snapshot& in) {
   // A driver that exists or may exist is recorded first, by a later step.
   if (awaits_launch && (in.driver || in.driver_may_exist)) return Proceed{};
   const bool has_given_up = in.now >= TaskGivesUpAt(in.app, in.status);
-  const bool ends = has_given_up || std::holds_alternative<MoveTo>(BesideOtherTries(in.app.other_tries));
+  StepResult beside_others = awaits_launch ? BesideOtherTries(in.app.other_tries) : Proceed{};
+  const bool ends = has_given_up || std::holds_alternative<MoveTo>(beside_others);
   // An earlier process may have launched a driver that the watch cannot see.
   if (awaits_launch && ends && !in.driver_is_absent) return request::FindDriver{};
   if (has_given_up) {
@@ -52,7 +53,7 @@ StepResult TaskTryStep(const Snapshot& in) {
     if (in.status.waiting) absl::StrAppend(&message, " ", in.status.waiting->cause.message);
     return GiveUp(in, {State::kFailed, {Reason::kTaskGaveUp, message}});
   }
-  return awaits_launch ? BesideOtherTries(in.app.other_tries) : Proceed{};
+  return beside_others;
 }
 
 }  // namespace spark_operator::steps
