@@ -63,6 +63,12 @@ TEST(ManifestFile, NamesCausesThatCannotBeSeen) {
   EXPECT_THAT(Read("a:\u00A01\nb: 2"), ElementsAre(HasSubstr("no-break space")));
 }
 
+TEST(ManifestFile, NamesAFenceCopiedFromMarkdown) {
+  EXPECT_THAT(Read("```yaml\na: 1\n```\n"),
+              ElementsAre("1: not valid YAML: unknown token; remove Markdown's ``` lines"));
+  EXPECT_THAT(Read("a: 1\n```\n"), ElementsAre(HasSubstr("remove Markdown's")));
+}
+
 TEST(ManifestFile, RefusesWhatIsPastALimit) {
   std::string laughs = "a0: &a0 [x, x]\n";
   for (int i = 1; i < 60; ++i) absl::StrAppend(&laughs, "a", i, ": &a", i, " [*a", i - 1, ", *a", i - 1, "]\n");

@@ -33,12 +33,13 @@ void RefuseRunawayBrackets(std::string_view text, int line) {
 }
 
 // Checks the line before too, since yaml-cpp often reports an error one line late.
-std::string_view InvisibleCause(std::string_view text, int line_index) {
+std::string_view LikelyCause(std::string_view text, int line_index) {
   int index = 0;
   for (const std::string_view line : absl::StrSplit(text, '\n')) {
     if (index++ < line_index - 1) continue;
     if (line.substr(0, line.find_first_not_of(" \t")).contains('\t')) return "; indent with spaces, not tabs";
     if (line.contains("\u00A0")) return "; there is a no-break space near here";
+    if (line.starts_with("```")) return "; remove Markdown's ``` lines";
     if (index > line_index) break;
   }
   return "";
@@ -59,7 +60,7 @@ class Reader : public YAML::EventHandler {
       if (parser.HandleNextDocument(*this) && !keeps_spelling_) parser.HandleNextDocument(*this);
     } catch (const YAML::Exception& error) {
       throw DocumentError(Line(error.mark),
-                          absl::StrCat("not valid YAML: ", error.msg, InvisibleCause(text, error.mark.line)));
+                          absl::StrCat("not valid YAML: ", error.msg, LikelyCause(text, error.mark.line)));
     }
     return std::move(builder_).Finish();
   }
