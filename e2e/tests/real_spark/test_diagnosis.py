@@ -27,7 +27,7 @@ def test_each_trouble_shows_its_reason_in_kubectl_get_and_in_status(site):
     # A port of the node's own on which nothing listens.
     absent = "127.0.0.1:1/none"
     sleeps = "trap exit TERM; echo began; sleep 999 & wait"
-    deadline = {"runLimits": {"deadlineSeconds": 4}, "applicationTolerations": {"resourceRetainPolicy": "Always"}}
+    kept = {"applicationTolerations": {"resourceRetainPolicy": "Always"}}
     cases = {
         "image": ({K + "container.image": absent}, {}, "ErrImagePull", absent),
         "secret": ({K + "driver.secrets.keys": "/keys"}, {}, "MissingSecret", 'Secret "keys" not found'),
@@ -36,12 +36,15 @@ def test_each_trouble_shows_its_reason_in_kubectl_get_and_in_status(site):
         "large": ({"spark.driver.memory": "900t"}, {}, "Unschedulable", "Insufficient memory"),
         "hungry": (small, running("printf -v all '%200000000s'"), "OOMKilled", "a limit of 64Mi"),
         "evicted": (small, running(sleeps), "EvictionByEvictionAPI", "was evicted from"),
-        "late": (small, running(sleeps) | deadline, "RunDeadlineExceeded", "within 4s"),
+        "late": (small, running(sleeps) | kept, "RunDeadlineExceeded", "within 4s"),
     }
     for name, (conf, spec, _, _) in cases.items():
         site.submit(name, REAL | conf, **spec)
     site.reaches("RunningHealthy", "evicted")
     site.evict("evicted-0-driver")
+    # A driver that is still pending at its deadline is deleted, so this one gets its deadline once it runs.
+    site.reaches("RunningHealthy", "late")
+    site.api.call("PATCH", site.path(APPLICATIONS, "late"), {"spec": {"runLimits": {"deadlineSeconds": 4}}})
     for name in ("hungry", "evicted", "late"):
         site.ends(name)
     for name, (_, _, reason, detail) in cases.items():
