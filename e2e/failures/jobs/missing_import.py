@@ -1,0 +1,3 @@
+import no_such_library
+
+print(no_such_library.VERSION)
