@@ -43,6 +43,10 @@ rules:
   - apiGroups: [""]
     resources: [events]
     verbs: [get, list, create, patch]
+  # The cause of a failure, and the log that is kept. Without it, jobs run as before and go without both.
+  - apiGroups: [""]
+    resources: [pods/log]
+    verbs: [get]
   # Confirms that a silent driver's node is lost. Without it, the pod alone tells.
   - apiGroups: [""]
     resources: [nodes]

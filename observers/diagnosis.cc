@@ -6,20 +6,17 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "observers/log/lines.h"
 
 namespace spark_operator::observers {
 namespace {
 
+// With this, Spark ends a JVM that has thrown an OutOfMemoryError.
+constexpr int kFullHeapExitCode = 52;
+
 std::string WithDetail(std::string_view sentence, std::string_view detail) {
   detail = absl::StripAsciiWhitespace(detail);
   return absl::StrCat(sentence, detail.empty() ? "." : ": ", detail);
-}
-
-std::string Clipped(std::string_view line) {
-  size_t length = 400;
-  if (line.size() <= length) return std::string(line);
-  while (length > 0 && (line[length] & 0xC0) == 0x80) --length;
-  return absl::StrCat(line.substr(0, length), "...");
 }
 
 // The NAME of: KIND "NAME" not found.
@@ -50,6 +47,8 @@ Cause ExitCause(std::string_view who, const Pod& pod, const Container& container
   const Exit& exit = *container.exit;
   Cause cause = pod.cause.reason == Reason::kDeadlineExceeded ? pod.cause : exit.cause;
   if (cause.reason.empty()) cause.reason = Reason::kError;
+  if (cause.reason == Reason::kError && exit.code == kFullHeapExitCode && container.role == Container::Role::kSpark)
+    cause.reason = Reason::kOutOfMemory;
   if (cause.reason == Reason::kOOMKilled && !container.memory_limit.empty()) {
     cause.message = absl::StrCat("it ran out of memory, with a limit of ", container.memory_limit, ". ", cause.message);
   } else if (cause.message.empty() && container.role == Container::Role::kSpark) {

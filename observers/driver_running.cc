@@ -58,7 +58,8 @@ Ending Exited(const Pod& pod, const Container& container) {
     return {Kind::kSucceeded, {Reason::kCompleted, "The driver exited with code 0."}, 0};
   if (container.role != Container::Role::kSpark)
     return {Kind::kFailed, ExitCause("Init container " + container.name, pod, container)};
-  return {Kind::kFailed, ExitCause("The driver", pod, container), exit.code};
+  const Cause cause = ExitCause("The driver", pod, container);
+  return {Kind::kFailed, cause, exit.code, cause.reason == Reason::kOutOfMemory ? FullHeap::kDriver : FullHeap::kNone};
 }
 
 }  // namespace

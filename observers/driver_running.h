@@ -7,11 +7,15 @@
 
 namespace spark_operator::observers {
 
+// Whose JVM ran out of heap.
+enum class FullHeap { kNone, kDriver, kExecutor };
+
 struct Ending {
   enum class Kind { kSucceeded, kFailed, kDisrupted };
   Kind kind;
   Cause cause;
   std::optional<int> exit_code;  // If the exit of Spark's own container is the cause.
+  FullHeap full_heap = FullHeap::kNone;
 };
 
 // SIGTERM is how a kubelet stops a container, and this is how a JVM then ends.

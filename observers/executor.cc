@@ -7,13 +7,11 @@
 namespace spark_operator::observers {
 namespace {
 
-std::string ExitSummary(const Exit& exit) {
-  return absl::StrCat("exit code ", exit.code, " (", exit.cause.reason, ").");
-}
+std::string ExitSummary(int code, const Reason& reason) { return absl::StrCat("exit code ", code, " (", reason, ")."); }
 
 std::string PodSummary(const Pod& pod) {
   if (pod.spark() != nullptr && pod.spark()->exit && pod.spark()->exit->code != 0)
-    return ExitSummary(*pod.spark()->exit);
+    return ExitSummary(pod.spark()->exit->code, pod.spark()->exit->cause.reason);
   return pod.cause.reason.empty() ? "its pod gives no reason." : absl::StrCat(pod.cause.reason, ".");
 }
 
@@ -27,8 +25,10 @@ std::optional<ExecutorFailure> FailureOf(const Pod& pod) {
   for (const Container& container : pod.containers) {
     if (container.role == Container::Role::kSidecar || !container.exit) continue;
     // Under cgroup v1 an OOM kill may hit only a Python worker, and the JVM can then exit with any code.
-    if (container.exit->cause.reason == Reason::kOOMKilled || (container.exit->code != 0 && !pod.deletion))
-      return ExecutorFailure{ExitCause(who(), pod, container), ExitSummary(*container.exit), at};
+    if (container.exit->cause.reason == Reason::kOOMKilled || (container.exit->code != 0 && !pod.deletion)) {
+      const Cause cause = ExitCause(who(), pod, container);
+      return ExecutorFailure{cause, ExitSummary(container.exit->code, cause.reason), at, container.name};
+    }
     if (container.role == Container::Role::kSpark) return std::nullopt;
   }
   if (!pod_failed) return std::nullopt;

@@ -19,6 +19,7 @@ struct ExecutorFailure {
   Cause cause;
   std::string summary;           // Shorter than the message, for an Event: "exit code 1 (Error)."
   std::optional<absl::Time> at;  // Known if Spark's container has exited.
+  std::string container;         // The one whose exit is the cause, if any.
 };
 
 struct ExecutorVerdict {

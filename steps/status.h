@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/time/time.h"
+#include "observers/driver_running.h"
 #include "observers/executor.h"
 #include "steps/state.h"
 
@@ -107,6 +108,7 @@ struct Retries {
   // How the current attempt ended. Its pod is gone by the time that the next begins.
   bool was_disrupted = false;
   std::optional<int64_t> exit_code;
+  observers::FullHeap full_heap = observers::FullHeap::kNone;
 
   bool operator==(const Retries&) const = default;
 };

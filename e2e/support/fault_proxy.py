@@ -46,6 +46,7 @@ class FaultProxy(ThreadingHTTPServer):
         self.lag: dict[str, float] = {}
         # While it is true of a watch, that delivers nothing and stays open.
         self.stalled: Callable[[Request], bool] = lambda _: False
+        self.logs: dict[str, str] = {}  # By pod name. It serves these in place of a kubelet.
         self.page_size = 500  # In place of the operator's.
         self.watches: list[Request] = []
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
@@ -86,6 +87,10 @@ class Relay(BaseHTTPRequestHandler):
             self.refuse(code)
             return
         proxy.hold(request)
+        pod, is_log, _ = self.path.partition("/pods/")[2].partition("/log?")
+        if is_log and pod in proxy.logs:
+            self.answer(200, proxy.logs[pod].encode(), [])
+            return
         if self.command == "GET" or request.is_about_events:
             self.forward(body, is_watch=is_watch)
             return

@@ -3,17 +3,17 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from e2e.support.api import APPLICATIONS, Api, Mirror, Object
-from e2e.support.applications import state
+from e2e.support.both_apis import state
 from e2e.support.kubelet import Kubelet
 
 
 class InstantJobs:
-    def __init__(self, api: Api, executors: int = 0, namespace: str = "") -> None:
+    def __init__(self, api: Api, executors: int = 0, namespace: str = "", kind: str = APPLICATIONS) -> None:
         self._kubelet, self._executors = Kubelet(api), executors
         self._reporters = ThreadPoolExecutor(4)
         self._drivers: dict[str, Object] = {}  # The latest, by the application's uid.
         Mirror(api, "pods", self._on_pod, namespace)
-        Mirror(api, APPLICATIONS, self._on_application, namespace)
+        Mirror(api, kind, self._on_application, namespace)
 
     def _on_pod(self, pod: Object | None) -> None:
         if not pod or pod["metadata"]["labels"]["spark-role"] != "driver":
@@ -29,5 +29,5 @@ class InstantJobs:
             self._kubelet.add_executor(driver, f"{driver['metadata']['name']}-exec-{number}")
 
     def _on_application(self, app: Object | None) -> None:
-        if app and state(app).startswith("Running"):
+        if app and state(app.get("status", {})).lower().startswith("running"):
             self._reporters.submit(self._kubelet.finish, self._drivers[app["metadata"]["uid"]])

@@ -15,7 +15,8 @@ from e2e.support.operator_process import binary
 def with_plugin() -> dict[str, str]:
     folder = Path(os.environ["SPARK_OPERATOR_CLUSTER"], "plugins")
     folder.mkdir()
-    (folder / "kubectl-spark").symlink_to(binary())
+    for name in ("kubectl-spark", "kubectl_complete-spark"):
+        (folder / name).symlink_to(binary())
     return os.environ | {"PATH": f"{folder}:{os.environ['PATH']}"}
 
 

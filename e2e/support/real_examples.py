@@ -11,6 +11,9 @@ REAL = {
     "spark.kubernetes.driver.request.cores": "100m",
     "spark.kubernetes.executor.request.cores": "100m",
 }
+# The same as flags of `submit`, with one small executor.
+SMALL_JOB = [f"--conf={key}={value}" for key, value in REAL.items()]
+SMALL_JOB += ["--num-executors=1", "--driver-memory=512m", "--executor-memory=512m"]
 
 
 def local_example(name: str, conf: dict[str, str] | None = None) -> Object:

@@ -56,6 +56,12 @@ rules:
   - create
   - patch
 - apiGroups:
+  - ''
+  resources:
+  - pods/log
+  verbs:
+  - get
+- apiGroups:
   - networking.k8s.io
   resources:
   - ingresses

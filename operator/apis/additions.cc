@@ -47,6 +47,8 @@ Json EncodeRetries(const steps::Retries& retries) {
                {"driverMemoryRaises", retries.raises.driver},
                {"executorMemoryRaises", retries.raises.executors}};
   if (retries.was_disrupted) json["disrupted"] = true;
+  if (retries.full_heap != observers::FullHeap::kNone)
+    json["fullHeap"] = retries.full_heap == observers::FullHeap::kDriver ? "driver" : "executor";
   if (retries.exit_code) json["exitCode"] = *retries.exit_code;
   return json;
 }
@@ -64,6 +66,8 @@ void DecodeAdditions(const Json& stored, steps::Status& status) {
                     .raises = {Count(At(retries, "driverMemoryRaises")), Count(At(retries, "executorMemoryRaises"))},
                     .was_disrupted = IsTrue(At(retries, "disrupted")),
                     .exit_code = Integer(At(retries, "exitCode"))};
+  if (At(retries, "fullHeap") == "driver") status.retries.full_heap = observers::FullHeap::kDriver;
+  if (At(retries, "fullHeap") == "executor") status.retries.full_heap = observers::FullHeap::kExecutor;
   status.first_launch = Timestamp(At(stored, kFirstLaunch));
 }
 

@@ -6,8 +6,18 @@
 
 namespace spark_operator::apis {
 
+AttemptIdentity IdentityOf(const Json& metadata) {
+  return {.ns = Text(At(metadata, "namespace")),
+          .name = Text(At(metadata, "name")),
+          .uid = Text(At(metadata, "uid")),
+          .labels = TextMap(At(metadata, "labels")),
+          .scheduled_time = Text(At(metadata, "annotations", kScheduledTimeAnnotation)),
+          .scheduled_date = Text(At(metadata, "annotations", kScheduledDateAnnotation))};
+}
+
 Rendered AsRendered(spark::DriverObjects driver) {
   driver.companions.push_back(std::move(driver.pod));
+  driver.warnings.append_range(driver.advice);
   return {std::move(driver.companions), std::move(driver.warnings)};
 }
 
@@ -32,6 +42,8 @@ Kind ApplicationKind(ApplicationRole role) {
   };
   return {.names = &names,
           .role = std::move(role),
+          .short_name = "application",
+          .pod_label = names.application_label,
           .render = render,
           .can_be_sentinel = true,
           // The applications are listed first, so that a user with no rights to the group leaves its drivers alone too.

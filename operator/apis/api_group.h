@@ -13,6 +13,7 @@
 
 #include "operator/apis/dialect.h"
 #include "operator/apis/finalizer.h"
+#include "operator/apis/overview.h"
 #include "operator/apis/run_history.h"
 #include "operator/apis/submit_request.h"
 #include "steps/events.h"
@@ -35,6 +36,10 @@ struct ApplicationRole {
   absl::StatusOr<Json> (*spec_from_flags)(SubmitRequest request) = nullptr;
   // `status` is what the dialect decoded from `stored`.
   RunHistory (*read_history)(const Json& stored, const steps::Status& status) = nullptr;
+  // These three edit a spec, for `submit -f` and `rerun`. A property is set so that no field of the spec overrides it.
+  std::string_view arguments_field;
+  void (*set_property)(Json& spec, const std::string& key, const std::string& value) = nullptr;
+  void (*drop_identity)(Json& spec) = nullptr;  // What a copy must not share with its original.
   // The field of the spec that keeps the driver pod, and so its log, after the run. Empty if it is always kept.
   std::string_view retain_field;
   // Also export the metrics that dashboards for Kubeflow's operator expect.
@@ -46,13 +51,22 @@ struct ClusterRole {
   EventsOfChange events = nullptr;
 };
 
+// A run for the present gets a name of its own. One for another time has the name that this time always gives.
+enum class Trigger { kNow, kBackfill };
+
+struct Timetable {
+  std::function<absl::Time(absl::Time after, absl::Time anchor)> next_tick;  // As in steps::Schedule.
+  std::function<absl::Time(absl::CivilDay date)> start_of;                   // In the schedule's zone.
+};
+
 // A kind that creates its group's applications on a timetable.
 struct ScheduleRole {
   const kubeflow::Kubeflow* dialect = nullptr;  // Of its runs. The group's ApplicationRole owns it.
   std::string_view run_label;                   // On each run, with the schedule's name as its value.
-  // These two are for `trigger`. The run has no owner yet.
+  // These are for `trigger`. The run has no owner yet.
   steps::Schedule::Overlap (*overlap_policy)(const Json& spec) = nullptr;
-  Json (*triggered_run)(const Json& schedule) = nullptr;
+  absl::StatusOr<Timetable> (*timetable)(const Json& spec) = nullptr;
+  Json (*triggered_run)(const Json& schedule, absl::Time time, Trigger trigger) = nullptr;
 };
 
 // A Spark Connect server.
@@ -79,6 +93,11 @@ struct Kind {
   const ApiNames* names = nullptr;
   std::vector<std::string_view> older_versions;  // Other values of apiVersion that a manifest may have.
   Role role;
+
+  // For the command line: the word before the slash in schedule/NAME, and the label that has NAME on its pods.
+  std::string_view short_name;
+  std::string_view pod_label;
+  Overview (*overview)(const Json& resource) = nullptr;  // Null for an application, which has a fuller report.
 
   // Warnings that only `validate`, `render` and `submit` give, each as "FIELD: problem".
   std::vector<std::string> (*advise)(const Json& spec) = nullptr;

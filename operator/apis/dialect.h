@@ -42,6 +42,10 @@ inline constexpr const char* kSpecAnnotation = "spark.operator/spec";
 inline constexpr const char* kUiAnnotation = "spark.operator/ui";
 inline constexpr const char* kMemoryLimitAnnotation = "spark.operator/memory-limit";
 
+// On a scheduled run: the time that it is for, and that time's date in the schedule's zone.
+inline constexpr const char* kScheduledTimeAnnotation = "spark.operator/scheduled-time";
+inline constexpr const char* kScheduledDateAnnotation = "spark.operator/scheduled-date";
+
 struct AttemptIdentity {
   std::string ns;
   std::string name;
@@ -51,7 +55,18 @@ struct AttemptIdentity {
   // The spark-defaults.conf in the ConfigMap that DefaultsConfigMap names, or why there is none.
   absl::StatusOr<std::string> defaults = std::string();
   steps::MemoryRaises raises;
+  std::string scheduled_time;  // These two are empty unless it is a scheduled run.
+  std::string scheduled_date;
+
+  // For the driver.
+  StringMap Variables() const {
+    if (scheduled_time.empty()) return {};
+    return {{"SPARK_SCHEDULED_TIME", scheduled_time}, {"SPARK_SCHEDULED_DATE", scheduled_date}};
+  }
 };
+
+// Of a manifest that need not be in a cluster.
+AttemptIdentity IdentityOf(const Json& metadata);
 
 // What a driver pod says of itself.
 struct DriverFacts {
@@ -68,6 +83,7 @@ struct StatusContext {
   std::string uid;
   absl::Time now;
   std::optional<DriverFacts> driver;
+  bool has_pending_edit = false;  // The live driver was launched with another LaunchDigest.
 };
 
 // What is known without decoding a whole status.
@@ -110,6 +126,8 @@ class Dialect {
   // The policy's `task_try`, from a spec's JSON text. It is asked of every version, so it must be quick where there is
   // none.
   virtual std::optional<steps::TaskTry> TaskTryIn(std::string_view /*spec*/) const { return std::nullopt; }
+  // From a spec's JSON text, a digest of the part whose edits wait for the next attempt. Empty if an edit reruns.
+  virtual std::string LaunchDigest(std::string_view /*spec*/) const { return ""; }
   // What names the attempt in a status that another operator wrote.
   virtual std::string ForeignAttemptOf(const Json& /*stored*/) const { return ""; }
 };

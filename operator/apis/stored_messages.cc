@@ -29,6 +29,8 @@ constexpr Opening kOpenings[] = {
     {"Waiting for an earlier try of the same task", Reason::kAwaitingEarlierTry},
     {"The driver has lost its node ", Reason::kNodeLost},
     {"A request has failed, and will be sent again: ", Reason::kForbidden},
+    {"The API server refuses the driver's executors: ", Reason::kExecutorsRefused},
+    {"The edit is not applied, since it is invalid: ", Reason::kInvalidSpec},
     {"The driver is not scheduled (", Reason::kOther},
     {"The driver cannot start (", Reason::kOther},
     {"The driver's container ", Reason::kOther},
@@ -53,6 +55,7 @@ Reason ReasonInParentheses(std::string_view message) {
 
 steps::Reason ReasonOfEndingInMessage(std::string_view message) {
   if (message.starts_with("Its task has stopped waiting")) return Reason::kTaskGaveUp;
+  if (message.starts_with("The application was cancelled.")) return Reason::kCancelled;
   return Reason::kNone;
 }
 

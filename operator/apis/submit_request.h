@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,12 +12,17 @@ namespace spark_operator::apis {
 
 inline constexpr const char* kImageProperty = "spark.kubernetes.container.image";
 
+// Two applications in a namespace cannot share the value of one of these.
+inline constexpr const char* kIdentityProperties[] = {"spark.app.id", "spark.kubernetes.driver.pod.name",
+                                                      "spark.kubernetes.executor.podNamePrefix"};
+
 struct SubmitRequest {
   std::string main_file;  // The jar or script.
   std::vector<std::string> arguments;
   std::string main_class;
   std::string proxy_user;
   std::string spark_version;
+  std::optional<int64_t> retries;
   StringMap conf;
   std::map<std::string, Json> pod_templates;  // By role: "driver" or "executor".
 

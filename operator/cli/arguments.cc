@@ -32,6 +32,7 @@ absl::StatusOr<Arguments> Arguments::Parse(std::span<const Flag> flags, std::spa
         arguments.operands_.push_back(words[i]);
         continue;
       }
+      arguments.has_separator_ = words[i] == "--";
       arguments.operands_.append_range(words.subspan(words[i] == "--" ? i + 1 : i));
       break;
     }
@@ -55,6 +56,25 @@ absl::StatusOr<Arguments> Arguments::Parse(std::span<const Flag> flags, std::spa
     arguments.values_[std::string(flag->name)].push_back(std::move(value));
   }
   return arguments;
+}
+
+absl::Status Arguments::TakeFlagsAfterFirstOperand(std::span<const Flag> flags) {
+  if (has_separator_) return absl::OkStatus();
+  size_t end = 1;
+  while (end < operands_.size()) {
+    const std::string& word = operands_[end];
+    const std::string name = word.substr(0, word.find('='));
+    const auto flag = std::ranges::find_if(flags, [&](const Flag& each) {
+      return each.name == name || (each.short_name == name && (name == "-n" || name == "-o"));
+    });
+    if (flag == flags.end() || flag->takes_many || flag->name == "--help" || flag->name == "--verbose") break;
+    end = std::min(operands_.size(), end + (flag->value.empty() || word != name ? 1 : 2));
+  }
+  ASSIGN_OR_RETURN(const Arguments more, Parse(flags, std::span(operands_).subspan(1, end - 1)));
+  for (const auto& [name, values] : more.values_) values_[name].append_range(values);
+  has_separator_ = end < operands_.size() && operands_[end] == "--";
+  operands_.erase(operands_.begin() + 1, operands_.begin() + static_cast<ptrdiff_t>(end) + (has_separator_ ? 1 : 0));
+  return absl::OkStatus();
 }
 
 std::vector<std::string> Arguments::All(std::string_view name) const {

@@ -32,6 +32,10 @@ class Arguments {
   static absl::StatusOr<Arguments> Parse(std::span<const Flag> flags, std::span<const std::string> words,
                                          Operands operands = Operands::kNone);
 
+  // Reads the flags that directly follow the first operand. "--", or the first word that is none of them, ends that.
+  // Of the short flags it takes only -n and -o, since the others are too likely to be meant for a job.
+  absl::Status TakeFlagsAfterFirstOperand(std::span<const Flag> flags);
+
   bool Has(std::string_view name) const { return values_.contains(name); }
   std::vector<std::string> All(std::string_view name) const;
   // The last one given, or the empty string.
@@ -42,10 +46,12 @@ class Arguments {
     return Has(name) ? Last(name) == "true" : otherwise;
   }
   const std::vector<std::string>& operands() const { return operands_; }
+  bool has_separator() const { return has_separator_; }  // "--" was given.
   const Values& values() const { return values_; }
 
  private:
   std::vector<std::string> operands_;
+  bool has_separator_ = false;
   Values values_;
 };
 

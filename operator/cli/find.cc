@@ -25,61 +25,128 @@ void KeepBestError(const absl::Status& error, absl::Status& best) {
   }
 }
 
-}  // namespace
+bool IsApplication(const KindInGroup& each) { return each.kind->short_name == kApplications; }
 
-Task<absl::StatusOr<Application>> FindApplication(Session* session, std::string name) {
-  std::vector<Application> found;
+Task<absl::StatusOr<SparkResource>> FindAmong(Session* session, std::vector<KindInGroup> kinds, std::string name) {
+  std::vector<SparkResource> found;
   absl::Status unavailable;
   bool has_answer = false;
   const std::string bare = name.substr(name.find('/') + 1);
   if (!IsDnsSubdomain(bare)) co_return Invalid("\"", report::OnOneLine(name), "\" is not the name of an application");
-  for (const apis::ApiGroup* group : session->groups) {
-    if (name != bare && name != QualifiedName(*group, bare)) continue;
-    absl::StatusOr<Json> object = co_await session->client->Get(ApplicationResource(*group).Path(session->ns, bare));
+  for (const KindInGroup& each : kinds) {
+    const auto [group, kind] = each;
+    const bool is_meant =
+        name == bare || name == QualifiedName(*group, *kind, bare) || name == absl::StrCat(kind->short_name, "/", bare);
+    if (!is_meant) continue;
+    if (!IsApplication(each) && !found.empty() && found.front().Is<apis::ApplicationRole>()) break;
+    absl::StatusOr<Json> object = co_await session->client->Get(kube::ResourceOf(*kind->names).Path(session->ns, bare));
     if (IsMissingOrForbidden(object.status())) {
-      KeepBestError(object.status(), unavailable);
+      if (IsApplication(each) || name != bare) KeepBestError(object.status(), unavailable);
       continue;
     }
     if (!object.ok() && !kube::IsMissing(object.status())) co_return object.status();
     has_answer = true;
-    if (object.ok()) found.emplace_back(*group, *std::move(object));
+    if (object.ok()) found.emplace_back(*group, *kind, *std::move(object));
   }
-  if (found.size() > 1) co_return Invalid("both APIs have an application ", name, "; choose one with --api");
+  if (found.size() > 1 && found.front().Is<apis::ApplicationRole>())
+    co_return Invalid("both APIs have an application ", name, "; choose one with --api");
+  if (found.size() > 1)
+    co_return Invalid("several kinds have a ", name, "; choose one, as in ", found.front().kind->short_name, "/", name);
   if (!found.empty()) co_return std::move(found.front());
   if (!unavailable.ok() && (!has_answer || kube::HttpCode(unavailable) == 403)) co_return unavailable;
   co_return absl::NotFoundError(
-      absl::StrCat("no application ", report::OnOneLine(name), " in namespace ", session->ns));
+      absl::StrCat(name == bare || !has_answer ? "no application " : "no ", name, " in namespace ", session->ns));
 }
 
-Task<absl::StatusOr<std::vector<Application>>> FindApplications(Session* session, std::string selector) {
-  std::vector<Application> applications;
-  absl::Status unavailable;
-  bool has_answer = false;
-  for (const apis::ApiGroup* group : session->groups) {
-    const std::function<void(const Json&)> add = [&](const Json& object) { applications.emplace_back(*group, object); };
-    const kube::Collection collection = {ApplicationResource(*group), session->ns, selector};
-    const absl::Status listed = co_await session->client->ListAll(collection, add);
-    if (!listed.ok() && !IsMissingOrForbidden(listed)) co_return listed;
-    if (!listed.ok()) KeepBestError(listed, unavailable);
-    has_answer = has_answer || listed.ok();
+}  // namespace
+
+std::vector<KindInGroup> KindsNamed(const Session& session, std::string_view short_name) {
+  std::vector<KindInGroup> kinds;
+  for (const apis::ApiGroup* group : session.groups) {
+    for (const apis::Kind& kind : group->kinds) {
+      if (short_name.empty() || kind.short_name == short_name) kinds.push_back({group, &kind});
+    }
   }
-  if (!has_answer) co_return unavailable;
-  if (kube::HttpCode(unavailable) == 403) PrintNote(absl::StrCat("warning: ", unavailable.message()));
-  std::ranges::stable_sort(applications, {}, [](const Application& application) {
-    return std::tie(application.run.ns, application.run.name);
-  });
+  std::ranges::stable_partition(kinds, IsApplication);
+  return kinds;
+}
+
+Task<absl::StatusOr<SparkResource>> FindResource(Session* session, std::string name) {
+  return FindAmong(session, KindsNamed(*session, ""), std::move(name));
+}
+
+Task<absl::StatusOr<SparkResource>> FindApplication(Session* session, std::string name) {
+  return FindAmong(session, KindsNamed(*session, kApplications), std::move(name));
+}
+
+Task<absl::StatusOr<std::vector<SparkResource>>> FindNamedApplications(Session* session) {
+  std::vector<SparkResource> applications;
+  for (const std::string& name : session->arguments.operands()) {
+    CO_ASSIGN_OR_RETURN(SparkResource application, co_await FindApplication(session, name));
+    applications.push_back(std::move(application));
+  }
   co_return applications;
 }
 
-Task<absl::Status> FindPods(Session* session, Application* application) {
+Task<absl::StatusOr<std::vector<SparkResource>>> FindResources(Session* session, std::vector<KindInGroup> kinds,
+                                                               std::string selector) {
+  std::vector<SparkResource> resources;
+  absl::Status unavailable;
+  bool has_answer = false;
+  for (const KindInGroup& each : kinds) {
+    const std::function<void(const Json&)> add = [&](const Json& object) {
+      resources.emplace_back(*each.group, *each.kind, object);
+    };
+    const kube::Collection collection = {kube::ResourceOf(*each.kind->names), session->ns, selector};
+    const absl::Status listed = co_await session->client->ListAll(collection, add);
+    if (!listed.ok() && !IsMissingOrForbidden(listed)) co_return listed;
+    // Many users have rights to applications alone, which deserves no warning.
+    if (!listed.ok() && (IsApplication(each) || kinds.size() == 1)) KeepBestError(listed, unavailable);
+    has_answer = has_answer || listed.ok();
+  }
+  if (!has_answer && !unavailable.ok()) co_return unavailable;
+  if (kube::HttpCode(unavailable) == 403) PrintNote(absl::StrCat("warning: ", unavailable.message()));
+  std::ranges::stable_sort(
+      resources, {}, [](const SparkResource& each) { return std::tie(each.run.ns, each.run.kind, each.run.name); });
+  co_return resources;
+}
+
+Task<absl::StatusOr<std::vector<SparkResource>>> FindApplications(Session* session, std::string selector) {
+  return FindResources(session, KindsNamed(*session, kApplications), std::move(selector));
+}
+
+Task<absl::StatusOr<std::vector<SparkResource>>> FindRuns(Session* session, const SparkResource* schedule) {
+  const std::vector<KindInGroup> kinds = {{schedule->group, schedule->group->KindWith<apis::ApplicationRole>()}};
+  const std::string selector =
+      absl::StrCat(std::get<apis::ScheduleRole>(schedule->kind->role).run_label, "=", AsLabelValue(schedule->run.name));
+  CO_ASSIGN_OR_RETURN(std::vector<SparkResource> runs, co_await FindResources(session, kinds, selector));
+  std::erase_if(runs, [&](const SparkResource& each) { return !kube::IsOwnedBy(each.object, schedule->run.uid); });
+  std::ranges::stable_sort(runs, {}, [](const SparkResource& each) { return each.run.created; });
+  co_return runs;
+}
+
+Task<absl::Status> FindPods(Session* session, SparkResource* resource) {
+  if (resource->kind->pod_label.empty()) co_return absl::OkStatus();
   std::vector<Json> pods;
   const std::function<void(const Json&)> add = [&](const Json& pod) { pods.push_back(pod); };
-  const kube::Collection labelled = {
-      kube::kPods, application->run.ns,
-      absl::StrCat(application->role().dialect->names().application_label, "=", AsLabelValue(application->run.name))};
+  const kube::Collection labelled = {kube::kPods, resource->run.ns,
+                                     absl::StrCat(resource->kind->pod_label, "=", AsLabelValue(resource->run.name))};
   CO_RETURN_IF_ERROR(co_await session->client->ListAll(labelled, add));
-  report::AddPods(application->run, std::move(pods));
+  report::AddPods(resource->run, std::move(pods));
   co_return absl::OkStatus();
+}
+
+Task<absl::StatusOr<SparkResource>> PatchResource(Session* session, SparkResource resource, Json patch) {
+  constexpr int kMostTries = 20;
+  kube::ObjectMeta meta = kube::ReadMeta(resource.object);
+  for (int tries = 1;; ++tries) {
+    absl::StatusOr<Json> reply = co_await session->client->Patch(resource.Path(), meta.version, patch);
+    if (reply.ok()) co_return SparkResource(*resource.group, *resource.kind, *std::move(reply));
+    if (!kube::IsConflict(reply.status()) || tries == kMostTries) co_return reply.status();
+    CO_ASSIGN_OR_RETURN(const Json latest, co_await session->client->Get(resource.Path()));
+    meta = kube::ReadMeta(latest);
+    if (meta.uid != resource.run.uid) co_return absl::AbortedError(meta.name + " has been replaced meanwhile");
+  }
 }
 
 }  // namespace spark_operator::cli

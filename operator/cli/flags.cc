@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_join.h"
 #include "operator/apis/registry/registry.h"
 #include "operator/base/names.h"
@@ -71,6 +72,16 @@ absl::Status CheckFormat(const Arguments& arguments, const std::vector<std::stri
 
 absl::Status CheckOneName(const Arguments& arguments) {
   return arguments.operands().size() == 1 ? absl::OkStatus() : Invalid("give one NAME");
+}
+
+absl::Status CheckNames(const Arguments& arguments) {
+  return arguments.operands().empty() ? Invalid("give at least one NAME") : absl::OkStatus();
+}
+
+absl::StatusOr<std::optional<int64_t>> WholeNumber(const Arguments& arguments, std::string_view flag, int64_t lowest) {
+  if (!arguments.Has(flag)) return std::nullopt;
+  if (int32_t number = 0; absl::SimpleAtoi(arguments.Last(flag), &number) && number >= lowest) return number;
+  return Invalid(flag, ": must be a whole number, ", lowest, " or more");
 }
 
 }  // namespace spark_operator::cli

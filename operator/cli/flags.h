@@ -18,6 +18,7 @@ inline constexpr Flag kNamespaceFlag = {"--namespace", "-n", "NAME", "Instead of
 inline constexpr Flag kAllNamespacesFlag = {"--all-namespaces", "-A", "", "In every namespace"};
 inline constexpr Flag kFilesFlag = {"--filename", "-f", "PATH", "Manifests, folders of them, or - for standard input",
                                     true};
+inline constexpr Flag kSelectorFlag = {"--selector", "-l", "LABELS", "Only those that it selects"};
 inline constexpr Flag kApiFlag = {"--api", "", "NAME", "Only apache's or kubeflow's"};
 inline constexpr Flag kOutputFlag = {"--output", "-o", "FORMAT", "yaml, json or name"};
 
@@ -25,6 +26,7 @@ constexpr Flag BooleanFlag(std::string_view name, std::string_view help) {
   return {.name = name, .help = help, .is_boolean = true};
 }
 inline constexpr Flag kWaitFlag = BooleanFlag("--wait", "Show its progress, and exit with 0 only if it succeeds");
+inline constexpr Flag kLogsFlag = BooleanFlag("--logs", "Wait, and show the driver's log too");
 
 // Adds --namespace, --kubeconfig, --context and --help.
 std::vector<Flag> WithClusterFlags(std::vector<Flag> flags);
@@ -44,5 +46,9 @@ absl::Status CheckNamespace(const Arguments& arguments);
 absl::Status CheckFormat(const Arguments& arguments, const std::vector<std::string>& formats);
 // Checks that there is exactly one operand.
 absl::Status CheckOneName(const Arguments& arguments);
+// Checks that there is at least one.
+absl::Status CheckNames(const Arguments& arguments);
+// Nothing if the flag is absent.
+absl::StatusOr<std::optional<int64_t>> WholeNumber(const Arguments& arguments, std::string_view flag, int64_t lowest);
 
 }  // namespace spark_operator::cli

@@ -13,15 +13,9 @@ namespace {
 constexpr int kFailure = 1;
 constexpr int kUsageError = 2;
 
-// In the order of the help.
-std::vector<Command> Commands() {
-  return {SubmitCommand(), ListCommand(),     StatusCommand(), LogsCommand(), DeleteCommand(),   TriggerCommand(),
-          RunCommand(),    ValidateCommand(), RenderCommand(), CrdsCommand(), SettingsCommand(), ReleaseCommand()};
-}
-
 std::string Usage(const std::string& program, const std::vector<Command>& commands) {
   std::string text = "Usage: " + program + " COMMAND [FLAG]...\n\nA Kubernetes operator for Apache Spark.\n\n";
-  for (const Command& command : commands) absl::StrAppendFormat(&text, "  %-9s %s\n", command.name, command.summary);
+  for (const Command& command : commands) absl::StrAppendFormat(&text, "  %-10s %s\n", command.name, command.summary);
   return text + "\n" + program + " COMMAND --help lists a command's flags, and --version prints the version.\n";
 }
 
@@ -39,20 +33,13 @@ std::string Usage(const std::string& program, const Command& command) {
   return text;
 }
 
-// kubectl's users put -n and --context ahead of the command too.
-void MoveCommandFirst(std::vector<std::string>& words) {
-  constexpr std::string_view kGlobal[] = {"-n", "--namespace", "--context", "--kubeconfig"};
-  size_t at = 0;
-  while (at < words.size() &&
-         std::ranges::any_of(kGlobal, [&](std::string_view flag) { return words[at].starts_with(flag); }))
-    at += std::ranges::contains(kGlobal, words[at]) ? 2 : 1;
-  if (at < words.size()) std::ranges::rotate(std::span(words).first(at + 1), std::span(words).first(at + 1).end() - 1);
-}
-
 int Main(std::string_view path, std::vector<std::string> words) {
   const std::string program = path.ends_with("kubectl-spark") ? "kubectl spark" : "spark-operator";
+  // kubectl completes a plugin's words by running a program of this name.
+  if (path.ends_with("kubectl_complete-spark")) words.insert(words.begin(), "__complete");
+  if (!words.empty() && words[0] == "__complete") return Complete({words.begin() + 1, words.end()}).ok() ? 0 : kFailure;
   MoveCommandFirst(words);
-  const std::vector<Command> commands = Commands();
+  const std::vector<Command> commands = AllCommands();
   const std::string name = words.empty() ? "" : words[0];
   if (name == "help" || name == "--help" || name == "-h") {
     std::cout << Usage(program, commands);

@@ -17,12 +17,19 @@ void PrintNote(std::string_view text) { std::cerr << report::OnOneLine(text) << 
 
 std::string IndentedJson(const Json& value) { return value.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
 
-absl::Status PrintApplications(std::span<const Application> applications, std::string_view format, bool as_list) {
+absl::Status PrintObjects(const std::vector<Json>& objects, std::string_view format) {
+  if (format == "json") return Print(IndentedJson({{"apiVersion", "v1"}, {"kind", "List"}, {"items", objects}}));
+  std::string text;
+  for (const Json& object : objects) absl::StrAppend(&text, text.empty() ? "" : "---\n", WriteYaml(object));
+  return Print(text);
+}
+
+absl::Status PrintResources(std::span<const SparkResource> resources, std::string_view format, bool as_list) {
   std::string names;
   Json items = Json::array();
-  for (const Application& application : applications) {
-    absl::StrAppend(&names, application.FullName(), "\n");
-    items.push_back(application.object);
+  for (const SparkResource& resource : resources) {
+    absl::StrAppend(&names, resource.FullName(), "\n");
+    items.push_back(resource.object);
     items.back()["metadata"].erase("managedFields");
   }
   if (format == "name") return Print(names);

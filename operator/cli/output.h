@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "operator/cli/application.h"
+#include "operator/cli/spark_resource.h"
 
 namespace spark_operator::cli {
 
@@ -15,7 +15,9 @@ absl::Status Print(std::string_view text);
 void PrintNote(std::string_view text);
 
 std::string IndentedJson(const Json& value);
+// As a List in json, and otherwise as YAML documents.
+absl::Status PrintObjects(const std::vector<Json>& objects, std::string_view format);
 // As json or name, and otherwise as yaml. Without `as_list`, there must be exactly one.
-absl::Status PrintApplications(std::span<const Application> applications, std::string_view format, bool as_list);
+absl::Status PrintResources(std::span<const SparkResource> resources, std::string_view format, bool as_list);
 
 }  // namespace spark_operator::cli

@@ -12,6 +12,9 @@
 
 namespace spark_operator::cli {
 
+// The timeout of a request that follows a log.
+inline constexpr absl::Duration kForever = absl::Hours(24 * 365);
+
 struct Session {
   const Arguments& arguments;
   kube::Transport* transport;

@@ -10,12 +10,15 @@
 #include "operator/base/names.h"
 #include "operator/base/properties.h"
 #include "operator/base/status.h"
+#include "operator/cli/files/local_files.h"
+#include "operator/cli/flags.h"
 #include "operator/spark/objects.h"
 
 namespace spark_operator::cli {
 namespace {
 
 constexpr const char* kNewestSpark = "4.1.2";
+constexpr const char* kAccountProperty = "spark.kubernetes.authenticate.driver.serviceAccountName";
 
 constexpr struct {
   Flag flag;
@@ -23,15 +26,14 @@ constexpr struct {
 } kPropertyFlags[] = {
     {{"--name", "", "NAME", "The application's name. Without it, one is generated"}, "spark.app.name"},
     {{"--image", "", "IMAGE", "Short for spark.kubernetes.container.image"}, apis::kImageProperty},
-    {{"--service-account", "", "NAME", "The driver's account"},
-     "spark.kubernetes.authenticate.driver.serviceAccountName"},
+    {{"--service-account", "", "NAME", "The driver's account"}, kAccountProperty},
     {{"--master", "", "URL", "A k8s:// one is not used: the kubeconfig names the cluster"}, "spark.master"},
     {{"--deploy-mode", "", "MODE", "Only cluster"}, "spark.submit.deployMode"},
     {{"--jars", "", "LIST", "More jars"}, "spark.jars"},
     {{"--packages", "", "LIST", "Maven coordinates, which the driver resolves"}, "spark.jars.packages"},
     {{"--exclude-packages", "", "LIST", "Their dependencies to leave out"}, "spark.jars.excludes"},
     {{"--repositories", "", "LIST", "Where else to look for them"}, "spark.jars.repositories"},
-    {{"--py-files", "", "LIST", "Python's libraries"}, "spark.submit.pyFiles"},
+    {{"--py-files", "", "LIST", "Python's modules, archives and package folders"}, "spark.submit.pyFiles"},
     {{"--files", "", "LIST", "Files for each working directory"}, "spark.files"},
     {{"--archives", "", "LIST", "Archives to unpack there"}, "spark.archives"},
     {{"--driver-memory", "", "SIZE", "The driver's heap"}, "spark.driver.memory"},
@@ -56,11 +58,8 @@ absl::StatusOr<StringMap> Properties(const Arguments& arguments, std::vector<std
     if (!read.ok()) return Invalid("--properties-file: ", read.status().message());
     for (const auto& [key, value] : *read) conf[key] = absl::StripAsciiWhitespace(value);
   }
-  for (const std::string& assignment : arguments.All("--conf")) {
-    const size_t equals = assignment.find('=');
-    if (equals == std::string::npos || equals == 0) return Invalid("--conf: must have the form KEY=VALUE");
-    conf[assignment.substr(0, equals)] = assignment.substr(equals + 1);
-  }
+  ASSIGN_OR_RETURN(const StringMap assigned, ConfAssignments(arguments));
+  for (const auto& [key, value] : assigned) conf[key] = value;
   std::erase_if(conf, [&](const auto& entry) {
     if (entry.first.starts_with("spark.")) return false;
     warnings.push_back(entry.first + ": is left out, since it does not begin with \"spark.\"");
@@ -110,7 +109,8 @@ Json TakeMetadata(const Arguments& arguments, apis::SubmitRequest& request, std:
   if (name != given) warnings.push_back("--name: is no valid name of an object, and becomes " + name);
   const std::string ns = request.TakeProperty("spark.kubernetes.namespace");
   const std::string& main_class = request.main_class;
-  const std::string file = request.main_file.substr(request.main_file.rfind('/') + 1);
+  const std::string_view path = absl::StripSuffix(request.main_file, "/");
+  const std::string file(path.substr(path.rfind('/') + 1));
   const std::string stem =
       main_class.empty() ? file.substr(0, file.rfind('.')) : main_class.substr(main_class.rfind('.') + 1);
   return spark::Fields({{"name", name},
@@ -130,6 +130,29 @@ absl::StatusOr<Json> TakeTemplate(apis::SubmitRequest& request, const std::strin
   return pod;
 }
 
+// A script from this machine is to run with no further flag, so it gets Apache's image and the chart's account.
+void SetDefaultsOfLocalJob(apis::SubmitRequest& request) {
+  if (!request.conf.contains("spark.kubernetes.driver.container.image"))
+    request.conf.emplace(apis::kImageProperty, "apache/spark:" + request.spark_version);
+  const auto driver = request.pod_templates.find("driver");
+  if (driver == request.pod_templates.end() || At(driver->second, "spec", "serviceAccountName").is_null())
+    request.conf.emplace(kAccountProperty, "spark");
+}
+
+// The ConfigMap with the local files, or null if there are none.
+absl::StatusOr<Json> TakeFiles(apis::SubmitRequest& request, const Json& metadata) {
+  const std::string given_main_file = request.main_file;
+  ASSIGN_OR_RETURN(const StringMap files, TakeLocalFiles(request));
+  if (files.empty()) return Json();
+  if (request.main_file != given_main_file) SetDefaultsOfLocalJob(request);
+  const std::string& stem = Text(At(metadata, metadata.contains("name") ? "name" : "generateName"));
+  const std::string name = AsObjectName(absl::StripSuffix(stem, "-"), "-files");
+  request.conf[spark::kSubmittedFilesProperty] = name;
+  Json map = FilesConfigMap(name, files);
+  if (metadata.contains("namespace")) map["metadata"]["namespace"] = At(metadata, "namespace");
+  return map;
+}
+
 }  // namespace
 
 std::vector<Flag> SparkSubmitFlags() {
@@ -139,10 +162,22 @@ std::vector<Flag> SparkSubmitFlags() {
       {"--properties-file", "", "FILE", "A file of them"},
       {"--spark-version", "", "VERSION", "Without it, the one in the image's tag, or else the newest"},
       {"--priority", "", "NUMBER", "In the admission queue"},
+      {"--retries", "", "COUNT", "How often to try again after a failure"},
+      {"--max-memory", "", "SIZE", "Let a retry give more memory, up to this, to a pod that ran out of it"},
       {"--proxy-user", "", "NAME", "The Hadoop user to act as"},
       {"--verbose", "-v", "", "Accepted, and has no effect"}};
   for (const auto& each : kPropertyFlags) flags.push_back(each.flag);
   return flags;
+}
+
+absl::StatusOr<StringMap> ConfAssignments(const Arguments& arguments) {
+  StringMap conf;
+  for (const std::string& assignment : arguments.All("--conf")) {
+    const size_t equals = assignment.find('=');
+    if (equals == std::string::npos || equals == 0) return Invalid("--conf: must have the form KEY=VALUE");
+    conf[assignment.substr(0, equals)] = assignment.substr(equals + 1);
+  }
+  return conf;
 }
 
 absl::StatusOr<Translation> TranslateSparkSubmit(const Arguments& arguments, const apis::ApplicationRole& role) {
@@ -161,7 +196,11 @@ absl::StatusOr<Translation> TranslateSparkSubmit(const Arguments& arguments, con
     if (!pod.is_null()) request.pod_templates[pod_role] = std::move(pod);
   }
   out.manifest["metadata"] = TakeMetadata(arguments, request, out.warnings);
+  ASSIGN_OR_RETURN(out.files, TakeFiles(request, At(out.manifest, "metadata")));
+  ASSIGN_OR_RETURN(request.retries, WholeNumber(arguments, "--retries", 0));
   ASSIGN_OR_RETURN(out.manifest["spec"], role.spec_from_flags(std::move(request)));
+  if (arguments.Has("--max-memory"))
+    out.manifest["spec"]["retryPolicy"]["outOfMemory"]["maxMemory"] = arguments.Last("--max-memory");
   if (arguments.Has("--priority")) {
     int32_t priority = 0;
     if (!absl::SimpleAtoi(arguments.Last("--priority"), &priority))

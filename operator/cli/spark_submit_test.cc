@@ -32,9 +32,9 @@ TEST(SparkSubmit, FindsTheVersionInATag) {
   const auto version = [](const std::vector<std::string>& words) {
     return Text(At(Translate(words)->manifest, "spec", "runtimeVersions", "sparkVersion"));
   };
-  EXPECT_EQ(version({"--image", "s:3.5.5", "--spark-version", "4.0.0", "a.py"}), "4.0.0");
-  EXPECT_EQ(version({"--image", "s:3.5.5", "a.py"}), "3.5.5");
-  EXPECT_EQ(version({"--image", "s", "a.py"}), "4.1.2");
+  EXPECT_EQ(version({"--image", "s:3.5.5", "--spark-version", "4.0.0", "local:///a.py"}), "4.0.0");
+  EXPECT_EQ(version({"--image", "s:3.5.5", "local:///a.py"}), "3.5.5");
+  EXPECT_EQ(version({"--image", "s", "local:///a.py"}), "4.1.2");
 }
 
 TEST(SparkSubmit, FlagsBeatConfAndThatBeatsTheFile) {
@@ -63,14 +63,12 @@ TEST(SparkSubmit, UsesKubeflowsFieldsWhereItsPropertiesAreRefused) {
 }
 
 TEST(SparkSubmit, NamesTheWrongFlag) {
-  const std::pair<const char*, const char*> cases[] = {{"--deploy-mode", "client"},
-                                                       {"--master", "yarn"},
-                                                       {"--conf", "secret"},
-                                                       {"--priority", "high"},
-                                                       {"--properties-file", "/absent"}};
+  const std::pair<const char*, const char*> cases[] = {{"--deploy-mode", "client"}, {"--master", "yarn"},
+                                                       {"--conf", "secret"},        {"--priority", "high"},
+                                                       {"--retries", "-1"},         {"--properties-file", "/absent"}};
   for (const auto& [flag, value] : cases)
-    EXPECT_THAT(Translate({flag, value, "a.py"}).status().message(), HasSubstr(flag));
-  EXPECT_THAT(Translate({"a.jar"}).status().message(), HasSubstr("--class"));
+    EXPECT_THAT(Translate({flag, value, "local:///a.py"}).status().message(), HasSubstr(flag));
+  EXPECT_THAT(Translate({"spark-internal"}).status().message(), HasSubstr("--class"));
 }
 
 }  // namespace

@@ -30,6 +30,8 @@ struct Config {
   bool trim_history = false;
   int sidecar_grace_seconds = 0;
   bool driver_budgets = false;
+  bool reads_causes = false;
+  bool keeps_logs = false;
   std::string template_folder;                                          // Empty if manifests may name no file.
   std::map<std::string, steps::QueueLimits, std::less<>> queue_limits;  // The empty name stands for all the others.
 

@@ -88,6 +88,11 @@ std::vector<Setting> CommonSettings() {
        "The one folder whose [files](submission.md#files) manifests may name. Without it, none"},
       {"driverPodDisruptionBudget.enabled", "false", Switch(&Config::driver_budgets),
        "Give a [budget](sparkapplication.md#disruption-budget) to the drivers that ask. Also `--enable-driver-pdb`"},
+      {"diagnosis.causeFromLog", "true", Switch(&Config::reads_causes),
+       "Find the [cause](diagnosis.md#the-cause-in-the-log) of a failure, and a refusal of executors, in the log",
+       kHot},
+      {"diagnosis.keepLogs", "true", Switch(&Config::keeps_logs),
+       "[Keep the end](diagnosis.md#kept-logs) of a failed attempt's logs in a ConfigMap", kHot},
       {"reconciler.parallelism", "50", Number(&Config::parallelism, -1),
        "Applications reconciled at once. 0 or -1 means no limit"},
       {"reconciler.terminationTimeoutSeconds", "10", Number(&Config::termination_timeout_seconds, 0),
@@ -140,7 +145,7 @@ std::vector<Setting> CommonSettings() {
       {"spark.logConf", "false", Switch(&Config::logs_settings), "Log the given settings at the start"},
       {"spark.redaction.regex", kUsualSecretPattern,
        Word(&Config::secret_pattern, IsPattern, "an ECMAScript regular expression, which may begin with (?i)"),
-       "The keys whose values the [log](operations.md#logs) hides"},
+       "The keys whose values are hidden in the [log](operations.md#logs), in causes and in kept logs"},
   };
 }
 

@@ -183,6 +183,18 @@ Task<absl::Status> Client::Watch(Collection collection, std::string version, abs
   co_return reply.code == 200 ? absl::OkStatus() : ApiError(reply.code, reply.body);
 }
 
+Task<absl::Status> Client::ReadLog(LogQuery query, absl::Duration timeout,
+                                   std::function<absl::Status(std::string_view)> on_data) {
+  Request request = {.target = absl::StrCat(kPods.Path(query.ns, query.pod), "/log?container=",
+                                            EscapeUrl(query.container), query.follows ? "&follow=true" : "",
+                                            query.lines ? absl::StrCat("&tailLines=", *query.lines) : ""),
+                     .timeout = timeout,
+                     .on_data = std::move(on_data)};
+  CO_ASSIGN_OR_RETURN(const Response reply, co_await transport_->Send(std::move(request)));
+  metrics::CountRequest("log", reply.code);
+  co_return reply.code / 100 == 2 ? absl::OkStatus() : ApiError(reply.code, reply.body);
+}
+
 Task<absl::StatusOr<Response>> Client::Send(std::string_view verb, Request request) {
   for (int retries = 0;; ++retries) {
     co_await Sleep(rate_.Reserve(SteadyNow()));

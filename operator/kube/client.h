@@ -51,6 +51,14 @@ struct PageEnd {
   std::string continue_token;  // Empty on the last page.
 };
 
+struct LogQuery {
+  std::string ns;
+  std::string pod;
+  std::string container;         // May be empty if the pod has only one.
+  std::optional<int64_t> lines;  // Only the last so many.
+  bool follows = false;
+};
+
 // Errors are those of Transport::Send and of api_error.h. A write that failed without a refusal
 // may have landed: read the object back before assuming anything.
 class Client {
@@ -79,6 +87,10 @@ class Client {
   using EventHandler = std::function<void(std::string_view type, const Json& object)>;
   Task<absl::Status> Watch(Collection collection, std::string version, absl::Duration timeout, EventHandler on_event,
                            Interrupter* interrupter = nullptr);
+
+  // Passes a container's log on piece by piece. It is tried once, and `timeout` limits all of it.
+  Task<absl::Status> ReadLog(LogQuery query, absl::Duration timeout,
+                             std::function<absl::Status(std::string_view)> on_data);
 
   const ClientOptions& options() const { return options_; }
   absl::Time ServerTime() const { return clock_.Now(); }

@@ -135,8 +135,10 @@ absl::StatusOr<apis::Rendered> Checker::Render(const Json& resource, const apis:
   RETURN_IF_ERROR(CheckMetadata(metadata, name, ns));
   if (kind.can_be_sentinel && sentinel::IsSentinel(Text(At(metadata, "labels", sentinel::kLabel))))
     return apis::Rendered();
-  const apis::AttemptIdentity who = {
-      .ns = ns, .name = name, .uid = given("uid", kNoUid), .labels = TextMap(At(metadata, "labels"))};
+  apis::AttemptIdentity who = apis::IdentityOf(metadata);
+  who.ns = ns;
+  who.name = name;
+  who.uid = given("uid", kNoUid);
   return kind.render(who, At(resource, "spec"), read_template_);
 }
 

@@ -14,6 +14,14 @@ inline constexpr const char* kUiAddressAnnotation = "spark.operator/ui-address";
 // On the driver pod too: the millicores and the MiB that it and its initial executors request, with a slash between.
 inline constexpr const char* kDemandAnnotation = "spark.operator/demand";
 
+// On the driver pod too: how many executors it always asks for, and a digest of the part of the spec that an edit does
+// not change in a live attempt. The second is only there where an edit waits for the next attempt.
+inline constexpr const char* kExecutorsAnnotation = "spark.operator/executors";
+inline constexpr const char* kLaunchedSpecAnnotation = "spark.operator/launched-spec";
+
+// On an application that is to stop for good: its uid, so that a copy of it does not stop too.
+inline constexpr const char* kCancelAnnotation = "spark.operator/cancel";
+
 // On an application in a namespace with a queue: its first resourceVersion, which orders those created in one second.
 inline constexpr const char* kArrivalAnnotation = "spark.operator/arrival";
 

@@ -5,6 +5,7 @@
 #include "observers/diagnosis.h"
 #include "observers/driver_running.h"
 #include "operator/pods/annotations.h"
+#include "operator/telemetry/redaction.h"
 
 namespace spark_operator::pods {
 namespace {
@@ -41,7 +42,7 @@ Container ReadContainer(const Json& spec, Container::Role role, const Json& stat
   if (const Json& waiting = At(status, "state", "waiting"); !waiting.is_null()) container.waiting = CauseOf(waiting);
   if (const Json& ended = At(status, "state", "terminated"); !ended.is_null()) {
     container.exit = {.code = static_cast<int>(Integer(At(ended, "exitCode")).value_or(-1)),
-                      .cause = CauseOf(ended),
+                      .cause = {CauseOf(ended).reason, RedactOutput(Text(At(ended, "message")))},
                       .at = Timestamp(At(ended, "finishedAt"))};
   }
   return container;
@@ -130,20 +131,20 @@ Pod ReadPod(const kube::ObjectMeta& meta, const Json& object, const Pod* before)
   const Json& status = At(object, "status");
   const Json& conditions = At(status, "conditions");
   const std::string& phase = Text(At(status, "phase"));
-  Pod pod{
-      .name = meta.name,
-      .phase = phase == "Running"     ? kRunning
-               : phase == "Succeeded" ? kSucceeded
-               : phase == "Failed"    ? kFailed
-               : phase == "Unknown"   ? kUnknown
-                                      : kPending,
-      .cause = CauseOf(status),
-      .ready = At(FindItem(conditions, "type", "Ready"), "status") == "True",
-      .containers = ReadContainers(object),
-      .termination_grace = absl::Seconds(Integer(At(object, "spec", "terminationGracePeriodSeconds")).value_or(30)),
-      .node = Text(At(object, "spec", "nodeName")),
-      .has_sandbox = At(FindItem(conditions, "type", "PodReadyToStartContainers"), "status") == "True",
-      .exception = observers::SummariseStackTrace(Text(At(object, "metadata", "annotations", "spark.exit-exception")))};
+  Pod pod{.name = meta.name,
+          .phase = phase == "Running"     ? kRunning
+                   : phase == "Succeeded" ? kSucceeded
+                   : phase == "Failed"    ? kFailed
+                   : phase == "Unknown"   ? kUnknown
+                                          : kPending,
+          .cause = CauseOf(status),
+          .ready = At(FindItem(conditions, "type", "Ready"), "status") == "True",
+          .containers = ReadContainers(object),
+          .termination_grace = absl::Seconds(Integer(At(object, "spec", "terminationGracePeriodSeconds")).value_or(30)),
+          .node = Text(At(object, "spec", "nodeName")),
+          .has_sandbox = At(FindItem(conditions, "type", "PodReadyToStartContainers"), "status") == "True",
+          .exception = RedactOutput(
+              observers::SummariseStackTrace(Text(At(object, "metadata", "annotations", "spark.exit-exception"))))};
   const Json& scheduled = FindItem(conditions, "type", "PodScheduled");
   if (At(scheduled, "status") == "False") pod.unscheduled = CauseOf(scheduled);
   if (At(scheduled, "status") == "True") pod.scheduled_at = Timestamp(At(scheduled, "lastTransitionTime"));

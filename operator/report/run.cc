@@ -67,6 +67,24 @@ Run DescribeRun(const apis::ApiGroup& group, const Json& application) {
   return run;
 }
 
+Run DescribeOverview(const apis::ApiGroup& group, const apis::Kind& kind, const Json& resource) {
+  const Json& metadata = At(resource, "metadata");
+  apis::Overview overview = kind.overview(resource);
+  return {.kind = std::string(kind.short_name),
+          .ns = Text(At(metadata, "namespace")),
+          .name = Text(At(metadata, "name")),
+          .uid = Text(At(metadata, "uid")),
+          .group = std::string(group.name),
+          .api_version = Text(At(resource, "apiVersion")),
+          .created = Timestamp(At(metadata, "creationTimestamp")).value_or(absl::UnixEpoch()),
+          .has_status = !overview.state.empty(),
+          .state = overview.state.empty() ? "New" : overview.state,
+          .diagnosis = {steps::Reason::Named(overview.reason), overview.message},
+          .attempts = 0,
+          .last_outcome = overview.outcome,
+          .facts = std::move(overview.facts)};
+}
+
 void AddEvents(Run& run, std::vector<kube::Event> about_application, std::vector<kube::Event> about_driver) {
   run.events = std::move(about_application);
   for (kube::Event& event : about_driver) {

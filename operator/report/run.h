@@ -22,6 +22,7 @@ struct Pod {
   std::string name;
   std::string uid;
   std::string executor_id;  // Empty for a driver.
+  int64_t attempt = 0;      // A driver's, from 1.
   std::string phase;        // As Kubernetes names it, or "Terminating".
   std::string node;
   std::string log_container;            // Spark's container once it has started, and empty until then.
@@ -29,6 +30,7 @@ struct Pod {
 };
 
 struct Run {
+  std::string kind;  // Empty for an application. Other kinds fill in only the names, the state and the diagnosis.
   std::string ns;
   std::string name;
   std::string uid;
@@ -47,6 +49,11 @@ struct Run {
   std::vector<apis::Transition> timeline;  // Oldest first.
   apis::UiLinks ui;
 
+  // These are for other kinds than applications.
+  std::string last_outcome;
+  std::vector<std::pair<std::string, std::string>> facts;
+  std::optional<std::vector<Run>> scheduled_runs;
+
   int64_t failed_executors = 0;  // In the current attempt.
   steps::Cause last_executor_failure;
   // By pod name, the last known states of the executors that the status lists and `executors` does not.
@@ -62,6 +69,9 @@ struct Run {
 
 // `group` must have applications, and `application` be one of them.
 Run DescribeRun(const apis::ApiGroup& group, const Json& application);
+
+// `kind` must have an overview.
+Run DescribeOverview(const apis::ApiGroup& group, const apis::Kind& kind, const Json& resource);
 
 // `pods` are those with the application's label. Pods of another application of the same name are left out.
 void AddPods(Run& run, std::vector<Json> pods);

@@ -5,8 +5,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/numbers.h"
 #include "observers/driver_start.h"
 #include "observers/executor.h"
+#include "operator/pods/annotations.h"
 #include "operator/pods/pod_reader.h"
 #include "operator/report/run.h"
 
@@ -27,6 +29,8 @@ Pod DescribePod(const Json& object) {
              .phase = meta.deletion_time ? "Terminating" : Text(At(object, "status", "phase")),
              .node = seen.node,
              .log_container = has_started ? spark->name : ""};
+  if (int32_t id = 0; absl::SimpleAtoi(Text(At(object, "metadata", "annotations", pods::kAttemptAnnotation)), &id))
+    pod.attempt = int64_t{id} + 1;
   if (IsExecutor(object)) {
     pod.executor_id = ExecutorId(object);
     const std::optional<observers::ExecutorFailure> failure = observers::JudgeExecutor(seen).failure;
@@ -44,7 +48,9 @@ void AddPods(Run& run, std::vector<Json> pods) {
     return std::tuple(id.size(), id, Timestamp(At(pod, "metadata", "creationTimestamp")));
   });
   for (const Json& pod : pods) {
-    if (!IsExecutor(pod) && kube::IsOwnedBy(pod, run.uid)) run.driver = DescribePod(pod);
+    // A cluster's master belongs to a StatefulSet.
+    const bool is_master = !run.kind.empty() && At(pod, "metadata", "labels", "spark-role") == "master";
+    if (is_master || (!IsExecutor(pod) && kube::IsOwnedBy(pod, run.uid))) run.driver = DescribePod(pod);
   }
   // In some APIs executors are owned by the application too, and so outlive their driver.
   const std::string& owner = run.driver ? run.driver->uid : run.uid;

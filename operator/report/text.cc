@@ -1,7 +1,6 @@
 #include "operator/report/text.h"
 
 #include "absl/strings/str_cat.h"
-#include "operator/report/terminal.h"
 
 namespace spark_operator::report {
 namespace {
@@ -9,7 +8,7 @@ namespace {
 // Succeeded, the kind of failure, Deleted, or empty while there is no outcome.
 std::string OutcomeText(const Run& run) {
   if (run.outcome == Outcome::kDeleted) return "Deleted";
-  return run.ending ? std::string(steps::NameOf(*run.ending)) : "";
+  return run.ending ? std::string(steps::NameOf(*run.ending)) : run.last_outcome;
 }
 
 std::string CountOrBlank(int64_t count) { return count > 0 ? absl::StrCat(count) : ""; }
@@ -30,11 +29,12 @@ std::vector<Row> SummaryRows(const Run& run) {
       {"API:", run.api_version},
       {"State:", run.state},
       {"Outcome:", OutcomeText(run)},
-      {"Attempts:", absl::StrCat(run.attempts)},
+      {"Attempts:", CountOrBlank(run.attempts)},
       {"Diagnosis:", run.has_status ? CauseText(run.diagnosis) : "No operator has looked at it yet."},
-      {"Driver:", run.driver ? DriverText(*run.driver) : ""},
+      {run.kind.empty() ? "Driver:" : "Pod:", run.driver ? DriverText(*run.driver) : ""},
       {"Failed executors:", CountOrBlank(run.failed_executors)},
       {"Last of them:", CauseText(run.last_executor_failure)}};
+  for (const auto& [heading, fact] : run.facts) rows.push_back({heading + ":", fact});
   std::erase_if(rows, [](const Row& row) { return row.back().empty(); });
   return rows;
 }
@@ -65,6 +65,31 @@ std::vector<Row> EventRows(const Run& run, absl::Time now) {
   return rows;
 }
 
+Row InStyle(Row row, const ListStyle& style) {
+  if (!style.wide) row.pop_back();
+  if (!style.with_namespace) row.erase(row.begin());
+  return row;
+}
+
+Row ListHeading(const ListStyle& style) {
+  return InStyle({"NAMESPACE", "NAME", "API", "STATE", "OUTCOME", "REASON", "POSITION", "ATTEMPTS", "AGE", "MESSAGE"},
+                 style);
+}
+
+Row ListRow(const Run& run, const ListStyle& style, absl::Time now) {
+  return InStyle({run.ns, run.kind.empty() ? run.name : absl::StrCat(run.kind, "/", run.name), run.group, run.state,
+                  OutcomeText(run), std::string(run.diagnosis.reason.name()),
+                  CountOrBlank(run.waiting ? run.waiting->position : 0), CountOrBlank(run.attempts),
+                  Age(now - run.created), run.diagnosis.message},
+                 style);
+}
+
+std::vector<Row> ListRows(std::span<const Run> runs, const ListStyle& style, absl::Time now) {
+  std::vector<Row> rows = {ListHeading(style)};
+  for (const Run& run : runs) rows.push_back(ListRow(run, style, now));
+  return rows;
+}
+
 }  // namespace
 
 std::string CauseText(const steps::Cause& cause) {
@@ -72,23 +97,42 @@ std::string CauseText(const steps::Cause& cause) {
 }
 
 std::string ListText(std::span<const Run> runs, const ListStyle& style, absl::Time now) {
-  std::vector<Row> rows = {
-      {"NAMESPACE", "NAME", "API", "STATE", "OUTCOME", "REASON", "POSITION", "ATTEMPTS", "AGE", "MESSAGE"}};
-  for (const Run& run : runs) {
-    rows.push_back({run.ns, run.name, run.group, run.state, OutcomeText(run), std::string(run.diagnosis.reason.name()),
-                    CountOrBlank(run.waiting ? run.waiting->position : 0), absl::StrCat(run.attempts),
-                    Age(now - run.created), run.diagnosis.message});
+  return Table(ListRows(runs, style, now));
+}
+
+LiveTable::LiveTable(const ListStyle& style) : style_(style), widest_(ListHeading(style)) {}
+
+std::string LiveTable::Begin(std::span<const Run> runs, absl::Time now) {
+  for (const Run& run : runs) Note(run, ListRow(run, style_, now));
+  std::string text;
+  for (const Row& row : ListRows(runs, style_, now)) text += Line(row);
+  return text;
+}
+
+std::string LiveTable::Update(const Run& run, absl::Time now) {
+  const Row row = ListRow(run, style_, now);
+  return Note(run, row) ? Line(row) : "";
+}
+
+bool LiveTable::Note(const Run& run, const Row& row) {
+  for (size_t i = 0; i < row.size(); ++i) {
+    if (row[i].size() > widest_[i].size()) widest_[i] = row[i];
   }
-  for (Row& row : rows) {
-    if (!style.wide) row.pop_back();
-    if (!style.with_namespace) row.erase(row.begin());
-  }
-  return Table(rows);
+  const Row ageless = ListRow(run, style_, run.created);
+  return std::exchange(shown_[run.uid], ageless) != ageless;
+}
+
+std::string LiveTable::Line(const Row& row) const {
+  const std::string both = Table({widest_, row});
+  return both.substr(both.find('\n') + 1);
 }
 
 std::string StatusText(const Run& run, absl::Time now) {
-  return absl::StrCat(Table(SummaryRows(run)), Section("Timeline", TimelineRows(run)),
-                      Section("Executors", ExecutorRows(run)), Section("Events", EventRows(run, now)));
+  std::string text = Table(SummaryRows(run));
+  if (run.kind.empty()) text += Section("Timeline", TimelineRows(run));
+  if (run.kind.empty() || !run.executors.empty()) text += Section("Executors", ExecutorRows(run));
+  if (run.scheduled_runs) text += Section("Runs", ListRows(*run.scheduled_runs, {.wide = true}, now));
+  return text + Section("Events", EventRows(run, now));
 }
 
 }  // namespace spark_operator::report

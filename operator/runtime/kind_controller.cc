@@ -71,7 +71,9 @@ steps::Settings StepSettingsOf(const config::Config& config) {
   return {.trim_history = config.trim_history,
           .sidecar_grace = absl::Seconds(config.sidecar_grace_seconds),
           .driver_budgets = config.driver_budgets,
-          .listed_executors = static_cast<size_t>(config.listed_executors)};
+          .listed_executors = static_cast<size_t>(config.listed_executors),
+          .reads_causes = config.reads_causes,
+          .keeps_logs = config.keeps_logs};
 }
 
 }  // namespace spark_operator::runtime

@@ -154,6 +154,7 @@ metrics::Readings Runtime::Readings() {
   for (const KindController& each : served_) {
     metrics::ControllerReadings& controller = readings.controllers.emplace_back(each.controller->loop().Readings());
     controller.gauge = each.kind->metrics.gauge;
+    controller.gauges = each.controller->Gauges();
     controller.queue = each.kind->metrics.work_queue;
     for (const std::string_view state : each.kind->metrics.states) controller.by_state.emplace(state, 0);
     if (each.before_scrape) each.before_scrape();

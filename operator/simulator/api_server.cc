@@ -118,6 +118,7 @@ kube::Response ApiServer::Handle(const Call& call) {
   if (!stored) return Failure(404, "NotFound", target.name, "not found");
   if (call.method == "PATCH") return Patch(call, stored);
   if (call.method == "DELETE") return Delete(call, stored);
+  if (target.subresource == "log") return {.code = 200, .body = "Exception in thread \"main\" java.io.IOException\n"};
   return {.code = 200, .body = stored->text};
 }
 

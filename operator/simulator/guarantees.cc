@@ -228,6 +228,9 @@ void Guarantees::CheckEnding(const Json& application, const steps::Status& statu
   };
   // A restored status has times from before the application's creation.
   const bool has_old_times = world_.was_restored;
+  if (message.starts_with("The application was cancelled."))
+    return needs(has_old_times ||
+                 At(application, "metadata", "annotations", "spark.operator/cancel") == UidOf(application));
   if (message.contains("did not start within") || message.starts_with("Gave up after") ||
       message.contains("become ready within"))
     return needs(has_old_times || now >= created + kStartTimeout);

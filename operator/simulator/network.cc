@@ -53,7 +53,15 @@ kube::Response Land(World& world, const Call& call) {
 }  // namespace
 
 Task<absl::StatusOr<kube::Response>> Network::Send(kube::Request request) {
-  return request.on_data ? Stream(std::move(request)) : Exchange(std::move(request));
+  if (!request.on_data) return Exchange(std::move(request));
+  return request.interrupter != nullptr ? Stream(std::move(request)) : Download(std::move(request));
+}
+
+Task<absl::StatusOr<kube::Response>> Network::Download(kube::Request request) {
+  absl::StatusOr<kube::Response> reply = co_await Exchange(request);
+  if (!reply.ok() || reply->code != 200) co_return reply;
+  if (absl::Status taken = request.on_data(std::exchange(reply->body, "")); !taken.ok()) co_return taken;
+  co_return reply;
 }
 
 Task<absl::StatusOr<kube::Response>> Network::Exchange(kube::Request request) {

@@ -32,6 +32,7 @@ class Network : public kube::Transport {
 
  private:
   Task<absl::StatusOr<kube::Response>> Exchange(kube::Request request);
+  Task<absl::StatusOr<kube::Response>> Download(kube::Request request);  // A pod's log.
   Task<absl::StatusOr<kube::Response>> Stream(kube::Request request);
 
   World& world_;

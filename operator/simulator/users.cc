@@ -128,7 +128,7 @@ void Users::MeddleWithResource() {
   const ApiServer::StoredPtr resource = world_.Find(*kind, name);
   if (!resource || IsDeleted(resource->object)) return;
   const bool is_application = kind->kind == kApacheApplications.kind;
-  const int64_t what = time.Below(5);
+  const int64_t what = time.Below(6);
   if (what == 0) {
     world_.Delete(*kind, name);
     // A saved manifest has the finalizers and the annotations too.
@@ -143,6 +143,9 @@ void Users::MeddleWithResource() {
     world_.Patch(*kind, name, Literal(R"({"metadata": {"finalizers": null}})"));
   } else if (what == 2 && is_application && (kind == &kKubeflowApplications || !world_.installation.prunes)) {
     world_.Patch(*kind, name, SpecPatch("suspend", !IsTrue(At(resource->object, "spec", "suspend"))));
+  } else if (what == 3 && is_application) {
+    time.Trace("user: kubectl spark cancel " + name);
+    world_.Patch(*kind, name, {{"metadata", {{"annotations", {{"spark.operator/cancel", UidOf(resource->object)}}}}}});
   } else if (kind != &kSchedules) {
     world_.Patch(*kind, name, SpecPatch("sparkConf", {{"spark.edit", absl::StrCat(time.Below(1000))}}));
   }

@@ -32,6 +32,7 @@ constexpr Feature kFeatures[] = {
     {AddSecretMounts, "MountSecretsFeatureStep"},
     {AddSecretVariables, "EnvSecretsFeatureStep"},
     {AddVolumes, "MountVolumesFeatureStep"},
+    {MountSubmittedFiles},
     {AddCommand, "DriverCommandFeatureStep"},
     {AddHadoopConf, "HadoopConfDriverFeatureStep"},
     {AddKerberos, "KerberosConfDriverFeatureStep"},
@@ -63,6 +64,12 @@ absl::StatusOr<std::vector<Json>> FinishCompanions(Draft& draft) {
 bool HasExecutorPods(const Conf& conf) {
   const std::string master = conf.Get("spark.kubernetes.driver.master", conf.Get("spark.master"));
   return !master.starts_with("local") && !master.starts_with("spark://");
+}
+
+int64_t LeastExecutors(const Conf& conf) {
+  if (!HasExecutorPods(conf)) return 0;
+  if (!conf.Flag("spark.dynamicAllocation.enabled", false).value_or(false)) return InitialExecutors(conf).value_or(0);
+  return conf.Number("spark.dynamicAllocation.minExecutors", 1, 1, INT32_MAX).value_or(1);
 }
 
 // A property that cannot be read counts as nothing, and is left for the driver to report.
@@ -107,6 +114,8 @@ absl::StatusOr<DriverObjects> BuildDriver(const Submission& submission, const Te
   draft.spec["containers"].push_back(std::move(draft.container));
   if (submission.forbids_escalation) ForbidPrivilegeEscalation(draft.spec);
   objects.requests = JobDemand{DemandOfPods(draft.spec, 1), ExecutorDemand(draft)}.Requests();
+  objects.least_executors = LeastExecutors(draft.conf);
+  if (objects.least_executors > 0) objects.advice = AdviseOnPodSecurity(draft);
   objects.pod = NewObject("Pod", "");
   objects.pod["metadata"] = std::move(draft.metadata);
   objects.pod["spec"] = std::move(draft.spec);

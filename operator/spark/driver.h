@@ -14,6 +14,10 @@
 
 namespace spark_operator::spark {
 
+// Names a ConfigMap with the job's own files, which the driver then has in that folder and serves to its executors.
+inline constexpr const char* kSubmittedFilesProperty = "spark.operator.submittedFiles";
+inline constexpr std::string_view kSubmittedFolder = "/opt/spark/submitted";
+
 struct PodTemplate {
   Json content;  // A PodTemplateSpec of unchecked shape, or null.
   std::string field;
@@ -34,6 +38,7 @@ struct Submission {
   std::string main_class;
   std::vector<std::string> arguments;
   std::string proxy_user;
+  StringMap variables;  // They come first in the driver, so that its other variables can refer to them too.
 
   PodTemplate driver_template;
   PodTemplate executor_template;
@@ -52,6 +57,8 @@ struct DriverObjects {
   Json pod;
   std::string container;              // The name of Spark's container in the pod.
   std::vector<std::string> warnings;  // Each as "FIELD: problem".
+  std::vector<std::string> advice;    // The same, but only for a check before the cluster is known.
+  int64_t least_executors = 0;        // How many pods the driver asks for whenever it has work.
   std::string ui_service;             // A companion whose address the pod is to record.
   Amounts must_fit;                   // JobDemand::QuotaUsage, if quotas are to be checked before a launch.
   Amounts requests;                   // JobDemand::Requests, for the queue.

@@ -5,6 +5,9 @@
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
+#include <algorithm>
+#include <set>
+
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "operator/telemetry/kubeflow_families.h"
@@ -22,6 +25,7 @@ using prometheus::Registry;
 const std::string kPrefix = "spark_operator_";
 const Histogram::BucketBoundaries kBrief = {0.001, 0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60};
 const Histogram::BucketBoundaries kLong = {0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 120, 300, 600};
+constexpr size_t kMaxNamedSeries = 1000;
 
 struct Accumulated {
   Family<Counter>& NewCounter(const char* name, const char* help) {
@@ -35,6 +39,7 @@ struct Accumulated {
   Family<Counter>& requests = NewCounter("api_requests_total", "Requests to the API server. Code 0 is no reply.");
   Family<Counter>& watch_restarts = NewCounter("watch_restarts_total", "Watches that ended and began again.");
   Family<Counter>& outcomes = NewCounter("attempt_outcomes_total", "Attempts that ended, by outcome.");
+  Family<Counter>& failures = NewCounter("application_failures_total", "Applications that failed for good.");
   Family<Counter>& errors = NewCounter("reconcile_errors_total", "Reconciles that failed and were retried.");
   Family<Histogram>& reconciles = NewHistogram("reconcile_duration_seconds", "Time that one reconcile took.");
   Histogram& launches =
@@ -69,6 +74,12 @@ struct Snapshot {
     Set(kPrefix + "sentinels_missed", "Sentinels whose change did not come back in time.", in.missed_sentinels, kind);
     Set(kPrefix + "namespaces", "Namespaces in scope. All of them count as one.", in.watched_namespaces, kind);
     Set(kPrefix + "namespaces_failing", "Namespaces that cannot be listed or watched.", in.failing_namespaces, kind);
+    std::vector<Gauge> gauges = in.gauges;
+    std::ranges::stable_sort(gauges, std::ranges::greater(), &Gauge::value);
+    std::map<std::string_view, size_t> series;
+    for (const Gauge& each : gauges) {
+      if (++series[each.name] <= kMaxNamedSeries) Set(kPrefix + each.name, each.help, each.value, each.labels);
+    }
   }
 
   void SetProcess(const ProcessUsage& usage) {
@@ -104,6 +115,14 @@ void CountWatchRestart(std::string_view kind, std::string_view reason) {
 
 void CountOutcomes(std::string_view outcome, int count) {
   All().outcomes.Add({{"outcome", std::string(outcome)}}).Increment(count);
+}
+
+void CountFailure(std::string_view ns, std::string_view reason) {
+  static std::set<Labels> named;
+  Labels labels = {{"namespace", std::string(ns)}, {"reason", std::string(reason)}};
+  if (named.size() < kMaxNamedSeries) named.insert(labels);
+  if (!named.contains(labels)) labels["namespace"] = "(other)";
+  All().failures.Add(labels).Increment();
 }
 
 void CountReconcileErrors(std::string_view kind, int count) {

@@ -1,4 +1,5 @@
-// The process's own Prometheus metrics. Every label value comes from a fixed set, and never from a user.
+// The process's own Prometheus metrics. Label values come from fixed sets, but for the names of namespaces and
+// schedules, whose number is bounded.
 #pragma once
 
 #include <cstddef>
@@ -16,12 +17,22 @@ void CountRequest(std::string_view verb, int code);
 void CountWatchRestart(std::string_view kind, std::string_view reason);
 // A count of zero creates the series. Without that, Prometheus misses the series' first increase.
 void CountOutcomes(std::string_view outcome, int count);
+// An application that has failed for good. Past a limit on the series, namespaces count as one.
+void CountFailure(std::string_view ns, std::string_view reason);
 void CountReconcileErrors(std::string_view kind, int count);
 
 void ObserveReconcile(std::string_view kind, absl::Duration took);
 void ObserveLaunch(absl::Duration took);
 void ObserveStart(absl::Duration took);
 void ObserveSentinel(absl::Duration round_trip);
+
+// One series of a gauge. Past a limit on their number, a controller's lowest are left out.
+struct Gauge {
+  const char* name;  // Without the prefix.
+  const char* help;
+  std::map<std::string, std::string> labels;
+  double value = 0;
+};
 
 // One controller's gauges, read at each scrape.
 struct ControllerReadings {
@@ -35,6 +46,7 @@ struct ControllerReadings {
   size_t missed_sentinels = 0;
   size_t watched_namespaces = 0;
   size_t failing_namespaces = 0;
+  std::vector<Gauge> gauges;
 };
 
 struct Readings {

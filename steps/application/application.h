@@ -145,6 +145,7 @@ struct Application {
   // Set on an application that was restored from a backup, and may have run since: the command that starts it.
   std::string restored_start_command;
   std::string adopted_digest;  // `spec_digest` when we first saw an attempt that another operator launched.
+  bool cancelled = false;
   bool has_finalizer = false;
   bool deleting = false;
   bool orphaning = false;  // Deleted with the request to leave its dependents alone.

@@ -9,7 +9,9 @@
 #include "steps/application/launch/task_try.h"
 #include "steps/application/live/budget.h"
 #include "steps/application/live/executors.h"
+#include "steps/application/live/interrupt.h"
 #include "steps/application/live/limits.h"
+#include "steps/application/live/logs.h"
 #include "steps/application/live/lost_node.h"
 #include "steps/application/steps.h"
 
@@ -21,13 +23,13 @@ using Step = StepResult (*)(const Snapshot&);
 std::span<const Step> StepsFor(State state, bool deleting) {
   static constexpr std::array kDeleting = {DropBudgetStep, LostNodeStep, StrayStep, DeletionStep};
   static constexpr std::array kInitializing = {
-      RestoreStep,  AwaitQueueStep, DropBudgetStep, LostNodeStep,     StrayStep, TaskTryStep, SuspendStep,
-      ValidateStep, LimitStep,      InitStep,       FailedLaunchStep, QueueStep, LaunchStep};
-  static constexpr std::array kLive = {RestoreStep, LimitStep, LostNodeStep,  FinalizerStep,
-                                       ObserveStep, StrayStep, InterruptStep, TaskTryStep,
-                                       RunningStep, AdoptStep, BudgetStep,    TimeoutStep};
-  static constexpr std::array kStopping = {RestoreStep, DropBudgetStep, LostNodeStep, FinalizerStep,
-                                           StrayStep,   InterruptStep,  CleanupStep};
+      RestoreStep, CancelStep,   AwaitQueueStep, DropBudgetStep, LostNodeStep,     StrayStep, TaskTryStep,
+      SuspendStep, ValidateStep, LimitStep,      InitStep,       FailedLaunchStep, QueueStep, LaunchStep};
+  static constexpr std::array kLive = {RestoreStep,   ExecutorLogStep, CancelStep, LimitStep,     LostNodeStep,
+                                       FinalizerStep, ObserveStep,     StrayStep,  InterruptStep, TaskTryStep,
+                                       RunningStep,   AdoptStep,       BudgetStep, RefusalStep,   TimeoutStep};
+  static constexpr std::array kStopping = {RestoreStep,  DropBudgetStep, LostNodeStep, FinalizerStep, StrayStep,
+                                           KeepLogsStep, InterruptStep,  CancelStep,   CleanupStep};
   static constexpr std::array kTerminated = {RestoreStep, DropBudgetStep, LostNodeStep,
                                              StrayStep,   InterruptStep,  TerminatedStep};
   if (deleting) return kDeleting;
@@ -76,6 +78,7 @@ void FollowSpec(Status& status, const std::string& digest) {
 void NoteEnding(Snapshot& in, const MoveTo& move) {
   in.status.retries.was_disrupted = move.state == State::kDriverEvicted;
   in.status.retries.exit_code = move.exit_code;
+  in.status.retries.full_heap = move.full_heap;
   const FinalBecause why = WhyFinal(in.app, in.status);
   if (why == FinalBecause::kNotFinal) return;
   const std::string sentence =
@@ -105,7 +108,9 @@ Wait WithUnwatchedDriver(const Snapshot& in, Wait wait) {
 
 std::optional<Decision> Apply(Snapshot& in, const MoveTo& move) {
   const bool attach = move.attach_driver_status && in.driver;
+  const std::optional<Cause> held_edit = HeldEdit(in);
   Append(in.status, move.state, in.now, move.cause, attach ? in.driver->status : "");
+  if (held_edit) SetWaiting(in.status, held_edit, in.now);
   if (move.state == State::kDriverRequested) NoteLaunch(in.status, *in.driver);
   if (!move.warnings.empty()) SetWarnings(in.status, move.warnings);
   if (in.app.retry.any() && PhaseOf(move.state) == Phase::kStopping) NoteEnding(in, move);
@@ -136,7 +141,9 @@ std::optional<Decision> Apply(Snapshot& in, Wait wait) {
     for (const absl::Time deadline : {DeadlineOf(in.app, in.status), TaskGivesUpAt(in.app, in.status)}) {
       if (in.status.phase() < Phase::kStopping && deadline > in.now) wait.until = std::min(wait.until, deadline);
     }
-    if (HasLiveDriver(in.status.current().state)) wait = WithBudgetRetry(in, std::move(wait));
+    if (HasLiveDriver(in.status.current().state)) wait = WithBudgetRetry(in, WithExecutorRefusal(in, std::move(wait)));
+    if (!wait.cause || in.status.phase() >= Phase::kStopping)
+      wait.cause = HeldEdit(in).or_else([&] { return wait.cause; });
   }
   SetWaiting(in.status, wait.cause, in.now, wait.admission, wait.position);
   return Decision{.request = ResizeStep(in), .wake_at = wait.until};
@@ -173,6 +180,7 @@ Decision Decide(Snapshot snapshot) {
   // Once the attempt has ended, executors fail only because their driver has gone.
   const bool counts_failures = snapshot.status.phase() < Phase::kStopping;
   ExcuseFailuresOfShutdown(snapshot);
+  ExplainFailedExecutor(snapshot);
   Decision decision = RunSteps(snapshot);
   decision.may_skip_refused_status = snapshot.app.deleting;
   Status& status = decision.status = std::move(snapshot.status);

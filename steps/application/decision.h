@@ -19,6 +19,7 @@ struct MoveTo {
   bool attach_driver_status = false;
   std::optional<int> exit_code;
   std::string warnings;
+  observers::FullHeap full_heap = observers::FullHeap::kNone;
 };
 
 // Store that the queue has admitted the attempt, and decide again.

@@ -40,6 +40,16 @@ struct FindDriver {};
 // Reads the driver that the cache has, in case the watch is behind.
 struct ConfirmDriver {};
 struct ReadDriverEvents {};
+// These three put what they read into the snapshot. A log that cannot be read in time counts as empty.
+struct ReadDriverLog {};
+struct ReadExecutorLog {
+  int64_t id = 0;
+  std::string pod;
+  std::string container;
+};
+struct LookForRefusal {};
+// Stores the logs that were read. A failure holds nothing up.
+struct KeepLogs {};
 struct ReadNode {
   std::string name;
 };
@@ -90,6 +100,7 @@ using Request =
                  request::HoldDriver, request::ReleasePod, request::DeletePod, request::StopContainers,
                  request::CreateBudget, request::WithdrawBudget, request::DeleteBudget, request::ResizeExecutors,
                  request::ResumeRestored, request::TakeBackPod, request::TakeBackCompanions, request::ReadNode,
-                 request::CompletePod>;
+                 request::CompletePod, request::ReadDriverLog, request::ReadExecutorLog, request::LookForRefusal,
+                 request::KeepLogs>;
 
 }  // namespace spark_operator::steps

@@ -1,6 +1,7 @@
 // Everything that one decision is made from.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -72,10 +73,32 @@ struct EventReading {
   absl::Time read_at;
 };
 
+// The end of a log, with secrets masked. Both are empty if it could not be read.
+struct LogTail {
+  std::string plain;    // With records in JSON turned into text.
+  std::string to_keep;  // As it was written. No step reads it.
+};
+
+// It is held for as long as the attempt runs, so it is small.
+struct ExecutorLog {
+  int64_t id = 0;
+  std::string last_exception;
+  std::shared_ptr<const std::string> to_keep;  // Never null.
+};
+
+// The latest search of a live driver's log for a refusal of its executors.
+struct RefusalReading {
+  std::string words;  // The API server's. Empty if there is no refusal.
+  absl::Time read_at;
+  int failures = 0;  // How many times in a row the log could not be read.
+};
+
 struct FailedExecutor {
   int64_t id = 0;
   Cause cause;
   std::optional<absl::Time> at;
+  std::string pod;
+  std::string container;
 };
 
 struct StuckExecutor {
@@ -98,6 +121,8 @@ struct Settings {
   absl::Duration sidecar_grace = absl::Seconds(30);
   bool driver_budgets = false;
   size_t listed_executors = 1000;
+  bool reads_causes = false;  // From logs.
+  bool keeps_logs = false;
 };
 
 struct Snapshot {
@@ -124,6 +149,8 @@ struct Snapshot {
   // What this process remembers of the attempt.
   bool was_queued = false;                         // Even if the limits have gone since.
   absl::Time inherited_at = absl::InfinitePast();  // When it first saw an attempt that it did not launch.
+  // Since when the running driver has had fewer executor pods than it asks for.
+  std::optional<absl::Time> short_of_executors_since;
 
   // What the requests so far have shown.
   std::string unread_defaults;       // The ConfigMap with spark-defaults.conf, until it has been read.
@@ -139,6 +166,10 @@ struct Snapshot {
   std::optional<BudgetFailure> budget_failure;
   std::optional<EventReading> events;
   std::optional<NodeReading> node;
+  std::shared_ptr<const LogTail> driver_log;  // Null until it has been asked for.
+  std::optional<ExecutorLog> executor_log;    // Of the first that failed.
+  std::optional<RefusalReading> refusal_reading;
+  bool logs_kept = false;
 };
 
 }  // namespace spark_operator::steps

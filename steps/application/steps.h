@@ -28,6 +28,14 @@ StepResult SuspendStep(const Snapshot& in);
 StepResult ValidateStep(const Snapshot& in);
 // Ends an application at its deadline, and an attempt that has lost too many executors.
 StepResult LimitStep(const Snapshot& in);
+// Ends an application that its owner has cancelled.
+StepResult CancelStep(const Snapshot& in);
+// Reads the log of the attempt's first failed executor at once, since Spark is about to delete it.
+StepResult ExecutorLogStep(const Snapshot& in);
+// Looks into the log of a driver that stays short of executors.
+StepResult RefusalStep(const Snapshot& in);
+// Keeps the end of a failed attempt's logs, before its pods are stopped or deleted.
+StepResult KeepLogsStep(const Snapshot& in);
 // Records a driver that exists, and otherwise waits out the back-off.
 StepResult InitStep(const Snapshot& in);
 // After a failed launch: pauses, or gives up.

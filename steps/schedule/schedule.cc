@@ -57,7 +57,7 @@ std::string ListHistory(ScheduleSnapshot& in) {
   in.status.successes.clear();
   in.status.failures.clear();
   for (const ScheduledRun& run : in.runs) {
-    if (run.outcome == Outcome::kNone || run.outcome == Outcome::kHeld || run.deleting) continue;
+    if (run.outcome == Outcome::kNone || run.outcome == Outcome::kHeld || run.deleting || run.is_backfill) continue;
     const bool succeeded = run.outcome == Outcome::kSucceeded;
     std::vector<std::string>& names = succeeded ? in.status.successes : in.status.failures;
     if (names.size() < (succeeded ? in.schedule->kept_successes : in.schedule->kept_failures)) {
@@ -138,6 +138,7 @@ ScheduleDecision FollowSchedule(ScheduleSnapshot in) {
                     [](const ScheduledRun& run) { return std::tie(run.created, run.name); });
   const ScheduledRun* unrecorded = UnrecordedRun(in);
   std::optional<Event> event = unrecorded != nullptr ? RecordRun(in, *unrecorded) : std::nullopt;
+  if (in.status.keeps_last_finished) in.status.last_finished = LastFinishedRun(in);
   if (in.suspended) return WhileSuspended(in, std::move(event));
   if (!in.schedule) {
     in.status.next_run.reset();
@@ -163,6 +164,16 @@ ScheduleDecision FollowSchedule(ScheduleSnapshot in) {
 }
 
 }  // namespace
+
+std::optional<FinishedRun> LastFinishedRun(const ScheduleSnapshot& in) {
+  std::optional<FinishedRun> last = in.status.last_finished;
+  for (const ScheduledRun& run : in.runs) {
+    if (run.outcome != Outcome::kSucceeded && run.outcome != Outcome::kFailed) continue;
+    if (!last || std::tie(run.created, run.name) >= std::tie(last->created, last->name))
+      last = {run.name, run.created, run.outcome == Outcome::kSucceeded};
+  }
+  return last;
+}
 
 ScheduleDecision DecideSchedule(const ScheduleSnapshot& in) {
   if (std::optional<ScheduleDecision> restoring = AfterRestore(in)) return *std::move(restoring);

@@ -21,6 +21,14 @@ struct Schedule {
   size_t kept_failures = 1;
 };
 
+struct FinishedRun {
+  std::string name;
+  absl::Time created;
+  bool succeeded = false;
+
+  bool operator==(const FinishedRun&) const = default;
+};
+
 struct ScheduleStatus {
   enum class State { kNew, kScheduled, kInvalid };
 
@@ -31,6 +39,9 @@ struct ScheduleStatus {
   std::optional<absl::Time> next_run;  // It stays in the past until its run exists.
   std::vector<std::string> successes;  // Newest first.
   std::vector<std::string> failures;
+  // The newest, even if it has been deleted since. It is followed only once the CRD is known to keep it.
+  std::optional<FinishedRun> last_finished;
+  bool keeps_last_finished = false;
 
   bool operator==(const ScheduleStatus&) const = default;
 };
@@ -44,6 +55,7 @@ struct ScheduledRun {
   std::optional<absl::Time> tick;  // Unset on another operator's run, and the infinite past on a triggered one.
   Outcome outcome = Outcome::kNone;
   bool deleting = false;
+  bool is_backfill = false;  // It is kept past the history limits, so that a repeated backfill finds it.
   bool was_restored = false;
   bool lacks_owner = false;  // Since its restore.
 };
@@ -88,5 +100,8 @@ struct ScheduleDecision {
 };
 
 ScheduleDecision DecideSchedule(const ScheduleSnapshot& in);
+
+// The newest finished run that exists or that status remembers.
+std::optional<FinishedRun> LastFinishedRun(const ScheduleSnapshot& in);
 
 }  // namespace spark_operator::steps

@@ -18,7 +18,8 @@ def main(tools: str, output: str, version: str, binary: str, *others: str) -> No
         **{name: Path(name).read_bytes() for name in others},
     }
     top = f"spark-operator-{version}"
-    Path(output).write_bytes(compress(pack(under(top, files), {f"{top}/bin/kubectl-spark": "spark-operator"})))
+    links = {f"{top}/bin/{name}": "spark-operator" for name in ("kubectl-spark", "kubectl_complete-spark")}
+    Path(output).write_bytes(compress(pack(under(top, files), links)))
 
 
 if __name__ == "__main__":

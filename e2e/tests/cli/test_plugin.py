@@ -106,5 +106,9 @@ def test_a_trigger_starts_a_run_and_leaves_the_timetable_alone(kubeflow):
     assert "concurrencyPolicy is Forbid" in spark(site.namespace, "trigger", "yearly").err
     site.kubelet.finish(site.submitted(name=name))
     after = site.shows(lambda status: "pastSuccessfulRunNames" in status, SCHEDULES, "yearly")
-    assert after == before | {"pastSuccessfulRunNames": [name]}
+    assert (after["nextRun"], after.get("lastRun"), after["pastSuccessfulRunNames"]) == (
+        before["nextRun"],
+        None,
+        [name],
+    )
     assert "not found" in spark(site.namespace, "trigger", "absent").err

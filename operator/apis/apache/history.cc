@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "operator/apis/apache/recovery.h"
 #include "operator/apis/conditions.h"
+#include "operator/apis/stored_messages.h"
 #include "steps/events.h"
 
 namespace spark_operator::apis {
@@ -29,10 +30,12 @@ std::optional<Entry> DecodeEntry(const Json& json, int64_t key) {
   const std::optional<steps::State> state = steps::StateNamed(Text(At(json, "currentStateSummary")));
   if (!state) return std::nullopt;
   const Json& driver_status = At(json, "lastObservedDriverStatus");
+  steps::Cause cause = DecodeCause(json);
+  if (cause.reason.empty()) cause.reason = ReasonOfEndingInMessage(cause.message);
   return Entry{.key = key,
                .state = *state,
                .at = Timestamp(At(json, "lastTransitionTime")).value_or(absl::UnixEpoch()),
-               .cause = DecodeCause(json),
+               .cause = std::move(cause),
                .driver_status = driver_status.is_null() ? "" : Dump(driver_status)};
 }
 

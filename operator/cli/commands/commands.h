@@ -16,15 +16,29 @@ struct Command {
   std::vector<Flag> flags;
   Operands operands = Operands::kNone;
   std::string_view operands_help;
+  std::vector<std::string_view> named_kinds;  // For completion: what its operands name, as KindsNamed takes it.
 };
+
+// In the order of the help.
+std::vector<Command> AllCommands();
+// kubectl's users put -n and --context ahead of the command too.
+void MoveCommandFirst(std::vector<std::string>& words);
+// Prints the words that may complete the last of `words`.
+absl::Status Complete(std::vector<std::string> words);
 
 // For those who run applications.
 Command SubmitCommand();
 Command ListCommand();
 Command StatusCommand();
 Command LogsCommand();
+Command WaitCommand();
+Command CancelCommand();
+Command RerunCommand();
+Command SuspendCommand();
+Command ResumeCommand();
 Command DeleteCommand();
 Command TriggerCommand();
+Command CompletionCommand();
 
 // For those who run the operator or write manifests.
 Command RunCommand();

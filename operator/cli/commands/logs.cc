@@ -1,64 +1,111 @@
-// logs: prints the log of Spark's container, in the driver or in one executor.
+// logs: prints the log of Spark's container, in the driver or in one executor, or what has been kept of it.
 
-#include "absl/strings/numbers.h"
 #include "operator/base/status.h"
 #include "operator/cli/commands/commands.h"
 #include "operator/cli/find.h"
 #include "operator/cli/flags.h"
 #include "operator/cli/output.h"
-#include "operator/kube/api_error.h"
-#include "operator/kube/transport/url.h"
+#include "operator/cli/pod_logs.h"
+#include "operator/pods/log_tail.h"
 #include "operator/report/terminal.h"
 #include "operator/report/text.h"
 
 namespace spark_operator::cli {
 namespace {
 
-// The driver if `executor` is empty. Null if there is no such pod.
-const report::Pod* ChoosePod(const report::Run& run, const std::string& executor) {
-  if (executor.empty()) return run.driver ? &*run.driver : nullptr;
-  for (const report::Pod& pod : run.executors) {
-    if (pod.executor_id == executor) return &pod;
-  }
-  return nullptr;
+struct WantedLog {
+  std::string executor;  // Empty for the driver.
+  std::optional<int64_t> attempt;
+  std::optional<int64_t> lines;
+  bool follows = false;
+
+  std::string who() const { return executor.empty() ? "the driver" : "executor " + executor; }
+};
+
+// Null if there is no such pod.
+const report::Pod* ChoosePod(const report::Run& run, const WantedLog& wanted) {
+  if (wanted.attempt && wanted.attempt != (run.driver ? run.driver->attempt : run.attempts)) return nullptr;
+  if (wanted.executor.empty()) return run.driver ? &*run.driver : nullptr;
+  const auto found = std::ranges::find(run.executors, wanted.executor, &report::Pod::executor_id);
+  return found == run.executors.end() ? nullptr : &*found;
 }
 
-absl::Status WhyNoLog(const Application& application, const std::string& executor, bool has_pod) {
-  const report::Run& run = application.run;
-  const std::string who = executor.empty() ? "the driver" : "executor " + executor;
+absl::Status WhyNoLog(const SparkResource& resource, const WantedLog& wanted, bool has_pod) {
+  const report::Run& run = resource.run;
+  if (wanted.attempt && wanted.attempt != run.attempts) {
+    return absl::NotFoundError(absl::StrCat("no log of ", wanted.who(), " is kept for attempt ", *wanted.attempt,
+                                            " of ", run.name, ", whose latest is attempt ", run.attempts));
+  }
   if (run.has_finished() && !has_pod) {
-    const std::string_view field = executor.empty() ? application.role().retain_field : "";
-    return absl::NotFoundError(absl::StrCat(run.name, " has ended, and ", who, " has no pod",
+    const std::string_view field = wanted.executor.empty() ? resource.role().retain_field : "";
+    return absl::NotFoundError(absl::StrCat(run.name, " has ended, and ", wanted.who(), " has no pod",
                                             field.empty() ? "" : absl::StrCat("; ", field, " keeps it")));
   }
   const std::string why = report::OnOneLine(report::CauseText(run.diagnosis));
-  return absl::NotFoundError(
-      absl::StrCat(who, " of ", run.name, has_pod ? " has not started" : " has no pod", why.empty() ? "" : ": ", why));
+  return absl::NotFoundError(absl::StrCat(wanted.who(), " of ", run.name, has_pod ? " has not started" : " has no pod",
+                                          why.empty() ? "" : ": ", why));
 }
 
-Task<absl::Status> StreamLog(Session* session, std::string ns, report::Pod pod) {
-  const Arguments& arguments = session->arguments;
-  const bool follows = arguments.Has("--follow");
-  kube::Request request = {
-      .target = absl::StrCat(kube::kPods.Path(ns, pod.name), "/log?container=", kube::EscapeUrl(pod.log_container),
-                             follows ? "&follow=true" : "", arguments.Has("--tail") ? "&tailLines=" : "",
-                             kube::EscapeUrl(arguments.Last("--tail"))),
-      .timeout = follows ? absl::Hours(24 * 365) : absl::Hours(1),
-      .on_data = Print};
-  CO_ASSIGN_OR_RETURN(const kube::Response reply, co_await session->transport->Send(std::move(request)));
-  co_return reply.code == 200 ? absl::OkStatus() : kube::ApiError(reply.code, reply.body);
+std::string_view TailOf(std::string_view log, int64_t lines) {
+  size_t start = log.size();
+  for (; lines > 0 && start > 0; --lines) start = start < 2 ? 0 : log.rfind('\n', start - 2) + 1;
+  return log.substr(start);
 }
 
-Task<absl::Status> ShowLogs(Session* session) {
-  const std::string executor = session->arguments.Last("--executor");
+// Prints that attempt's, or else the latest. Returns `otherwise` if none is kept.
+Task<absl::Status> ShowKeptLog(Session* session, const SparkResource* application, WantedLog wanted,
+                               absl::Status otherwise) {
+  if (!application->Is<apis::ApplicationRole>()) co_return otherwise;
+  const absl::StatusOr<StringMap> kept = co_await ReadKeptLogs(session, application);
+  if (!kept.ok())
+    co_return absl::Status(otherwise.code(), absl::StrCat(otherwise.message(), "; ", kept.status().message()));
+  // An earlier attempt's failure would pass for the log of a run that has ended otherwise.
+  const bool wants_one = wanted.attempt || application->run.has_finished();
+  int64_t attempt = wants_one ? wanted.attempt.value_or(application->run.attempts) : 0;
+  for (const auto& [key, log] : *kept) {
+    const int64_t its = pods::AttemptOfKeptLog(key);
+    if (!wants_one && key == pods::KeptLogKey(its, wanted.executor)) attempt = std::max(attempt, its);
+  }
+  const std::string& log = Lookup(*kept, pods::KeptLogKey(attempt, wanted.executor));
+  if (log.empty()) co_return otherwise;
+  PrintNote(absl::StrCat("This is the end of the log, as it was kept from attempt ", attempt, "."));
+  co_return Print(wanted.lines ? TailOf(log, *wanted.lines) : log);
+}
+
+// A schedule stands for its newest run.
+Task<absl::StatusOr<SparkResource>> FindLogSource(Session* session) {
+  CO_ASSIGN_OR_RETURN(SparkResource resource, co_await FindResource(session, session->arguments.operands().front()));
+  if (resource.Is<apis::ScheduleRole>()) {
+    CO_ASSIGN_OR_RETURN(std::vector<SparkResource> runs, co_await FindRuns(session, &resource));
+    if (runs.empty()) co_return absl::NotFoundError("the schedule " + resource.run.name + " has no run");
+    resource = std::move(runs.back());
+  }
+  CO_RETURN_IF_ERROR(co_await FindPods(session, &resource));
+  co_return resource;
+}
+
+Task<absl::Status> ShowLogs(Session* session, WantedLog wanted) {
   for (bool is_first_try = true;; is_first_try = false) {
-    CO_ASSIGN_OR_RETURN(Application application,
-                        co_await FindApplication(session, session->arguments.operands().front()));
-    CO_RETURN_IF_ERROR(co_await FindPods(session, &application));
-    const report::Pod* pod = ChoosePod(application.run, executor);
-    if (pod != nullptr && !pod->log_container.empty()) co_return co_await StreamLog(session, application.run.ns, *pod);
-    const absl::Status no_log = WhyNoLog(application, executor, pod != nullptr);
-    if (!session->arguments.Has("--follow") || application.run.has_finished()) co_return no_log;
+    CO_ASSIGN_OR_RETURN(const SparkResource resource, co_await FindLogSource(session));
+    const report::Run& run = resource.run;
+    const report::Pod* pod = ChoosePod(run, wanted);
+    if (pod != nullptr && !pod->log_container.empty()) {
+      bool has_printed = false;
+      const std::function<absl::Status(std::string_view)> print = [&](std::string_view data) {
+        has_printed = true;
+        return Print(data);
+      };
+      const kube::LogQuery query = {run.ns, pod->name, pod->log_container, wanted.lines, wanted.follows};
+      const absl::Status read =
+          co_await session->client->ReadLog(query, wanted.follows ? kForever : absl::Hours(1), print);
+      if (read.ok() || has_printed) co_return read;
+      // The pod may have outlived its node.
+      if (run.driver) wanted.attempt = run.driver->attempt;
+      co_return co_await ShowKeptLog(session, &resource, wanted, read);
+    }
+    const absl::Status no_log = WhyNoLog(resource, wanted, pod != nullptr);
+    const bool may_come = !run.has_finished() && wanted.attempt.value_or(run.attempts) == run.attempts;
+    if (!wanted.follows || !may_come) co_return co_await ShowKeptLog(session, &resource, wanted, no_log);
     if (is_first_try) PrintNote(absl::StrCat("Waiting, since ", no_log.message()));
     co_await Sleep(absl::Seconds(1));
   }
@@ -66,26 +113,27 @@ Task<absl::Status> ShowLogs(Session* session) {
 
 absl::Status Logs(const Arguments& arguments) {
   RETURN_IF_ERROR(CheckOneName(arguments));
-  for (const char* flag : {"--tail", "--executor"}) {
-    uint32_t number = 0;
-    if (arguments.Has(flag) && !absl::SimpleAtoi(arguments.Last(flag), &number))
-      return Invalid(flag, ": must be a whole number, 0 or more");
-  }
-  return InSession(arguments, ShowLogs);
+  WantedLog wanted = {.executor = arguments.Last("--executor"), .follows = arguments.Has("--follow")};
+  ASSIGN_OR_RETURN(wanted.lines, WholeNumber(arguments, "--tail", 0));
+  ASSIGN_OR_RETURN(wanted.attempt, WholeNumber(arguments, "--attempt", 1));
+  RETURN_IF_ERROR(WholeNumber(arguments, "--executor", 0).status());
+  return InSession(arguments, [&](Session* session) { return ShowLogs(session, wanted); });
 }
 
 }  // namespace
 
 Command LogsCommand() {
   return {.name = "logs",
-          .summary = "Print the log of an application's driver",
+          .summary = "Print the log of a driver, a schedule's newest run, a Connect server or a master",
           .run = Logs,
           .flags = WithClusterFlags({{"--follow", "-f", "", "Wait for the pod to start, and go on until it ends"},
                                      {"--executor", "", "ID", "That executor's instead"},
+                                     {"--attempt", "", "NUMBER", "That attempt's, counted from 1 as status does"},
                                      {"--tail", "", "LINES", "Only the last so many"},
                                      kApiFlag}),
           .operands = Operands::kAnywhere,
-          .operands_help = "NAME"};
+          .operands_help = "NAME",
+          .named_kinds = {""}};
 }
 
 }  // namespace spark_operator::cli

@@ -1,7 +1,6 @@
 // render: prints the objects that manifests would get, with no cluster.
 
 #include "operator/base/status.h"
-#include "operator/base/yaml.h"
 #include "operator/cli/commands/commands.h"
 #include "operator/cli/flags.h"
 #include "operator/cli/offline.h"
@@ -14,14 +13,8 @@ absl::Status Render(const Arguments& arguments) {
   const std::string format = arguments.Has("--output") ? arguments.Last("--output") : "yaml";
   if (format != "yaml" && format != "json") return Invalid("--output is \"", format, "\", but must be yaml or json");
   // After any error nothing is printed, so that a pipe never gets partial output.
-  ASSIGN_OR_RETURN(CheckedFiles checked, CheckFiles(arguments));
-  if (format == "json") {
-    const Json list = {{"apiVersion", "v1"}, {"kind", "List"}, {"items", std::move(checked.objects)}};
-    return Print(IndentedJson(list));
-  }
-  std::string text;
-  for (const Json& object : checked.objects) absl::StrAppend(&text, text.empty() ? "" : "---\n", WriteYaml(object));
-  return Print(text);
+  ASSIGN_OR_RETURN(const CheckedFiles checked, CheckFiles(arguments));
+  return PrintObjects(checked.objects, format);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// status: prints the report on one application.
+// status: prints the report on one resource.
 
 #include "operator/base/status.h"
 
@@ -25,15 +25,22 @@ Task<std::vector<kube::Event>> FindEvents(Session* session, std::string ns, std:
 
 Task<absl::Status> ShowStatus(Session* session) {
   const Arguments& arguments = session->arguments;
-  CO_ASSIGN_OR_RETURN(Application application, co_await FindApplication(session, arguments.operands().front()));
+  CO_ASSIGN_OR_RETURN(SparkResource resource, co_await FindResource(session, arguments.operands().front()));
   if (arguments.Has("--output"))
-    co_return PrintApplications({&application, 1}, arguments.Last("--output"), /*as_list=*/false);
-  WarnIfFailed(co_await FindPods(session, &application));
-  report::Run& run = application.run;
-  std::vector<kube::Event> about_application = co_await FindEvents(session, run.ns, run.uid);
+    co_return PrintResources({&resource, 1}, arguments.Last("--output"), /*as_list=*/false);
+  WarnIfFailed(co_await FindPods(session, &resource));
+  report::Run& run = resource.run;
+  std::vector<kube::Event> about_resource = co_await FindEvents(session, run.ns, run.uid);
   std::vector<kube::Event> about_driver;
   if (run.driver) about_driver = co_await FindEvents(session, run.ns, run.driver->uid);
-  report::AddEvents(run, std::move(about_application), std::move(about_driver));
+  report::AddEvents(run, std::move(about_resource), std::move(about_driver));
+  if (resource.Is<apis::ScheduleRole>()) {
+    const absl::StatusOr<std::vector<SparkResource>> runs = co_await FindRuns(session, &resource);
+    WarnIfFailed(runs.status());
+    run.scheduled_runs.emplace();
+    for (const SparkResource& each : runs.value_or(std::vector<SparkResource>()))
+      run.scheduled_runs->push_back(each.run);
+  }
   co_return Print(report::StatusText(run, session->client->ServerTime()));
 }
 
@@ -47,11 +54,12 @@ absl::Status Status(const Arguments& arguments) {
 
 Command StatusCommand() {
   return {.name = "status",
-          .summary = "Show an application's diagnosis, timeline, executors and Events",
+          .summary = "Show a resource's state and Events, and an application's diagnosis, timeline and executors",
           .run = Status,
           .flags = WithClusterFlags({kApiFlag, kOutputFlag}),
           .operands = Operands::kAnywhere,
-          .operands_help = "NAME"};
+          .operands_help = "NAME",
+          .named_kinds = {""}};
 }
 
 }  // namespace spark_operator::cli

@@ -45,6 +45,8 @@ ControlLoop::Parts ApplicationController::Parts() {
           .events = context_.options.common.events};
 }
 
+std::vector<metrics::Gauge> ApplicationController::Gauges() const { return LongestWaits(context_); }
+
 Task<absl::Status> ApplicationController::Leave(std::string ns) {
   release::Scope scope = {ns, context_.options.common.selector.text(), context_.pods.source()->In(ns).label_selector};
   const absl::StatusOr<int> count =

@@ -14,6 +14,7 @@ class ApplicationController : public Controller {
                         const ApplicationOptions& options);
 
   ControlLoop& loop() override { return loop_; }
+  std::vector<metrics::Gauge> Gauges() const override;
   const ResourceStore& applications() const { return context_.applications; }
   const PodStore& pods() const { return context_.pods; }
   HistoryRecorder& recorder() { return context_.recorder; }

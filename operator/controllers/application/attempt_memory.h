@@ -26,6 +26,13 @@ struct AttemptMemory {
   bool was_queued = false;
   std::optional<steps::EventReading> events;
   std::optional<steps::NodeReading> node;
+  std::optional<steps::Waiting> waiting;  // As last decided, and always with its time. It is for the metrics.
+
+  std::shared_ptr<const steps::LogTail> driver_log;
+  std::optional<steps::ExecutorLog> executor_log;
+  bool logs_kept = false;
+  std::optional<absl::Time> short_of_executors_since;
+  std::optional<steps::RefusalReading> refusal_reading;
 
   // These are about one generation of the spec.
   int64_t generation = 0;

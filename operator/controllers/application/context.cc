@@ -23,7 +23,8 @@ ApplicationContext::ApplicationContext(const apis::Dialect* dialect, kube::Clien
            pods::UnreadPodFields()),
       recorder(std::bind_front(&apis::Dialect::DecodeStatus, dialect), &applications),
       launcher(&dialect->names(), client, &pods, options.common.clock),
-      budgets(&dialect->names(), client) {}
+      budgets(&dialect->names(), client),
+      logs(client) {}
 
 void ApplicationContext::InvalidateQueueEntry(const std::string& key) const {
   if (options.queue != nullptr) options.queue->Invalidate(queue_source, key);

@@ -8,6 +8,7 @@
 #include "operator/apis/finalizer.h"
 #include "operator/controllers/application/budgets.h"
 #include "operator/controllers/application/launcher.h"
+#include "operator/controllers/application/logs/log_reader.h"
 #include "operator/controllers/framework/control_loop.h"
 #include "operator/controllers/framework/options.h"
 #include "operator/controllers/framework/status_recorder.h"
@@ -45,6 +46,7 @@ struct ApplicationContext {
   HistoryRecorder recorder;
   Launcher launcher;
   Budgets budgets;
+  LogReader logs;
 
   // These are by key.
   absl::node_hash_map<std::string, AttemptMemory> memories;  // For applications that have not ended.

@@ -70,7 +70,8 @@ bool NeedsReconcile(const ExecutorView* before, const ExecutorView* after) {
     const ExecutorView none;
     const ExecutorView& executor = view != nullptr ? *view : none;
     const bool is_listed = !executor.application_key.empty();
-    return std::tuple(executor.ready, executor.failure != nullptr,
+    // Whether it exists tells if the driver is short of executors.
+    return std::tuple(view != nullptr, executor.ready, executor.failure != nullptr,
                       executor.stuck ? std::optional(*executor.stuck) : std::nullopt,
                       is_listed ? std::optional(executor.state) : std::nullopt);
   };

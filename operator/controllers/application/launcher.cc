@@ -85,6 +85,7 @@ Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::Driv
   metadata["finalizers"].push_back(apis::kOutcomeFinalizer);
   metadata["annotations"][pods::kContainerAnnotation] = objects.container;
   metadata["annotations"][pods::kDemandAnnotation] = FormatDemand(DemandOf(objects.requests));
+  metadata["annotations"][pods::kExecutorsAnnotation] = absl::StrCat(objects.least_executors);
   metadata["annotations"][pods::kCompanionsAnnotation] = FormatCompanions(memory->companions);
   for (const Companion& companion : memory->companions) {
     if (companion.name == objects.ui_service && !companion.cluster_ip.empty())

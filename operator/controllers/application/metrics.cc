@@ -1,8 +1,16 @@
 #include "operator/controllers/application/metrics.h"
 
-#include "operator/telemetry/metrics.h"
+#include <map>
 
 namespace spark_operator::controllers {
+namespace {
+
+// The kubelet's own reasons are an open set, so they count as one.
+std::string BoundedReason(const steps::Reason& reason) {
+  return reason.code() == steps::Reason::kOther || reason.empty() ? "Other" : std::string(reason.name());
+}
+
+}  // namespace
 
 HistoryRecorder::Listener MeasureAttempts() {
   using steps::State;
@@ -23,7 +31,38 @@ HistoryRecorder::Listener MeasureAttempts() {
       if (starts) metrics::ObserveStart(entry.at - previous->at);
       previous = &entry;
     }
+    if (after.phase() != steps::Phase::kTerminated || before.phase() == steps::Phase::kTerminated) return;
+    if (const steps::Entry* ending = steps::CurrentEnding(after); ending != nullptr && steps::IsFailure(ending->state))
+      metrics::CountFailure(application.meta.ns, BoundedReason(ending->cause.reason));
   };
+}
+
+void NoteWait(const std::optional<steps::Waiting>& waiting, absl::Time now, AttemptMemory& memory) {
+  // Where the CRD keeps no time, each decision would begin the wait anew.
+  const bool goes_on = waiting && memory.waiting && memory.waiting->cause.reason == waiting->cause.reason;
+  if (goes_on) return;
+  memory.waiting.reset();
+  if (waiting) memory.waiting = {{waiting->cause.reason}, waiting->since.value_or(now)};
+}
+
+std::vector<metrics::Gauge> LongestWaits(const ApplicationContext& context) {
+  std::map<std::pair<std::string, std::string>, absl::Duration> longest;
+  const absl::Time now = context.Now();
+  for (const auto& [key, memory] : context.memories) {
+    if (!memory.waiting) continue;
+    absl::Duration& wait = longest[{kube::SplitKey(key).first, BoundedReason(memory.waiting->cause.reason)}];
+    wait = std::max(wait, now - *memory.waiting->since);
+  }
+  std::vector<metrics::Gauge> gauges;
+  gauges.reserve(longest.size());
+  const std::string kind(context.dialect->names().DistinctKind());
+  for (const auto& [group, wait] : longest) {
+    gauges.push_back({"longest_wait_seconds",
+                      "How long the application that has waited longest for this reason has done so.",
+                      {{"kind", kind}, {"namespace", group.first}, {"reason", group.second}},
+                      absl::ToDoubleSeconds(wait)});
+  }
+  return gauges;
 }
 
 }  // namespace spark_operator::controllers

@@ -31,6 +31,11 @@ std::string ApplicationKey(const apis::ApiNames& names, const kube::ObjectMeta& 
       meta.ns, Text(owner.is_null() ? At(object, "metadata", "labels", names.application_label) : At(owner, "name")));
 }
 
+int64_t NumberIn(const Json& annotation) {
+  int64_t number = 0;
+  return absl::SimpleAtoi(Text(annotation), &number) ? number : 0;
+}
+
 DriverView ReadDriver(const apis::ApiNames& names, const kube::ObjectMeta& meta, const Json& object, const Json& owner,
                       const DriverView* earlier) {
   const Json& labels = At(object, "metadata", "labels");
@@ -45,6 +50,9 @@ DriverView ReadDriver(const apis::ApiNames& names, const kube::ObjectMeta& meta,
       .application_key = ApplicationKey(names, meta, object, owner),
       .companions = Text(At(annotations, pods::kCompanionsAnnotation)),
       .demand = ParseDemand(Text(At(annotations, pods::kDemandAnnotation))),
+      .wanted_executors = NumberIn(At(annotations, pods::kExecutorsAnnotation)),
+      .generation = NumberIn(At(annotations, pods::kGenerationAnnotation)),
+      .launched_spec = Text(At(annotations, pods::kLaunchedSpecAnnotation)),
       .facts = {meta.name, Text(At(labels, names.run_label)), Text(At(labels, "spark-app-selector")),
                 Text(At(annotations, apis::kUiAnnotation)), Text(At(annotations, pods::kUiAddressAnnotation))},
       .watched = Text(At(labels, names.operator_label.first)) == names.operator_label.second};
@@ -90,7 +98,8 @@ ExecutorView ReadExecutor(const apis::ApiNames& names, const kube::ObjectMeta& m
   view.ready = verdict.ready;
   if (const auto& failure = verdict.failure) {
     view.failure = std::make_shared<ExecutorView::Failure>(
-        steps::FailedExecutor{view.id, steps::Shortened(failure->cause), failure->at}, failure->summary);
+        steps::FailedExecutor{view.id, steps::Shortened(failure->cause), failure->at, meta.name, failure->container},
+        failure->summary);
   }
   if (verdict.obstacle) {
     view.stuck = std::make_shared<steps::StuckExecutor>(

@@ -17,6 +17,9 @@ struct DriverView {
   std::optional<int64_t> attempt;  // Unset on another operator's driver.
   std::string companions;          // kCompanionsAnnotation.
   std::optional<steps::Demand> demand;
+  int64_t wanted_executors = 0;  // kExecutorsAnnotation.
+  int64_t generation = 0;        // Of the spec that it was built from.
+  std::string launched_spec;     // kLaunchedSpecAnnotation.
   apis::DriverFacts facts;
   bool watched = true;  // It has the label that the watch selects by.
 };

@@ -2,6 +2,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "operator/controllers/application/leftovers.h"
+#include "operator/controllers/application/metrics.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::controllers {
@@ -40,6 +41,7 @@ Task<absl::StatusOr<std::optional<absl::Time>>> ApplicationReconcile::Round() {
   ObserveMemory();
   ObserveQueue();
   steps::Decision decision = steps::Decide(snapshot_);
+  NoteWait(decision.status.waiting, snapshot_.now, Memory());
 
   if (decision.records_executors() || decision.status != snapshot_.status) {
     const absl::StatusOr<bool> wrote = co_await Record(decision.status);
@@ -73,6 +75,7 @@ Task<absl::StatusOr<bool>> ApplicationReconcile::Record(steps::Status status) {
 Json ApplicationReconcile::Encode(const steps::Status& status, const Json& stored) const {
   apis::StatusContext about = {application_->meta.generation, application_->meta.uid, snapshot_.now};
   if (driver_) about.driver = driver_->driver->facts;
+  about.has_pending_edit = status.phase() < steps::Phase::kStopping && HasPendingEdit();
   return context_.dialect->EncodeStatus(snapshot_.app, status, about, stored);
 }
 

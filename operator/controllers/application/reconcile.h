@@ -1,5 +1,6 @@
 // One reconcile of one application: build a snapshot, decide, record status, perform the request, and again until the
-// steps wait. reconcile.cc has that loop, snapshot.cc builds the snapshots, and requests.cc performs the requests.
+// steps wait. reconcile.cc has that loop, snapshot.cc builds the snapshots, and requests.cc and logs/requests.cc
+// perform the requests.
 #pragma once
 
 #include <memory>
@@ -32,6 +33,8 @@ class ApplicationReconcile {
   void ObservePods();
   void ObserveMemory();
   void ObserveQueue();
+  // Whether the spec has been edited in a part that the live driver does not follow.
+  bool HasPendingEdit() const;
   // What the spec asks for in this attempt.
   absl::StatusOr<spark::DriverObjects>& Objects();
   std::string DriverNameInSpec();  // Empty if the spec is invalid.
@@ -64,6 +67,11 @@ class ApplicationReconcile {
   Task<absl::Status> Perform(steps::request::TakeBackCompanions request);
   Task<absl::Status> Perform(steps::request::ReadNode request);
   Task<absl::Status> Perform(steps::request::CompletePod request);
+  Task<absl::Status> Perform(steps::request::ReadDriverLog request);
+  Task<absl::Status> Perform(steps::request::ReadExecutorLog request);
+  Task<absl::Status> Perform(steps::request::LookForRefusal request);
+  Task<absl::Status> Perform(steps::request::KeepLogs request);
+  LogReader::Query DriverLogQuery(int lines) const;
   // These two put a request's result into the snapshot or into memory.
   absl::Status NotePodChange(const PodPtr& pod, const absl::StatusOr<PodPtr>& result);
   absl::Status NoteBudgetChange(const absl::Status& result);

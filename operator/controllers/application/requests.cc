@@ -55,6 +55,8 @@ Task<absl::Status> ApplicationReconcile::Perform(request::Launch) {
   snapshot_.driver_is_absent = snapshot_.companions_deleted = false;
   spark::DriverObjects objects = std::move(Objects()).value();
   objects_.reset();  // A retry builds them again, which is cheaper than a copy for every launch.
+  if (std::string digest = context_.dialect->LaunchDigest(application_->spec); !digest.empty())
+    objects.pod["metadata"]["annotations"][pods::kLaunchedSpecAnnotation] = std::move(digest);
   co_await context_.launcher.Launch(application_->meta, std::move(objects), &Memory());
   co_return absl::OkStatus();
 }

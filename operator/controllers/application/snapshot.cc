@@ -12,8 +12,16 @@ namespace spark_operator::controllers {
 namespace {
 
 // Building the objects is costly, and tells something only before a launch, or when another attempt may follow.
-bool NeedsValidation(const steps::Status& status) {
-  return status.phase() == steps::Phase::kInitializing || steps::IsFailure(status.current().state);
+bool NeedsValidation(const steps::Application& app, const steps::Status& status) {
+  const bool is_edited = app.spec_digest != (status.spec_digest.empty() ? app.adopted_digest : status.spec_digest);
+  return status.phase() == steps::Phase::kInitializing || steps::IsFailure(status.current().state) || is_edited;
+}
+
+bool IsShortOfExecutors(const PodView* driver, const steps::Snapshot& snapshot) {
+  if (driver == nullptr) return false;
+  const observers::Pod& pod = driver->driver->observed.pod;
+  return pod.phase == observers::Pod::Phase::kRunning && !pod.deletion &&
+         std::ssize(snapshot.unfailed_executors) < driver->driver->wanted_executors;
 }
 
 }  // namespace
@@ -43,7 +51,7 @@ bool ApplicationReconcile::LoadApplication() {
   foreign_attempt_ = context_.dialect->ForeignAttemptOf(stored_status_.json);
   if (std::string_view note = latest->adopted; absl::ConsumeSuffix(&note, "/" + foreign_attempt_))
     snapshot_.app.adopted_digest = note;
-  if (NeedsValidation(snapshot_.status) && !Objects().ok()) {
+  if (NeedsValidation(snapshot_.app, snapshot_.status) && !Objects().ok()) {
     const absl::Status& error = Objects().status();
     snapshot_.app.problem = {{steps::Reason::kInvalidSpec, std::string(error.message())},
                              absl::IsInvalidArgument(error)};
@@ -78,6 +86,12 @@ void ApplicationReconcile::ObservePods() {
     snapshot_.restored_pod = {pod.meta.name, pod.driver ? std::optional(pod.driver->observed.attempt) : std::nullopt};
   }
   removed_executors_ = ObserveExecutors(context_.pods, key_, driver_.get(), memory, snapshot_);
+  if (!IsShortOfExecutors(driver_.get(), snapshot_)) {
+    memory.short_of_executors_since.reset();
+    memory.refusal_reading.reset();
+  } else if (!memory.short_of_executors_since) {
+    memory.short_of_executors_since = context_.Now();
+  }
   snapshot_.budget = context_.budgets.Of(application_->meta, memory);
   snapshot_.watch_is_failing = !context_.loop->Problem(ns_).ok();
 }
@@ -89,6 +103,11 @@ void ApplicationReconcile::ObserveMemory() {
   snapshot_.app.other_tries = OtherTriesOf(context_, *application_, snapshot_.app);
   snapshot_.events = memory.events;
   snapshot_.node = memory.node;
+  snapshot_.driver_log = memory.driver_log;
+  snapshot_.executor_log = memory.executor_log;
+  snapshot_.logs_kept = memory.logs_kept;
+  snapshot_.short_of_executors_since = memory.short_of_executors_since;
+  snapshot_.refusal_reading = memory.refusal_reading;
   snapshot_.companions_taken_back = memory.companions_taken_back;
   snapshot_.budget_failure = memory.budget_failure;
   snapshot_.inherited_at = memory.inherited_at;
@@ -111,6 +130,12 @@ void ApplicationReconcile::ObserveQueue() {
   snapshot_.queue = needs_admission ? context_.options.queue->PlaceOf(context_.queue_source, key_) : std::nullopt;
   snapshot_.queue_is_incomplete = needs_admission && !snapshot_.queue;
   snapshot_.was_queued = Memory().was_queued = Memory().was_queued || needs_admission;
+}
+
+bool ApplicationReconcile::HasPendingEdit() const {
+  if (!driver_ || driver_->driver->launched_spec.empty()) return false;
+  return driver_->driver->generation != application_->meta.generation &&
+         driver_->driver->launched_spec != context_.dialect->LaunchDigest(application_->spec);
 }
 
 absl::StatusOr<spark::DriverObjects>& ApplicationReconcile::Objects() {

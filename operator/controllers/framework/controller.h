@@ -12,6 +12,8 @@ class Controller {
   virtual ControlLoop& loop() = 0;
   virtual void Watch(const kube::Namespaces& namespaces) { loop().Watch(namespaces); }
   virtual Task<void> Lead() { return loop().Lead(); }
+  // Those that are particular to its kind.
+  virtual std::vector<metrics::Gauge> Gauges() const { return {}; }
   virtual absl::Status Liveness() { return loop().Liveness(); }
 };
 

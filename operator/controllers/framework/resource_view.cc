@@ -21,8 +21,12 @@ ResourcePtr DecodeResource(const ResourceViewOptions& options, const Json& objec
   view->spec = Text(At(object, "spec"));
   if (const std::string& status = Text(At(object, "status")); status != "{}") view->status = status;
   if (options.keeps_labels) view->labels = Dump(At(object, "metadata", "labels"));
-  view->adopted = Text(At(object, "metadata", "annotations", pods::kAdoptedAnnotation));
-  view->arrival = Text(At(object, "metadata", "annotations", pods::kArrivalAnnotation));
+  const Json& annotations = At(object, "metadata", "annotations");
+  view->is_cancelled = At(annotations, pods::kCancelAnnotation) == view->meta.uid;
+  view->scheduled_time = Text(At(annotations, apis::kScheduledTimeAnnotation));
+  view->scheduled_date = Text(At(annotations, apis::kScheduledDateAnnotation));
+  view->adopted = Text(At(annotations, pods::kAdoptedAnnotation));
+  view->arrival = Text(At(annotations, pods::kArrivalAnnotation));
   // Until our first write, the resourceVersion is still the first one.
   const bool is_untouched = view->status.empty() && !view->meta.HasFinalizer(options.finalizer);
   if (view->arrival.empty() && is_untouched) view->arrival = view->meta.version;
@@ -38,8 +42,7 @@ ResourcePtr DecodeResource(const ResourceViewOptions& options, const Json& objec
   view->has_sentinel_label =
       options.may_be_sentinel && sentinel::IsSentinel(Text(At(object, "metadata", "labels", sentinel::kLabel)));
   view->was_restored = apis::WasRestored(At(object, "metadata"));
-  view->was_resumed =
-      view->was_restored && At(object, "metadata", "annotations", pods::kResumedAnnotation) == view->meta.uid;
+  view->was_resumed = view->was_restored && At(annotations, pods::kResumedAnnotation) == view->meta.uid;
   if (const auto task_try = options.task_try ? options.task_try(view->spec) : std::nullopt) {
     view->try_number = task_try->number;
     view->index_keys.push_back(TaskKey(view->meta.ns, task_try->task));
@@ -55,14 +58,19 @@ Json ResourceView::Status() const { return status.empty() ? Json() : ParseJson(s
 bool ResourceView::DiffersOnlyInStatus(const ResourceView& other) const {
   const auto rest = [](const ResourceView& view) {
     return std::tie(view.meta.uid, view.meta.generation, view.meta.finalizers, view.meta.deletion_time, view.labels,
-                    view.adopted, view.has_sentinel_label, view.was_restored, view.was_resumed);
+                    view.adopted, view.has_sentinel_label, view.was_restored, view.was_resumed, view.is_cancelled);
   };
   return rest(*this) == rest(other);
 }
 
 apis::AttemptIdentity ResourceView::Identity() const {
-  return {meta.ns, meta.name, meta.uid, summary.attempt,
-          apis::WithoutRestoreLabels(TextMap(ParseJson(labels).value_or(Json())))};
+  return {.ns = meta.ns,
+          .name = meta.name,
+          .uid = meta.uid,
+          .attempt = summary.attempt,
+          .labels = apis::WithoutRestoreLabels(TextMap(ParseJson(labels).value_or(Json()))),
+          .scheduled_time = scheduled_time,
+          .scheduled_date = scheduled_date};
 }
 
 ResourceStore::ResourceStore(kube::Client* client, kube::Resource resource, ResourceViewOptions options,

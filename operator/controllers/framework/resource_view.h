@@ -15,12 +15,15 @@ struct ResourceView : kube::Object {
   std::string spec;
   std::string status;  // Empty until the first write.
   std::string labels;
+  std::string scheduled_time;  // These two are from the annotations of a scheduled run.
+  std::string scheduled_date;
   std::string adopted;  // kAdoptedAnnotation.
   std::string arrival;  // kArrivalAnnotation, or what it would be. Empty if that can no longer be told.
   apis::StatusSummary summary;
   absl::Time creation_timestamp;
   absl::Time created;  // The same with a fraction of a second, as far as this process can tell.
   bool has_sentinel_label = false;
+  bool is_cancelled = false;
   bool was_restored = false;
   bool was_resumed = false;           // Since that restore.
   std::optional<int64_t> try_number;  // Of a workflow's task, which is then its first index key.

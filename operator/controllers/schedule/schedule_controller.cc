@@ -64,6 +64,24 @@ std::shared_ptr<const ScheduleController::RunView> ScheduleController::DecodeRun
   return view;
 }
 
+std::vector<metrics::Gauge> ScheduleController::Gauges() const {
+  std::vector<metrics::Gauge> gauges;
+  const absl::Time now = options_.clock.Now();
+  for (const auto& [key, memory] : memories_) {
+    const auto [ns, name] = kube::SplitKey(key);
+    const std::map<std::string, std::string> labels = {{"namespace", ns}, {"schedule", name}};
+    if (memory.last_finished) {
+      gauges.push_back({"schedule_last_run_failed", "1 if the schedule's newest finished run has failed.", labels,
+                        memory.last_finished->succeeded ? 0.0 : 1.0});
+    }
+    if (memory.due) {
+      gauges.push_back({"schedule_overdue_seconds", "How long the schedule's next run has been due without starting.",
+                        labels, absl::ToDoubleSeconds(std::max(now - *memory.due, absl::ZeroDuration()))});
+    }
+  }
+  return gauges;
+}
+
 // Performs one decision. The change that it makes queues the schedule for the next.
 Task<absl::StatusOr<absl::Time>> ScheduleController::Reconcile(std::string key) {
   if (schedules_.InDoubt(key))
@@ -78,6 +96,8 @@ Task<absl::StatusOr<absl::Time>> ScheduleController::Reconcile(std::string key) 
   const kubeflow::ScheduleSpec spec = kubeflow::DecodeScheduleSpec(schedule->Spec());
   steps::ScheduleSnapshot snapshot = Observe(*schedule, spec, memory);
   const steps::ScheduleDecision decision = steps::DecideSchedule(snapshot);
+  memory.last_finished = steps::LastFinishedRun(snapshot);
+  memory.due = spec.suspend ? std::nullopt : decision.status.next_run;
   absl::Status result = co_await Record(schedule, decision, &memory);
 
   if (result.ok() && decision.request) {

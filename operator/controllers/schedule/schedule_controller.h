@@ -19,6 +19,7 @@ class ScheduleController : public Controller {
                      const ControllerOptions& options);
 
   ControlLoop& loop() override { return loop_; }
+  std::vector<metrics::Gauge> Gauges() const override;
 
  private:
   struct RunView : kube::Object {
@@ -30,6 +31,9 @@ class ScheduleController : public Controller {
     std::string uid;
     std::optional<steps::ScheduledRun> last_started;
     std::optional<steps::Event> last_event;  // It is not recorded twice in a row.
+    // These two are for the metrics.
+    std::optional<steps::FinishedRun> last_finished;
+    std::optional<absl::Time> due;  // Unset while it is suspended.
   };
 
   static std::shared_ptr<const RunView> DecodeRun(const Json& object, const RunView* previous);

@@ -17,8 +17,11 @@ absl::Status AddCommand(Draft& draft) {
   }
   std::vector<std::string> words = {"driver"};
   if (!in.proxy_user.empty()) words.insert(words.end(), {"--proxy-user", in.proxy_user});
-  words.insert(words.end(), {"--properties-file", absl::StrCat(kPropertiesFolder, "/", kPropertiesFile), "--class",
-                             in.main_class, in.main_resource.empty() ? "spark-internal" : in.main_resource});
+  words.insert(words.end(), {"--properties-file", absl::StrCat(kPropertiesFolder, "/", kPropertiesFile)});
+  // Without a class, Spark looks for one in the jar's manifest.
+  const bool names_its_class = in.language == Language::kJvm && in.main_class.empty() && !in.main_resource.empty();
+  if (!names_its_class) words.insert(words.end(), {"--class", in.main_class});
+  words.push_back(in.main_resource.empty() ? "spark-internal" : in.main_resource);
   words.insert(words.end(), in.arguments.begin(), in.arguments.end());
   for (std::string& word : words) draft.container["args"].push_back(std::move(word));
   return absl::OkStatus();

@@ -5,6 +5,11 @@
 namespace spark_operator::spark {
 
 absl::Status AddEnvironment(Draft& draft) {
+  Json& variables = draft.container["env"];
+  for (const auto& [name, value] : draft.in.variables) {
+    if (!variables.is_array()) variables = Json::array();
+    variables.insert(variables.begin(), Fields({{"name", name}, {"value", value}}));
+  }
   draft.AddVariable("SPARK_USER", "spark");
   draft.AddVariable("SPARK_APPLICATION_ID", draft.in.app_id);
   for (const auto& [name, value] : draft.conf.Under("spark.kubernetes.driverEnv.")) draft.AddVariable(name, value);

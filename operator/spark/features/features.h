@@ -49,6 +49,9 @@ struct Port {
 };
 absl::StatusOr<std::vector<Port>> DeclaredPorts(const Draft& draft);
 
+// Says so if the finished driver meets the restricted Pod Security Standard, and its executors would not.
+std::vector<std::string> AdviseOnPodSecurity(const Draft& draft);
+
 absl::Status CheckKeys(Draft& draft);
 absl::Status RefuseSubmitterFiles(Draft& draft);
 absl::Status StartFromTemplate(Draft& draft);
@@ -64,6 +67,7 @@ absl::Status AddService(Draft& draft);
 absl::Status AddSecretMounts(Draft& draft);
 absl::Status AddSecretVariables(Draft& draft);
 absl::Status AddVolumes(Draft& draft);
+absl::Status MountSubmittedFiles(Draft& draft);
 absl::Status AddCommand(Draft& draft);
 absl::Status AddHadoopConf(Draft& draft);
 absl::Status AddKerberos(Draft& draft);

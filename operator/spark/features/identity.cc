@@ -28,7 +28,7 @@ absl::Status AddIdentity(Draft& draft) {
   if (id.empty() || !IsLabelValue(id)) {
     return conf.Error("spark.app.id", "must be a label value: 1 to 63 letters, digits, '-', '_' or '.'");
   }
-  conf.SetIfAbsent(kPodName, AsObjectName(id, "-driver"));
+  conf.SetIfAbsent(kPodName, AsObjectName(draft.in.stem(), "-driver"));
   if (!IsDnsSubdomain(conf.Get(kPodName))) return conf.Error(kPodName, "is not a valid pod name");
   conf.Set("spark.app.id", id);
   conf.Set("spark.kubernetes.namespace", draft.in.ns);

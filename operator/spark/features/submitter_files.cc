@@ -3,6 +3,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/strip.h"
 #include "operator/base/manifest_file.h"
+#include "operator/base/names.h"
 #include "operator/spark/features/features.h"
 
 namespace spark_operator::spark {
@@ -14,22 +15,38 @@ bool IsOnSubmitter(std::string_view uri) {
 }
 
 std::string NotUploaded(std::string_view uri) {
-  return absl::StrCat("\"", uri, "\" would be a file of the operator's; use local:// for a path in the image, or a ",
-                      "remote address such as s3a://");
+  return absl::StrCat("\"", uri, "\" would be a file of the operator's; use local:// for a path in the image, a ",
+                      "remote address such as s3a://, or kubectl spark submit, which sends it along");
 }
 
 }  // namespace
 
+absl::Status MountSubmittedFiles(Draft& draft) {
+  if (!draft.conf.Has(kSubmittedFilesProperty)) return absl::OkStatus();
+  const std::string map = draft.conf.Get(kSubmittedFilesProperty);
+  if (!IsDnsSubdomain(map)) return draft.conf.Error(kSubmittedFilesProperty, "must be the name of a ConfigMap");
+  draft.Mount("submitted-files", kSubmittedFolder, "configMap", Fields({{"name", map}}));
+  return absl::OkStatus();
+}
+
 absl::Status RefuseSubmitterFiles(Draft& draft) {
+  const auto is_missing = [&](std::string_view uri) {
+    const bool is_mounted = draft.conf.Has(kSubmittedFilesProperty) &&
+                            absl::StripPrefix(uri, "file://").starts_with(absl::StrCat(kSubmittedFolder, "/"));
+    return IsOnSubmitter(uri) && !is_mounted;
+  };
   // First, since it is in spark.jars too.
   const std::string& main = draft.in.main_resource;
-  if (draft.in.language == Language::kJvm && !main.empty() && IsOnSubmitter(main)) {
-    return Invalid(draft.in.main_resource_field, ": ", NotUploaded(main));
+  if (!main.empty() && is_missing(main)) {
+    if (draft.in.language == Language::kJvm) return Invalid(draft.in.main_resource_field, ": ", NotUploaded(main));
+    draft.warnings.push_back(absl::StrCat(draft.in.main_resource_field, ": \"", main,
+                                          "\" is looked for in the image; write local:// if it is there, or send it "
+                                          "along with kubectl spark submit"));
   }
   for (const char* key :
        {"spark.jars", "spark.files", "spark.archives", "spark.submit.pyFiles", "spark.kerberos.keytab"}) {
     for (const std::string& uri : draft.conf.List(key)) {
-      if (IsOnSubmitter(uri)) return draft.conf.Error(key, NotUploaded(uri));
+      if (is_missing(uri)) return draft.conf.Error(key, NotUploaded(uri));
     }
   }
   return absl::OkStatus();

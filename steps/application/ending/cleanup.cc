@@ -13,24 +13,24 @@ namespace {
 bool HasLateDriver(const Snapshot& in) {
   const Entry& ending = in.status.current();
   const bool timed_out = ending.state >= State::kDriverStartTimedOut && ending.state <= State::kDriverReadyTimedOut;
-  return in.driver && !HasEnded(*in.driver) && !timed_out && !EndedByLimit(ending);
+  return in.driver && !HasEnded(*in.driver) && !timed_out && !WasCutShort(ending);
 }
 
 bool Retains(const Snapshot& in) {
   using When = Retention::When;
   const When when = in.app.retention.when;
   if (HasLateDriver(in)) return false;
-  // A run limit must stop the driver. Only a running pod can be stopped without deleting it.
-  const bool ended_by_limit = EndedByLimit(in.status.current());
-  if (ended_by_limit &&
+  // A limit or a cancellation must stop the driver. Only a running pod can be stopped without deleting it.
+  const bool was_cut_short = WasCutShort(in.status.current());
+  if (was_cut_short &&
       (!in.driver || in.driver->pod.deletion || in.driver->pod.phase == observers::Pod::Phase::kPending))
     return false;
-  if (when == When::kIfEnded) return ended_by_limit || (in.driver && HasEnded(*in.driver));
+  if (when == When::kIfEnded) return was_cut_short || (in.driver && HasEnded(*in.driver));
   return when == When::kAlways || (when == When::kOnFailure && IsFailure(in.status.current().state));
 }
 
 StepResult Retain(const Snapshot& in) {
-  if (EndedByLimit(in.status.current()) && !in.driver->pod.stopped()) {
+  if (WasCutShort(in.status.current()) && !in.driver->pod.stopped()) {
     if (!in.driver->told_to_stop) return request::StopContainers{};
     return WaitForStop(in.driver->pod, absl::InfiniteFuture());
   }

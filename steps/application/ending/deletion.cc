@@ -19,7 +19,7 @@ StepResult DeletionStep(const Snapshot& in) {
   if (state == State::kResourceReleased || in.app.orphaning) return RemoveFinalizers(in);
   if (in.driver && PhaseOf(state) < Phase::kStopping) {
     const auto ending = observers::DriverEnding(in.driver->pod);
-    if (ending && ending->kind != observers::Ending::Kind::kDisrupted) return RecordEnding(*ending);
+    if (ending && ending->kind != observers::Ending::Kind::kDisrupted) return RecordEnding(in, *ending);
   }
   if (StepResult pending = ReleaseAttempt(in); !std::holds_alternative<Proceed>(pending)) return pending;
   return MoveTo{State::kResourceReleased, {Reason::kDeleted, "The application was deleted."}};

@@ -64,8 +64,8 @@ std::optional<Attempt> NextAttempt(const Application& app, const Status& status)
   if (IsInterruption(ending.state)) return Attempt{.id = status.attempt.id + 1};
   // If an edit breaks the spec of a running attempt, one more attempt reports that, and is the last.
   if (app.problem && CurrentLaunch(status) == nullptr) return std::nullopt;
-  if (ending.cause.reason == Reason::kRunDeadlineExceeded || EndedForItsTask(ending) ||
-      WhyFinal(app, status) != FinalBecause::kNotFinal)
+  if (ending.cause.reason == Reason::kRunDeadlineExceeded || ending.cause.reason == Reason::kCancelled ||
+      EndedForItsTask(ending) || WhyFinal(app, status) != FinalBecause::kNotFinal)
     return std::nullopt;
   if (UsesDisruptionRetry(app, status)) {
     Attempt same = ClearsCounters(policy, status) ? Attempt() : status.attempt;

@@ -31,8 +31,10 @@ Retries NextRetries(const Application& app, const Status& status) {
   if (UsesDisruptionRetry(app, status)) ++next.disruptions;
   if (!app.retry.raises_memory || !IsFailure(ending.state)) return next;
   // An exit code is recorded only for Spark's own container, which is the only one that can get more memory.
-  if (status.retries.exit_code && ending.cause.reason == Reason::kOOMKilled) ++next.raises.driver;
-  if (status.executor_failures.out_of_memory > 0) ++next.raises.executors;
+  const bool was_killed = status.retries.exit_code && ending.cause.reason == Reason::kOOMKilled;
+  if (was_killed || status.retries.full_heap == observers::FullHeap::kDriver) ++next.raises.driver;
+  if (status.executor_failures.out_of_memory > 0 || status.retries.full_heap == observers::FullHeap::kExecutor)
+    ++next.raises.executors;
   return next;
 }
 

@@ -37,7 +37,7 @@ StepResult RestoreStep(const Snapshot& in) {
   if (!in.companions_taken_back && (in.driver || !is_known_to_wait)) return request::TakeBackCompanions{};
   const Phase phase = in.status.phase();
   if (in.driver || phase == Phase::kTerminated) return request::ResumeRestored{};
-  if (phase == Phase::kStopping) return Proceed{};
+  if (phase == Phase::kStopping || (phase == Phase::kInitializing && in.app.cancelled)) return Proceed{};
   if (phase == Phase::kInitializing) return Wait{.cause = RestoredCause(in.app)};
   // Status has a driver that did not come back. How that attempt ended is unknown, so it gets no outcome.
   Attempt next = in.status.attempt;

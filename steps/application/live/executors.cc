@@ -90,7 +90,7 @@ ExecutorFailures WithFailures(ExecutorFailures known, std::vector<FailedExecutor
   for (const FailedExecutor& each : seen) {
     if (!AddId(known.counted, each.id)) continue;
     ++known.count;
-    if (each.cause.reason == Reason::kOOMKilled) ++known.out_of_memory;
+    if (each.cause.reason == Reason::kOOMKilled || each.cause.reason == Reason::kOutOfMemory) ++known.out_of_memory;
     known.last = Shortened(each.cause);
   }
   if (known.count != before) JoinRanges(known.counted, std::move(unfailed));

@@ -25,8 +25,10 @@ void TrackFirstLaunch(const Application& app, Status& status) {
     status.first_launch = launch->at;
 }
 
-bool EndedByLimit(const Entry& ending) {
-  return ending.cause.reason == Reason::kRunDeadlineExceeded || ending.cause.reason == Reason::kTooManyExecutorFailures;
+bool WasCutShort(const Entry& ending) {
+  const Reason& reason = ending.cause.reason;
+  return reason == Reason::kRunDeadlineExceeded || reason == Reason::kTooManyExecutorFailures ||
+         reason == Reason::kCancelled;
 }
 
 StepResult LimitStep(const Snapshot& in) {
@@ -34,8 +36,10 @@ StepResult LimitStep(const Snapshot& in) {
   const bool awaits_launch = PhaseOf(in.status.current().state) == Phase::kInitializing;
   if (awaits_launch ? in.driver || in.driver_may_exist : !in.driver || HasEnded(*in.driver)) return Proceed{};
   if (in.now >= DeadlineOf(in.app, in.status)) {
-    const std::string message = absl::StrCat("The application did not finish within ",
-                                             absl::FormatDuration(in.app.limits.deadline), " of its first launch.");
+    std::string message = absl::StrCat("The application did not finish within ",
+                                       absl::FormatDuration(in.app.limits.deadline), " of its first launch.");
+    if (in.status.waiting && in.status.waiting->cause.reason == Reason::kExecutorsRefused)
+      absl::StrAppend(&message, " ", in.status.waiting->cause.message);
     return GiveUp(in, {State::kFailed, {Reason::kRunDeadlineExceeded, message}});
   }
   if (!in.app.limits.executor_failures) return Proceed{};

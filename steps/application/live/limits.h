@@ -13,7 +13,7 @@ absl::Time DeadlineOf(const Application& app, const Status& status);
 // deadline it is noted only before a retry, which would overwrite it: a deadline may be added later.
 void TrackFirstLaunch(const Application& app, Status& status);
 
-// The attempt was ended by a limit, and not by its driver.
-bool EndedByLimit(const Entry& ending);
+// The attempt was ended by a limit or a cancellation, and not by its driver.
+bool WasCutShort(const Entry& ending);
 
 }  // namespace spark_operator::steps

@@ -3,6 +3,8 @@
 #include "observers/diagnosis.h"
 #include "observers/driver_ready.h"
 #include "observers/driver_start.h"
+#include "observers/log/explain.h"
+#include "steps/application/live/executors.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {
@@ -17,10 +19,22 @@ bool WasGivenUpWithItsNode(const Snapshot& in) {
 
 }  // namespace
 
-MoveTo RecordEnding(const observers::Ending& ending) {
+StepResult RecordEnding(const Snapshot& in, observers::Ending ending) {
   using Kind = observers::Ending::Kind;
-  if (ending.kind == Kind::kSucceeded) return {State::kSucceeded, ending.cause, false, ending.exit_code};
-  return {ending.kind == Kind::kFailed ? State::kFailed : State::kDriverEvicted, ending.cause, true, ending.exit_code};
+  if (ending.kind == Kind::kSucceeded) return MoveTo{State::kSucceeded, ending.cause, false, ending.exit_code};
+  const bool wants_log = in.settings.reads_causes && !in.app.deleting && observers::IsExplainedByLog(ending);
+  if (wants_log && !in.driver_log) return request::ReadDriverLog{};
+  observers::FailureEvidence evidence;
+  if (wants_log) evidence.log = in.driver_log->plain;
+  if (const ExecutorFailures failures = WithFailures(in.status.executor_failures, in.failed_executors);
+      failures.count > 0)
+    evidence.executor_failure = failures.last;
+  ending = observers::WithRootCause(std::move(ending), in.driver->pod, evidence);
+  return MoveTo{.state = ending.kind == Kind::kFailed ? State::kFailed : State::kDriverEvicted,
+                .cause = ending.cause,
+                .attach_driver_status = true,
+                .exit_code = ending.exit_code,
+                .full_heap = ending.full_heap};
 }
 
 StepResult ObserveStep(const Snapshot& in) {
@@ -33,7 +47,7 @@ StepResult ObserveStep(const Snapshot& in) {
   if (auto ending = observers::DriverEnding(pod)) {
     if (ending->kind == observers::Ending::Kind::kDisrupted && WasGivenUpWithItsNode(in))
       ending->cause = {Reason::kNodeLost, "The driver was given up on, since its node " + pod.node + " is lost."};
-    return RecordEnding(*ending);
+    return RecordEnding(in, *ending);
   }
   if (pod.deletion) {
     std::string message = "The driver pod was deleted, and its node has yet to stop it.";

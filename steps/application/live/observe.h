@@ -3,9 +3,11 @@
 
 #include "observers/driver_running.h"
 #include "steps/application/decision.h"
+#include "steps/application/snapshot.h"
 
 namespace spark_operator::steps {
 
-MoveTo RecordEnding(const observers::Ending& ending);
+// The new state, or first the request for the log that explains a failure.
+StepResult RecordEnding(const Snapshot& in, observers::Ending ending);
 
 }  // namespace spark_operator::steps

@@ -4,6 +4,7 @@
 #include "operator/apis/apache/application/submission.h"
 #include "operator/apis/out_of_memory.h"
 #include "operator/apis/spec_size.h"
+#include "operator/base/names.h"
 #include "operator/base/status.h"
 
 namespace spark_operator::apis {
@@ -51,6 +52,16 @@ Apache::Apache(std::string operator_name)
              .finalizer = "sparkapplications.spark.apache.org/finalizer",
              .operator_label = {kOperatorLabel, std::move(operator_name)},
              .application_label = "spark.operator/spark-app-name"} {}
+
+std::string Apache::LaunchDigest(std::string_view spec) const {
+  static const JsonFields applied_at_once = {{"applicationTolerations"},
+                                             {"driverPodDisruptionBudget"},
+                                             {"queuePriority"},
+                                             {"retryPolicy"},
+                                             {"runLimits"},
+                                             {"suspend"}};
+  return HexSha256(Dump(ParseJson(spec, {&applied_at_once}).value_or(Json()))).substr(0, 16);
+}
 
 std::unique_ptr<const ApplicationSpec> Apache::DecodeSpec(const Json& spec) const {
   return std::make_unique<DecodedApacheSpec>(spec, names_);

@@ -15,6 +15,7 @@ class Apache : public Dialect {
 
   const ApiNames& names() const override { return names_; }
   std::unique_ptr<const ApplicationSpec> DecodeSpec(const Json& spec) const override;
+  std::string LaunchDigest(std::string_view spec) const override;
   StatusSummary Summarize(const Json& stored) const override;
   JsonFields UnsummarizedFields() const override;
   steps::Status DecodeStatus(const Json& stored) const override;

@@ -45,6 +45,11 @@ Json Apache::EncodeStatus(const steps::Application& app, const steps::Status& st
   if (NeedsNoWrite(status, stored)) return nullptr;
   Json json = EncodeRecord(status, context.generation);
   EncodeSummary(app, status, context.now, stored, json);
+  if (context.has_pending_edit) {
+    const steps::Cause edit = {steps::Reason::kSpecChanged,
+                               "The spec was edited after this attempt's launch. The edit applies from the next."};
+    json["conditions"].push_back(Condition(stored, "EditPending", true, edit, context.now));
+  }
   EncodeAdditions(status, json);
   // Most writes are for a new state, and need no closer look.
   if (SummarizeRecord(stored).state != steps::NameOf(status.current().state)) return json;

@@ -31,17 +31,21 @@ absl::Status SetEntryPoint(const ApacheSpec& spec, spark::Submission& out) {
     const std::pair<std::string_view, std::string_view> files = absl::StrSplit(py_files, absl::MaxSplits(',', 1));
     out.language = spark::Language::kPython;
     out.main_resource = absl::StripAsciiWhitespace(files.first);
+    out.main_resource_field = "spec.pyFiles";
     if (out.main_resource.empty()) return Invalid("spec.pyFiles: must begin with the script that PythonRunner runs");
     if (!absl::StripAsciiWhitespace(files.second).empty()) {
       out.conf.SetIfAbsent("spark.submit.pyFiles", std::string(files.second), "spec.pyFiles");
     }
   } else if (!py_files.empty()) {
     out.language = spark::Language::kPython;
-    out.main_resource = py_files;
+    out.main_resource = absl::StripAsciiWhitespace(std::string_view(py_files).substr(0, py_files.find(',')));
+    out.main_resource_field = "spec.pyFiles";
+    if (out.main_resource.empty()) return Invalid("spec.pyFiles: must begin with the script to run");
     out.conf.SetIfAbsent("spark.submit.pyFiles", py_files, "spec.pyFiles");
   } else if (!r_files.empty()) {
     out.language = spark::Language::kR;
     out.main_resource = r_files;
+    out.main_resource_field = "spec.sparkRFiles";
   }
   return absl::OkStatus();
 }
@@ -79,6 +83,7 @@ absl::StatusOr<spark::Submission> SubmissionOf(const AttemptIdentity& who, const
       .main_class = spec.main_class,
       .arguments = spec.driver_args,
       .proxy_user = spec.proxy_user,
+      .variables = who.Variables(),
       .driver_template = {spec.driver_spec.pod_template_spec, "spec.driverSpec.podTemplateSpec"},
       .executor_template = {spec.executor_spec.pod_template_spec, "spec.executorSpec.podTemplateSpec"}};
   RETURN_IF_ERROR(SetEntryPoint(spec, out));
@@ -86,6 +91,11 @@ absl::StatusOr<spark::Submission> SubmissionOf(const AttemptIdentity& who, const
 
   spark::Conf& conf = out.conf;
   out.app_id = conf.Get("spark.app.id", GeneratedId(who));
+  // Spark names an event log after the id, and fails on one that an earlier application of this name has left.
+  if (!conf.Has("spark.app.id") && conf.Flag("spark.eventLog.enabled", false).value_or(false)) {
+    out.name_stem = out.app_id;
+    absl::StrAppend(&out.app_id, "-", who.uid.substr(0, 8));
+  }
   for (const char* role : {"driver", "driver.service", "executor"}) {
     const std::string prefix = absl::StrCat("spark.kubernetes.", role, ".label.");
     conf.Set(prefix + names.operator_label.first, names.operator_label.second);

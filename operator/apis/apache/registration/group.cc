@@ -28,11 +28,29 @@ Kind Applications(const std::string& operator_name) {
                                .events = steps::ApplicationEvents,
                                .spec_from_flags = ApacheSpecFromFlags,
                                .read_history = ReadApacheHistory,
+                               .arguments_field = "driverArgs",
+                               .set_property = SetApacheProperty,
+                               .drop_identity = DropApacheIdentity,
                                .retain_field = "applicationTolerations.resourceRetainPolicy"});
   kind.older_versions = {kBetaVersion};
   kind.advise = AdviseOnApplication;
   kind.metrics = {.gauge = "applications", .states = NamesOfStates(steps::CommonStates())};
   return kind;
+}
+
+Overview ClusterOverview(const Json& cluster) {
+  const Json& status = At(cluster, "status");
+  const Json& current = At(status, "currentState");
+  const Json& waiting = FindItem(At(status, "conditions"), "type", "Waiting");
+  Overview overview = {.state = Text(At(current, "currentStateSummary"))};
+  if (const Json& why = waiting.is_null() ? current : waiting;
+      overview.state != "RunningHealthy" || !waiting.is_null()) {
+    overview.reason = Text(At(why, "reason"));
+    overview.message = Text(At(why, "message"));
+  }
+  if (const auto ready = Integer(At(status, "readyWorkers")))
+    overview.facts = {{"Ready workers", absl::StrCat(*ready)}};
+  return overview;
 }
 
 Kind Clusters(const std::string& operator_name) {
@@ -46,6 +64,9 @@ Kind Clusters(const std::string& operator_name) {
   return {.names = &names,
           .older_versions = {kBetaVersion},
           .role = ClusterRole{.events = steps::ClusterEvents},
+          .short_name = "cluster",
+          .pod_label = kClusterLabel,
+          .overview = ClusterOverview,
           .advise = AdviseOnCluster,
           .render = render,
           .can_be_sentinel = true,

@@ -18,8 +18,8 @@ absl::StatusOr<Json> ApacheSpecFromFlags(SubmitRequest request) {
   } else if (request.is_r()) {
     spec["mainClass"] = "org.apache.spark.deploy.RRunner";
     spec["sparkRFiles"] = request.main_file;
-  } else if (request.main_class.empty()) {
-    return Invalid("--class is required for a jar");
+  } else if (request.main_class.empty() && request.main_file == "spark-internal") {
+    return Invalid("--class is required without a jar");
   } else if (request.main_file != "spark-internal") {
     spec["jars"] = request.main_file;
     if (request.conf.contains("spark.jars")) absl::StrAppend(&request.conf["spark.jars"], ",", request.main_file);
@@ -28,7 +28,18 @@ absl::StatusOr<Json> ApacheSpecFromFlags(SubmitRequest request) {
   spec["sparkConf"] = request.conf;
   // spark-submit keeps the driver pod after the run, so its log can still be read.
   spec["applicationTolerations"]["resourceRetainPolicy"] = "Always";
+  if (request.retries > 0) {
+    spec["applicationTolerations"]["restartConfig"] = {
+        {"restartPolicy", "OnFailure"}, {"maxRestartAttempts", *request.retries}, {"restartBackoffMillis", 5000}};
+  }
   return spec;
+}
+
+void SetApacheProperty(Json& spec, const std::string& key, const std::string& value) { spec["sparkConf"][key] = value; }
+
+void DropApacheIdentity(Json& spec) {
+  if (!At(spec, "sparkConf").is_object()) return;
+  for (const char* key : kIdentityProperties) spec["sparkConf"].erase(key);
 }
 
 }  // namespace spark_operator::apis

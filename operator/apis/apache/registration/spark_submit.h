@@ -8,5 +8,7 @@ namespace spark_operator::apis {
 
 // Fails for a jar with no main class.
 absl::StatusOr<Json> ApacheSpecFromFlags(SubmitRequest request);
+void SetApacheProperty(Json& spec, const std::string& key, const std::string& value);
+void DropApacheIdentity(Json& spec);
 
 }  // namespace spark_operator::apis

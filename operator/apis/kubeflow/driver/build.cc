@@ -36,6 +36,7 @@ spark::Submission NamedSubmission(const AttemptIdentity& who, const KubeflowSpec
           .owner_uid = who.uid,
           .spark_version = spec.spark_version,
           .spark_version_field = "spec.sparkVersion",
+          .variables = who.Variables(),
           .forbids_escalation = false};
 }
 
@@ -85,12 +86,6 @@ void FinishDriver(const Plan& plan, Json& pod) {
     variables.push_back(variable);
   }
   if (!plan.driver.memory_limit.empty()) own["resources"]["limits"]["memory"] = plan.driver.memory_limit;
-  // Without a class, Spark looks for one in the jar's manifest.
-  if (plan.submission.main_class.empty() && own.contains("args")) {
-    auto& words = own["args"].get_ref<Json::array_t&>();
-    const auto flag = std::ranges::find(words, Json("--class"));
-    if (words.end() - flag >= 2) words.erase(flag, flag + 2);
-  }
   pod["metadata"]["annotations"][kSpecAnnotation] = SubmissionId::Parse(plan.submission_id)->spec;
   pod["metadata"]["annotations"][kUiAnnotation] = Dump(plan.ui);
 }

@@ -9,6 +9,7 @@
 #include "operator/apis/kubeflow/crds.h"
 #include "operator/apis/kubeflow/driver/advice.h"
 #include "operator/apis/kubeflow/names.h"
+#include "operator/apis/kubeflow/registration/overview.h"
 #include "operator/apis/kubeflow/registration/run_history.h"
 #include "operator/apis/kubeflow/registration/spark_submit.h"
 #include "operator/apis/kubeflow/registration/trigger.h"
@@ -45,6 +46,9 @@ Kind Applications(std::shared_ptr<const Kubeflow> dialect) {
                                .events = ApplicationEvents,
                                .spec_from_flags = SpecFromFlags,
                                .read_history = ReadHistory,
+                               .arguments_field = "arguments",
+                               .set_property = SetProperty,
+                               .drop_identity = DropIdentity,
                                .exports_kubeflow_metrics = true});
   kind.advise = AdviseOnSpec;
   kind.metrics = {.gauge = "kubeflow_applications", .work_queue = "spark-application-controller"};
@@ -57,7 +61,10 @@ Kind Schedules(const Kubeflow* dialect) {
           .role = ScheduleRole{.dialect = dialect,
                                .run_label = kScheduleLabel,
                                .overlap_policy = OverlapPolicy,
+                               .timetable = TimetableOf,
                                .triggered_run = TriggeredRun},
+          .short_name = "schedule",
+          .overview = ScheduleOverview,
           .advise = AdviseOnTemplate,
           .render = std::bind_front(RenderSchedule, dialect),
           .metrics = {.gauge = "schedules",
@@ -68,6 +75,9 @@ Kind Schedules(const Kubeflow* dialect) {
 Kind ConnectServers() {
   return {.names = &ConnectNames(),
           .role = ConnectRole{},
+          .short_name = "connect",
+          .pod_label = kConnectLabel,
+          .overview = ConnectOverview,
           .advise = AdviseOnSpec,
           .render = RenderConnect,
           .metrics = {

@@ -173,4 +173,14 @@ absl::Time Cron::Next(absl::Time after, absl::Time anchor) const {
   }
 }
 
+absl::CivilDay Cron::DateOf(absl::Time time) const {
+  const chrono::local_seconds local = zone_->to_local(chrono::sys_seconds(chrono::seconds(absl::ToUnixSeconds(time))));
+  return absl::ToCivilDay(absl::FromUnixSeconds(local.time_since_epoch().count()), absl::UTCTimeZone());
+}
+
+absl::Time Cron::StartOf(absl::CivilDay date) const {
+  const chrono::local_seconds midnight(chrono::days(date - absl::CivilDay(1970, 1, 1)));
+  return absl::FromUnixSeconds(zone_->to_sys(midnight, chrono::choose::earliest).time_since_epoch().count());
+}
+
 }  // namespace spark_operator::apis::kubeflow

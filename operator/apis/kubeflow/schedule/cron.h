@@ -23,6 +23,10 @@ class Cron {
   // With every hour, ticks follow the clock as it runs.
   absl::Time Next(absl::Time after, absl::Time anchor) const;
 
+  // The date in the timetable's zone, and the moment at which a date begins there.
+  absl::CivilDay DateOf(absl::Time time) const;
+  absl::Time StartOf(absl::CivilDay date) const;
+
  private:
   struct Field {
     std::bitset<60> values;

@@ -4,7 +4,6 @@
 
 #include "operator/apis/conditions.h"
 #include "operator/apis/kubeflow/names.h"
-#include "operator/apis/kubeflow/schedule/cron.h"
 #include "operator/apis/restore.h"
 #include "operator/apis/stored_messages.h"
 #include "operator/base/names.h"
@@ -27,6 +26,14 @@ std::string InTemplate(std::string_view text) {
   return text.starts_with("spec.") ? absl::StrCat("spec.template.", text.substr(5)) : std::string(text);
 }
 
+std::optional<steps::FinishedRun> DecodeLastFinished(const Json& stored) {
+  const std::string& outcome = Text(At(stored, "lastOutcome"));
+  if (outcome.empty()) return std::nullopt;
+  const Json& run = At(stored, "lastOutcomeRun");
+  return steps::FinishedRun{Text(At(run, "name")), Timestamp(At(run, "creationTime")).value_or(absl::UnixEpoch()),
+                            outcome == "Succeeded"};
+}
+
 }  // namespace
 
 absl::StatusOr<steps::Schedule> DecodeSchedule(const ScheduleSpec& spec) {
@@ -46,6 +53,12 @@ absl::StatusOr<steps::Schedule> DecodeSchedule(const ScheduleSpec& spec) {
   return schedule;
 }
 
+Cron CalendarOf(const ScheduleSpec& spec) {
+  absl::StatusOr<Cron> cron = Cron::Parse(spec.schedule, spec.time_zone);
+  if (!cron.ok()) cron = Cron::Parse("@daily", spec.time_zone);
+  return cron.ok() ? *cron : Cron::Parse("@daily", "UTC").value();
+}
+
 Json BuildRun(const AttemptIdentity& schedule, const ScheduleSpec& spec, absl::Time tick, const Options& options) {
   const absl::Duration since_epoch = tick - absl::UnixEpoch();
   // Two ticks within a minute need two names.
@@ -59,16 +72,15 @@ Json BuildRun(const AttemptIdentity& schedule, const ScheduleSpec& spec, absl::T
   metadata["labels"] = WithoutRestoreLabels(schedule.labels);
   metadata["labels"][kScheduleLabel] = AsLabelValue(schedule.name);
   metadata["annotations"][kTickAnnotation] = FormatTimestamp(tick);
+  metadata["annotations"][kScheduledTimeAnnotation] = FormatTimestamp(tick);
+  metadata["annotations"][kScheduledDateAnnotation] = absl::FormatCivilTime(CalendarOf(spec).DateOf(tick));
   run["spec"] = spec.run_template;
   return run;
 }
 
 absl::StatusOr<spark::DriverObjects> BuildTemplate(const Kubeflow& dialect, const Json& run,
                                                    const spark::TemplateReader& read_template) {
-  const Json& metadata = At(run, "metadata");
-  const AttemptIdentity who = {.ns = Text(At(metadata, "namespace")),
-                               .name = Text(At(metadata, "name")),
-                               .labels = TextMap(At(metadata, "labels"))};
+  const AttemptIdentity who = IdentityOf(At(run, "metadata"));
   absl::StatusOr<spark::DriverObjects> objects = dialect.DecodeSpec(At(run, "spec"))->Build(who, read_template);
   if (!objects.ok()) return Invalid(InTemplate(objects.status().message()));
   for (std::string& warning : objects->warnings) warning = InTemplate(warning);
@@ -91,6 +103,7 @@ steps::ScheduledRun DecodeRun(const Json& application) {
                      : is_held            ? kHeld
                                           : kNone,
           .deleting = !At(metadata, "deletionTimestamp").is_null(),
+          .is_backfill = At(metadata, "annotations", kTriggeredAnnotation) == kBackfill,
           .was_restored = WasRestored(metadata),
           .lacks_owner = IsRestoredWithoutOwner(metadata)};
 }
@@ -108,7 +121,9 @@ steps::ScheduleStatus DecodeScheduleStatus(const Json& stored) {
           .last_run_name = Text(At(stored, "lastRunName")),
           .next_run = Timestamp(At(stored, "nextRun")),
           .successes = TextList(At(stored, "pastSuccessfulRunNames")),
-          .failures = TextList(At(stored, "pastFailedRunNames"))};
+          .failures = TextList(At(stored, "pastFailedRunNames")),
+          .last_finished = DecodeLastFinished(stored),
+          .keeps_last_finished = stored.contains("lastOutcome")};
 }
 
 Json EncodeScheduleStatus(const steps::ScheduleStatus& status) {
@@ -119,6 +134,11 @@ Json EncodeScheduleStatus(const steps::ScheduleStatus& status) {
                              {"nextRun", status.next_run ? FormatTimestamp(*status.next_run) : ""}});
   if (!status.successes.empty()) json["pastSuccessfulRunNames"] = status.successes;
   if (!status.failures.empty()) json["pastFailedRunNames"] = status.failures;
+  json["lastOutcome"] = "";  // Written even so, to learn whether the CRD keeps it.
+  if (const std::optional<steps::FinishedRun>& last = status.last_finished) {
+    json["lastOutcome"] = last->succeeded ? "Succeeded" : "Failed";
+    json["lastOutcomeRun"] = {{"name", last->name}, {"creationTime", FormatTimestamp(last->created)}};
+  }
   return json;
 }
 

@@ -25,6 +25,8 @@ spec:
         - {name: Position, type: integer, jsonPath: .status.queuePosition}
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
         - {name: Message, type: string, jsonPath: .status.currentState.message, priority: 1}
+        - {name: Cause, type: string, jsonPath: '.status.conditions[?(@.type=="Failed")].message', priority: 1}
+        - {name: Waiting, type: string, jsonPath: '.status.conditions[?(@.type=="Waiting")].message', priority: 1}
       schema: &schema
         openAPIV3Schema:
           description: A Spark job, which the operator runs, reports on and cleans up after.
@@ -310,7 +312,7 @@ spec:
                   type: object
                   properties:
                     count: {description: How many executors have failed., type: integer}
-                    outOfMemory: {description: How many of them by an OOM kill., type: integer}
+                    outOfMemory: {description: How many of them by an OOM kill or a full heap., type: integer}
                     lastReason: {description: One word for why the last did., type: string}
                     countedIds:
                       description: Those that must not be counted again. A negative one closes a range, so 1, -4 is 1 through 4.
@@ -325,6 +327,7 @@ spec:
                     executorMemoryRaises: {description: How often it applies to the executors., type: integer}
                     disrupted: {description: The current attempt ended by a disruption., type: boolean}
                     exitCode: {description: The code with which its driver exited., type: integer}
+                    fullHeap: {description: "Whose heap was full, as driver or executor.", type: string}
                 # END shared status
                 conditions:
                   description: Succeeded and Failed, which are final; Running; Waiting; and ExecutorFailed.

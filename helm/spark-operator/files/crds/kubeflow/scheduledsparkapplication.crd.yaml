@@ -26,6 +26,7 @@ spec:
         - {name: Suspend, type: string, jsonPath: .spec.suspend}
         - {name: Last Run, type: date, jsonPath: .status.lastRun}
         - {name: Last Run Name, type: string, jsonPath: .status.lastRunName}
+        - {name: Last Outcome, type: string, jsonPath: .status.lastOutcome}
         - {name: Age, type: date, jsonPath: .metadata.creationTimestamp}
         - {name: State, type: string, jsonPath: .status.scheduleState, priority: 1}
         # Not a date, which is printed as an age and so cannot lie in the future.
@@ -667,6 +668,15 @@ spec:
                 lastRunName:
                   description: The name of its SparkApplication.
                   type: string
+                lastOutcome:
+                  description: Succeeded or Failed, for the newest run that has finished. Empty until one has.
+                  type: string
+                lastOutcomeRun:
+                  description: That run, which may have been deleted since.
+                  type: object
+                  properties:
+                    name: {description: The name of its SparkApplication., type: string}
+                    creationTime: {description: When that was created., type: string}
                 nextRun:
                   description: When the next run is due.
                   type: string

@@ -665,7 +665,7 @@ spec:
                   type: object
                   properties:
                     count: {description: How many executors have failed., type: integer}
-                    outOfMemory: {description: How many of them by an OOM kill., type: integer}
+                    outOfMemory: {description: How many of them by an OOM kill or a full heap., type: integer}
                     lastReason: {description: One word for why the last did., type: string}
                     countedIds:
                       description: Those that must not be counted again. A negative one closes a range, so 1, -4 is 1 through 4.
@@ -680,6 +680,7 @@ spec:
                     executorMemoryRaises: {description: How often it applies to the executors., type: integer}
                     disrupted: {description: The current attempt ended by a disruption., type: boolean}
                     exitCode: {description: The code with which its driver exited., type: integer}
+                    fullHeap: {description: "Whose heap was full, as driver or executor.", type: string}
                 # END shared status
                 previousAttempts:
                   description: How the last five attempts before this one ended, oldest first.

@@ -1,0 +1,149 @@
+#include "observers/log/root_cause.h"
+
+#include <algorithm>
+#include <array>
+#include <ranges>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "observers/log/stack_traces.h"
+
+namespace spark_operator::observers {
+namespace {
+
+constexpr std::string_view kUncaught = "Exception in thread \"";
+constexpr std::string_view kUncaughtInMain = "Exception in thread \"main\" ";
+// How the driver's Kubernetes client reports a refusal: "Failure executing: POST at: URL. Message: WORDS. Received...".
+constexpr std::string_view kFailedRequest = "Failure executing: ";
+
+bool ContainsAny(std::string_view text, std::initializer_list<std::string_view> parts) {
+  return std::ranges::any_of(parts, [&](std::string_view part) { return text.contains(part); });
+}
+
+// Other kinds of OutOfMemoryError, such as for threads, are not helped by a larger heap.
+bool IsFullHeap(std::string_view text) {
+  return ContainsAny(text, {"OutOfMemoryError: Java heap space", "OutOfMemoryError: GC overhead limit exceeded",
+                            "Not enough memory to build and broadcast"});
+}
+
+std::string ServersWords(std::string_view line) {
+  constexpr std::string_view kLabel = ". Message: ";
+  const size_t label = line.find(kLabel, line.find(kFailedRequest));
+  if (label == std::string_view::npos) return "";
+  line.remove_prefix(label + kLabel.size());
+  line = line.substr(0, line.find(". Received status"));
+  // The pod's name is left out, since it differs with each try.
+  for (const std::string_view verdict : {"\" is forbidden: ", "\" is invalid: "}) {
+    if (const size_t at = line.find(verdict); at != std::string_view::npos) line.remove_prefix(at + verdict.size());
+  }
+  return Clipped(line, 700);
+}
+
+// `trace` is all that was printed of the exception, and `text` its description.
+RootCause Classified(Lines trace, std::string text) {
+  using enum RootCause::Kind;
+  const auto says = [&](std::string_view words) {
+    return std::ranges::any_of(trace, [&](std::string_view line) { return line.contains(words); });
+  };
+  if (says("ExecutorLostFailure")) return {says("exit code 52") ? kExecutorHeapFull : kExecutorLost, std::move(text)};
+  if (IsFullHeap(text))
+    return {says("Lost task") && !says("executor driver)") ? kExecutorHeapFull : kDriverHeapFull, std::move(text)};
+  for (const std::string_view line : trace) {
+    if (line.contains(kFailedRequest) && line.contains("/pods") && line.contains("is forbidden: "))
+      return {kExecutorsRefused, ServersWords(line)};
+  }
+  return {kException, std::move(text)};
+}
+
+// The job's main thread then often fails on something that says less, such as a closed connection.
+std::optional<RootCause> FullHeapInAnyThread(Lines lines) {
+  for (const std::string_view line : lines) {
+    const bool is_uncaught = line.starts_with(kUncaught) || line.starts_with("Terminating due to ");
+    const size_t error = line.find("java.lang.OutOfMemoryError");
+    if (is_uncaught && error != std::string_view::npos && IsFullHeap(line) && !line.contains("Lost task"))
+      return RootCause{RootCause::Kind::kDriverHeapFull, Clipped(line.substr(error))};
+  }
+  return std::nullopt;
+}
+
+std::optional<RootCause> UncaughtInJvm(Lines lines) {
+  const Lines from = std::ranges::find_last_if(lines, [](std::string_view line) {
+    // A SparkUserAppException only passes on Python's exit code.
+    return (line.starts_with(kUncaughtInMain) && !line.contains("SparkUserAppException")) ||
+           line.starts_with("Error: Failed to load ");
+  });
+  if (from.empty()) return std::nullopt;
+  std::vector<std::string_view> trace(from.begin(), from.end());
+  trace.resize(UntilLogRecord(trace).size());
+  trace.front() = absl::StripPrefix(absl::StripPrefix(trace.front(), kUncaughtInMain), "Error: ");
+  return Classified(trace, DescribeJvmTrace(trace));
+}
+
+bool BeginsWork(std::string_view line) {
+  return IsLogRecord(line) && ContainsAny(line, {"Starting job", "Running Spark version"});
+}
+
+// The exception that `raise ... from` names, or the empty string.
+std::string DirectCause(Lines lines, const Traceback& traceback) {
+  const Lines above = lines.first(traceback.begin);
+  if (above.size() < 2 || !above[above.size() - 2].starts_with("The above exception was the direct cause")) return "";
+  const std::vector<Traceback> earlier = FindTracebacks(above);
+  return earlier.empty() ? "" : Clipped(DescribeTraceback(above, earlier.back()), 250);
+}
+
+// Python prints an uncaught exception last of all, and exits with 1.
+std::optional<RootCause> UncaughtInPython(Lines lines, int exit_code) {
+  const std::vector<Traceback> tracebacks = FindTracebacks(lines);
+  const auto last = std::ranges::find_last_if(tracebacks, &Traceback::is_from_top_level);
+  if (exit_code != 1 || last.empty()) return std::nullopt;
+  const Traceback& traceback = last.front();
+  const Lines body = UntilLogRecord(lines.subspan(traceback.exception));
+  const Lines after = lines.subspan(traceback.exception + body.size());
+  if (std::ranges::any_of(after, BeginsWork) || !LastOutput(after).empty()) return std::nullopt;
+  // logging.exception() puts its own message first.
+  const bool was_logged = traceback.begin > 0 && lines[traceback.begin - 1].starts_with("ERROR:");
+  if (was_logged && !LastOutput(body.subspan(1)).empty()) return std::nullopt;
+  std::string text = DescribeTraceback(lines, traceback);
+  if (const std::string cause = DirectCause(lines, traceback); !cause.empty()) absl::StrAppend(&text, ", from ", cause);
+  return Classified(body, std::move(text));
+}
+
+// Nothing if that is part of a traceback, which was then caught.
+std::optional<RootCause> LastOutputOfJob(Lines lines) {
+  const std::vector<Traceback> tracebacks = FindTracebacks(lines);
+  const std::string_view output =
+      LastOutput(tracebacks.empty() ? lines : lines.subspan(tracebacks.back().exception + 1));
+  if (output.empty()) return std::nullopt;
+  return RootCause{RootCause::Kind::kLastOutput, Clipped(output)};
+}
+
+}  // namespace
+
+std::optional<RootCause> FindRootCause(std::string_view driver_log, int exit_code) {
+  const std::vector<std::string_view> lines = SplitLines(driver_log);
+  return FullHeapInAnyThread(lines)
+      .or_else([&] { return UncaughtInJvm(lines); })
+      .or_else([&] { return UncaughtInPython(lines, exit_code); })
+      .or_else([&] { return LastOutputOfJob(lines); });
+}
+
+std::string FindLastException(std::string_view executor_log) {
+  const std::vector<std::string_view> lines = SplitLines(executor_log);
+  const auto last_frame = std::ranges::find_last_if(lines, IsJvmFrame).begin();
+  if (last_frame == lines.end()) return "";
+  auto first = last_frame;
+  while (first != lines.begin() && !IsLogRecord(first[-1]) && !first->starts_with(kUncaught)) --first;
+  return DescribeJvmTrace({first, last_frame + 1});
+}
+
+std::string FindExecutorRefusal(std::string_view driver_log) {
+  const std::vector<std::string_view> lines = SplitLines(driver_log);
+  for (const std::string_view line : std::views::reverse(lines)) {
+    if (line.contains("Registered executor ")) break;  // The server has let one through since.
+    const size_t at = line.find(absl::StrCat(kFailedRequest, "POST at: "));
+    if (at != std::string_view::npos && line.contains("/pods")) return ServersWords(line.substr(at));
+  }
+  return "";
+}
+
+}  // namespace spark_operator::observers

@@ -1,0 +1,79 @@
+// rerun: starts a copy of an application under a new name, and leaves the original alone.
+
+#include "absl/strings/str_format.h"
+#include "operator/apis/restore.h"
+#include "operator/async/host.h"
+#include "operator/base/names.h"
+#include "operator/base/status.h"
+#include "operator/cli/commands/commands.h"
+#include "operator/cli/create.h"
+#include "operator/cli/find.h"
+#include "operator/cli/flags.h"
+#include "operator/cli/follow.h"
+
+namespace spark_operator::cli {
+namespace {
+
+// The copy of a scheduled run is for the same date, but belongs to no schedule.
+Json MetadataOfCopy(const SparkResource& original) {
+  const Json& given = At(original.object, "metadata");
+  Json metadata = {{"name", AsObjectName(original.run.name, absl::StrFormat("-%05x", RandomBits() & 0xFFFFF))},
+                   {"namespace", original.run.ns},
+                   {"labels", apis::WithoutRestoreLabels(TextMap(At(given, "labels")))}};
+  if (const apis::Kind* schedules = original.group->KindWith<apis::ScheduleRole>())
+    metadata["labels"].erase(std::get<apis::ScheduleRole>(schedules->role).run_label);
+  for (const char* key : {apis::kScheduledTimeAnnotation, apis::kScheduledDateAnnotation}) {
+    if (At(given, "annotations").contains(key)) metadata["annotations"][key] = At(given, "annotations", key);
+  }
+  return metadata;
+}
+
+// Files that the original owns go when it does, so the copy gets its own. Null if there are none.
+Task<absl::StatusOr<Json>> OwnedFiles(Session* session, const SparkResource* original) {
+  const std::string& name = SubmittedFilesOf(original->object);
+  if (!IsDnsSubdomain(name)) co_return Json();
+  absl::StatusOr<Json> map = co_await session->client->Get(kube::kConfigMaps.Path(original->run.ns, name));
+  if (!map.ok()) co_return Within("its files cannot be read", map.status());
+  co_return kube::IsOwnedBy(*map, original->run.uid) ? *std::move(map) : Json();
+}
+
+Task<absl::Status> StartCopy(Session* session) {
+  const Arguments& arguments = session->arguments;
+  CO_ASSIGN_OR_RETURN(const SparkResource original, co_await FindApplication(session, arguments.operands().front()));
+  Json copy = {{"apiVersion", At(original.object, "apiVersion")},
+               {"kind", At(original.object, "kind")},
+               {"metadata", MetadataOfCopy(original)},
+               {"spec", At(original.object, "spec")}};
+  Json& spec = copy["spec"];
+  original.role().drop_identity(spec);
+  spec.erase("suspend");
+  if (arguments.has_separator()) spec[original.role().arguments_field] = std::span(arguments.operands()).subspan(1);
+  NewApplication wanted = {SparkResource(*original.group, std::move(copy))};
+  CO_ASSIGN_OR_RETURN(wanted.files, co_await OwnedFiles(session, &original));
+  std::vector<SparkResource> started;
+  CO_ASSIGN_OR_RETURN(SparkResource created, co_await CreateApplication(session, std::move(wanted)));
+  started.push_back(std::move(created));
+  co_return co_await ReportCreated(session, std::move(started));
+}
+
+absl::Status Rerun(const Arguments& arguments) {
+  if (arguments.operands().empty() || (arguments.operands().size() > 1 && !arguments.has_separator()))
+    return Invalid("give one NAME, and after -- the arguments to use instead");
+  RETURN_IF_ERROR(CheckFormat(arguments, {"yaml", "json", "name"}));
+  RETURN_IF_ERROR(arguments.CheckSwitches({"--wait", "--logs"}));
+  return InSession(arguments, StartCopy);
+}
+
+}  // namespace
+
+Command RerunCommand() {
+  return {.name = "rerun",
+          .summary = "Start a copy of an application under a new name",
+          .run = Rerun,
+          .flags = WithClusterFlags({kWaitFlag, kLogsFlag, kApiFlag, kOutputFlag}),
+          .operands = Operands::kAnywhere,
+          .operands_help = "NAME [-- ARGUMENT...]",
+          .named_kinds = {kApplications}};
+}
+
+}  // namespace spark_operator::cli

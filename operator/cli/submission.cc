@@ -1,0 +1,170 @@
+#include "operator/cli/submission.h"
+
+#include "operator/apis/registry/registry.h"
+#include "operator/base/manifest_file.h"
+#include "operator/base/names.h"
+#include "operator/base/status.h"
+#include "operator/cli/flags.h"
+#include "operator/cli/output.h"
+#include "operator/cli/spark_submit.h"
+#include "operator/manifest/checker.h"
+#include "operator/manifest/paths.h"
+
+namespace spark_operator::cli {
+namespace {
+
+std::string Where(const std::string& file, int line) { return file.empty() ? "" : absl::StrCat(file, ":", line, ": "); }
+
+bool IsList(const Json& object) { return Text(At(object, "kind")).ends_with("List") && At(object, "items").is_array(); }
+
+// Null unless it is an application.
+const apis::ApiGroup* GroupOf(const Json& object) {
+  for (const apis::ApiGroup& group : apis::DefaultApiGroups()) {
+    if (group.applications() != nullptr &&
+        Text(At(object, "apiVersion")).starts_with(absl::StrCat(group.domain, "/")) &&
+        Text(At(object, "kind")) == ApplicationResource(group).kind)
+      return &group;
+  }
+  return nullptr;
+}
+
+class SubmissionReader {
+ public:
+  explicit SubmissionReader(const Arguments& arguments)
+      : arguments_(arguments),
+        checker_(apis::DefaultApiGroups(), arguments.Has("--namespace") ? arguments.Last("--namespace") : "default",
+                 {}) {}
+
+  absl::StatusOr<Submission> Read() && {
+    RETURN_IF_ERROR(arguments_.Has("--filename") ? AddFiles() : AddFlags());
+    if (errors_ > 0) return absl::FailedPreconditionError("nothing was submitted");
+    if (out_.applications.empty()) return absl::NotFoundError("the input holds no SparkApplication");
+    if (out_.applications.size() > 1 && arguments_.Has("--name"))
+      return Invalid("--name: the input holds several applications");
+    AssignFiles();
+    return std::move(out_);
+  }
+
+ private:
+  void Diagnose(const std::string& where, bool is_error, std::string_view text) {
+    errors_ += is_error ? 1 : 0;
+    PrintNote(absl::StrCat(where, is_error ? "error: " : "warning: ", text));
+  }
+
+  void AddObject(const Json& object, const std::string& where) {
+    if (IsList(object)) {
+      for (const Json& item : At(object, "items")) AddObject(item, where);
+      return;
+    }
+    const apis::ApiGroup* group = GroupOf(object);
+    if (group == nullptr && (At(object, "kind") != "ConfigMap" || At(object, "apiVersion") != "v1"))
+      return Diagnose(where, true, "kind: submit takes only SparkApplications and ConfigMaps; use kubectl apply");
+    if (!At(object, "metadata").is_object()) return Diagnose(where, true, "metadata: is required");
+    if (group == nullptr && !IsDnsSubdomain(Text(At(object, "metadata", "name"))))
+      return Diagnose(where, true, "metadata.name: must be a valid name of a ConfigMap");
+    const std::string& own_ns = Text(At(object, "metadata", "namespace"));
+    const std::string ns = arguments_.Last("--namespace");
+    if (!ns.empty() && !own_ns.empty() && own_ns != ns)
+      return Diagnose(where, true, absl::StrCat("metadata.namespace: is ", own_ns, ", but --namespace is ", ns));
+    Json placed = object;
+    if (!ns.empty()) placed["metadata"]["namespace"] = ns;
+    if (group == nullptr) return out_.config_maps.push_back(std::move(placed));
+    out_.applications.push_back({SparkResource(*group, std::move(placed))});
+  }
+
+  void AddDocument(const Document& document, const std::string& file) {
+    const int errors = errors_;
+    if (arguments_.IsOn("--validate", true)) {
+      for (const manifest::Diagnostic& each : checker_.Check(document).diagnostics)
+        Diagnose(Where(file, each.line), each.is_error, each.text);
+    }
+    if (errors_ == errors) AddObject(document.value, Where(file, document.location.line));
+  }
+
+  // Applies --name, --conf and the arguments. A manifest of the wrong shape is left for the check to report.
+  void Override(Json& object, const StringMap& conf) const {
+    if (IsList(object)) {
+      for (Json& item : object["items"]) Override(item, conf);
+    }
+    const apis::ApiGroup* group = GroupOf(object);
+    const auto takes_fields = [](const Json& part) { return part.is_object() || part.is_null(); };
+    if (group == nullptr || !takes_fields(At(object, "metadata")) || !At(object, "spec").is_object()) return;
+    if (arguments_.Has("--name")) object["metadata"]["name"] = arguments_.Last("--name");
+    Json& spec = object["spec"];
+    if (arguments_.has_separator()) spec[group->applications()->arguments_field] = arguments_.operands();
+    for (const char* part : {"sparkConf", "driver", "executor"}) {
+      if (!takes_fields(At(spec, part))) return;
+    }
+    for (const auto& [key, value] : conf) group->applications()->set_property(spec, key, value);
+  }
+
+  absl::Status AddFiles() {
+    if (!arguments_.operands().empty() && !arguments_.has_separator())
+      return Invalid("give -f, or a jar or script, but not both");
+    for (const Flag& flag : SparkSubmitFlags()) {
+      if (arguments_.Has(flag.name) && flag.name != "--name" && flag.name != "--conf")
+        return Invalid(flag.name, " has no effect beside -f; put it in the manifest, or use --conf");
+    }
+    ASSIGN_OR_RETURN(const StringMap conf, ConfAssignments(arguments_));
+    for (const std::string& path : arguments_.All("--filename")) {
+      ASSIGN_OR_RETURN(const std::vector<std::string> files, manifest::FilesAt(path));
+      for (const std::string& file : files) {
+        const absl::StatusOr<manifest::ManifestFile> read = manifest::ReadManifest(file);
+        if (!read.ok()) return Invalid(read.status().message());
+        for (ParsedDocument& parsed : ReadDocuments(read->bytes)) {
+          if (const auto* error = std::get_if<DocumentError>(&parsed)) {
+            Diagnose(Where(read->name, error->line), true, error->what());
+            continue;
+          }
+          Override(std::get<Document>(parsed).value, conf);
+          AddDocument(std::get<Document>(parsed), read->name);
+        }
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status AddFlags() {
+    if (arguments_.operands().empty()) return Invalid("give -f FILE, or spark-submit's flags and a jar or script");
+    ASSIGN_OR_RETURN(const std::vector<const apis::ApiGroup*> groups, ChosenApplicationGroups(arguments_));
+    ASSIGN_OR_RETURN(const Translation translation, TranslateSparkSubmit(arguments_, *groups.front()->applications()));
+    for (const std::string& warning : translation.warnings) Diagnose("", false, warning);
+    for (const std::string& word : arguments_.operands()) {
+      if (arguments_.has_separator()) break;
+      if (word == "--dry-run")
+        return Invalid("--dry-run after the jar or script would be the job's argument; put it before");
+      if (word == "--wait") Diagnose("", false, "--wait is the job's argument, since it comes after the jar or script");
+    }
+    if (!translation.files.is_null()) AddObject(translation.files, "");
+    AddDocument({.value = translation.manifest}, "");
+    return absl::OkStatus();
+  }
+
+  // A ConfigMap that an application names as its submitted files becomes that application's own.
+  void AssignFiles() {
+    const auto is_files_of = [](const Json& map, const NewApplication& each) {
+      const Json& application = each.application.object;
+      return At(map, "metadata", "name") == SubmittedFilesOf(application) &&
+             At(map, "metadata", "namespace") == At(application, "metadata", "namespace");
+    };
+    std::erase_if(out_.config_maps, [&](const Json& map) {
+      bool is_owned = false;
+      for (NewApplication& each : out_.applications) {
+        if (is_files_of(map, each)) each.files = map;
+        is_owned = is_owned || is_files_of(map, each);
+      }
+      return is_owned;
+    });
+  }
+
+  const Arguments& arguments_;
+  const manifest::Checker checker_;
+  Submission out_;
+  int errors_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<Submission> ReadSubmission(const Arguments& arguments) { return SubmissionReader(arguments).Read(); }
+
+}  // namespace spark_operator::cli
