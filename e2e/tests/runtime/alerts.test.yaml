@@ -47,3 +47,34 @@ tests:
         eval_time: 50m
         exp_samples:
           - {labels: '{alertname="SparkOperatorAbsent"}', value: 1}
+  # The same for jobs. In "first" the counter appears with its first failure, and in "again" it rises.
+  - interval: 1m
+    input_series:
+      - {series: spark_operator_build_info, values: 1+0x60}
+      - {series: 'spark_operator_application_failures_total{namespace="well",reason="Error"}', values: 3+0x60}
+      - {series: 'spark_operator_application_failures_total{namespace="well",reason="Cancelled"}', values: 0+1x60}
+      - {series: 'spark_operator_longest_wait_seconds{namespace="well",reason="Queued"}', values: 600+0x60}
+      - {series: 'spark_operator_longest_wait_seconds{namespace="well",reason="Suspended"}', values: 9000+60x60}
+      - {series: 'spark_operator_schedule_last_run_failed{namespace="well",schedule="s"}', values: 1+0x10 0+0x50}
+      - {series: 'spark_operator_schedule_overdue_seconds{namespace="well",schedule="s"}', values: 5+0x60}
+      - {series: 'spark_operator_schedules{namespace="well",state="FailedValidation"}', values: 0+0x60}
+
+      - {series: 'spark_operator_application_failures_total{namespace="first",reason="Error"}', values: _x35 1+0x25}
+      - {series: 'spark_operator_application_failures_total{namespace="again",reason="Error"}', values: 1+0x35 2+0x25}
+      - {series: 'spark_operator_longest_wait_seconds{namespace="ill",reason="Queued"}', values: 0+60x40}
+      - {series: 'spark_operator_schedule_last_run_failed{namespace="ill",schedule="s"}', values: 1+0x40}
+      - {series: 'spark_operator_schedule_overdue_seconds{namespace="ill",schedule="s"}', values: 0+60x40}
+      - {series: 'spark_operator_schedules{namespace="ill",state="FailedValidation"}', values: 1+0x40}
+    promql_expr_test:
+      - expr: count by (alertname, namespace) (ALERTS{alertstate="firing"})
+        eval_time: 40m
+        exp_samples:
+          - {labels: '{alertname="SparkApplicationFailed",namespace="first"}', value: 1}
+          - {labels: '{alertname="SparkApplicationFailed",namespace="again"}', value: 1}
+          - {labels: '{alertname="SparkApplicationWaitsTooLong",namespace="ill"}', value: 1}
+          - {labels: '{alertname="SparkScheduleFailed",namespace="ill"}', value: 1}
+          - {labels: '{alertname="SparkScheduleOverdue",namespace="ill"}', value: 1}
+          - {labels: '{alertname="SparkScheduleInvalid",namespace="ill"}', value: 1}
+      - expr: count by (alertname, namespace) (ALERTS{alertstate="firing"})
+        eval_time: 55m
+        exp_samples: []

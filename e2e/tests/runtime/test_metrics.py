@@ -11,9 +11,10 @@ import yaml
 
 from e2e.cluster.control_plane import free_port
 from e2e.cluster.processes import run, tied_to_us, tools
-from e2e.support.api import APPLICATIONS, until
+from e2e.support.api import APPLICATIONS, SCHEDULES, until
 from e2e.support.applications import application, sentinel
 from e2e.support.harness import Site
+from e2e.support.kubeflow import schedule
 from e2e.support.operator_process import ROOT, binary
 from e2e.support.probes import fetch, metric, port_of, scrape
 
@@ -77,7 +78,9 @@ def test_the_metrics_tell_what_happened(site):
     assert metric(operator, "api_requests_total", verb="delete") == deletes > 0
     text = scrape(operator)
     run(PROGRAMS / "promtool", "check", "metrics", stdin=text)
-    assert site.namespace not in text and "failing-0" not in text
+    assert "failing-0" not in text
+    assert metric(operator, "application_failures_total", namespace=site.namespace, reason="Error") == 1
+    assert metric(operator, "longest_wait_seconds", namespace=site.namespace, reason="Suspended") > 0
     documented = (ROOT / "docs/metrics.md").read_text()
     names = re.findall(r"# TYPE (?:spark_operator_)?(\w+)", text)
     assert [name for name in names if f"`{name}`" not in documented] == []
@@ -98,8 +101,11 @@ def test_every_query_of_the_dashboard_and_the_alerts_finds_data(cluster, tmp_pat
             filled = re.sub(r"\$\w+", lambda name: GRAFANA_VARIABLES[name[0]], query)
             until(lambda filled=filled: (data := ask(f"query?query={quote(filled)}")) and data["result"], query)
 
+        def own_group():
+            return next(group for group in ask("rules")["groups"] if group["name"] == "spark-operator")
+
         def states():
-            return [(rule["health"], rule["state"]) for rule in ask("rules")["groups"][0]["rules"]]
+            return [(rule["health"], rule["state"]) for rule in own_group()["rules"]]
 
         until(lambda: states() == [("ok", "inactive")] * len(rules), "every rule to be evaluated, and quiet")
 
@@ -108,8 +114,31 @@ def test_every_query_of_the_dashboard_and_the_alerts_finds_data(cluster, tmp_pat
 def test_each_alert_fires_for_its_fault_and_for_no_healthy_operator():
     cases = ROOT / "e2e/tests/runtime/alerts.test.yaml"
     run(PROGRAMS / "promtool", "test", "rules", cases)
-    for rule in yaml.safe_load((FILES / "alerts.yaml").read_text())["groups"][0]["rules"]:
-        assert f'"{rule["alert"]}"' in cases.read_text()
+    for group in yaml.safe_load((FILES / "alerts.yaml").read_text())["groups"]:
+        assert [rule["alert"] for rule in group["rules"] if f'"{rule["alert"]}"' not in cases.read_text()] == []
+
+
+@needs_prometheus
+def test_a_failed_run_of_a_schedule_raises_alerts_that_name_its_namespace(kubeflow, tmp_path):
+    site = kubeflow
+    with prometheus(tmp_path, port_of(site.operator, "metrics")) as ask:
+        site.create(SCHEDULES, schedule("often", "@every 1s", concurrencyPolicy="Forbid", failedRunHistoryLimit=9))
+        first = site.shows(lambda status: "lastRunName" in status, SCHEDULES, "often")["lastRunName"]
+        until(lambda: metric(site.operator, "schedule_overdue_seconds", schedule="often") > 0, "the next run to be due")
+        site.kubelet.finish(site.submitted(name=first), 1)
+
+        def summaries():
+            return sorted(alert["annotations"]["summary"] for alert in (ask("alerts") or {"alerts": []})["alerts"])
+
+        wanted = [
+            f"An application in {site.namespace} failed (Error).",
+            f"The last run of {site.namespace}/often failed.",
+        ]
+        until(lambda: summaries() == wanted, "both alerts")
+        documented = (ROOT / "docs/metrics.md").read_text()
+        assert all(
+            f"`{name}`" in documented for name in re.findall(r"TYPE spark_operator_(\w+)", scrape(site.operator))
+        )
 
 
 def test_a_taken_metrics_port_is_an_error_if_it_was_asked_for(site):

@@ -68,3 +68,44 @@ groups:
         annotations:
           summary: One application in ten waits over a minute for its driver pod.
           description: kubectl get sparkapp shows what each waits for.
+  # These series have the job's namespace, which a scrape that adds its own renames to `exported_namespace`.
+  - name: spark-jobs
+    rules:
+      # A counter appears with its first failure, which increase() does not see.
+      - alert: SparkApplicationFailed
+        expr: |
+          increase(spark_operator_application_failures_total{reason!="Cancelled"}[10m]) > 0
+            or (spark_operator_application_failures_total{reason!="Cancelled"}
+              unless last_over_time(spark_operator_application_failures_total[1h] offset 10m))
+        labels: {severity: warning}
+        annotations:
+          summary: An application in {{ or $labels.exported_namespace $labels.namespace }} failed ({{ $labels.reason }}).
+          description: kubectl spark list -o wide shows which, and why.
+      - alert: SparkApplicationWaitsTooLong
+        expr: spark_operator_longest_wait_seconds{reason!~"Suspended|BackingOff"} > 1800
+        labels: {severity: warning}
+        annotations:
+          summary: >-
+            An application in {{ or $labels.exported_namespace $labels.namespace }} has waited for over 30 minutes
+            ({{ $labels.reason }}).
+          description: kubectl spark list -o wide shows which, and for what.
+      - alert: SparkScheduleFailed
+        expr: spark_operator_schedule_last_run_failed == 1
+        labels: {severity: warning}
+        annotations:
+          summary: The last run of {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.schedule }} failed.
+          description: kubectl spark status with the schedule's name shows its runs.
+      - alert: SparkScheduleOverdue
+        expr: spark_operator_schedule_overdue_seconds > 600
+        labels: {severity: warning}
+        annotations:
+          summary: >-
+            A run of {{ or $labels.exported_namespace $labels.namespace }}/{{ $labels.schedule }} is over 10 minutes late.
+          description: The schedule's status says why. Most likely its last run is unfinished, under Forbid.
+      - alert: SparkScheduleInvalid
+        expr: max by (namespace, job) (spark_operator_schedules{state="FailedValidation"}) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value }} schedules start no runs, because of a mistake in them."
+          description: kubectl spark list -A --kind schedule -o wide shows which.
