@@ -1,4 +1,4 @@
-"""Runs one SparkApplication and shows how it goes. It works in a namespace of its own, which it removes."""
+"""Runs one SparkApplication, or one local script, and shows how it goes. It works in a namespace of its own, which it removes."""
 
 import argparse
 import json
@@ -17,14 +17,22 @@ from pathlib import Path
 from e2e.cluster import image
 from e2e.cluster.processes import ClusterError, run, tied_to_us, unwind_on_signal
 from e2e.demo.manifest import Manifest
-from e2e.support.api import Api
+from e2e.support.api import APPLICATIONS, KUBEFLOW_APPLICATIONS, Api
 from e2e.support.applications import entries, has_ended, succeeded
 from e2e.support.instant_jobs import InstantJobs
-from e2e.support.operator_process import CRD, ROOT, Operator, install_crds, our_crds
+from e2e.support.operator_process import ROOT, Operator, binary, install_crds, our_crds
 
 KIND = "sparkapplications.spark.apache.org"
+KUBEFLOW_KIND = "sparkapplications.sparkoperator.k8s.io"
 # Spark's own log, as text or as JSON, and the JVM's notices.
 NOISE = re.compile(r'\d\d/\d\d/\d\d \S+ (INFO|WARN|DEBUG) |\{"ts"|Picked up |WARNING: |Using Spark\'s default log4j')
+KUBEFLOW_VERSION = re.compile(r"""^[^#\n]*apiVersion["']?: *["']?sparkoperator\.k8s\.io/""", re.MULTILINE)
+PROGRESS = re.compile(r" *\d+\.\ds  (.*)")
+# A driver and an executor that fit on two cores.
+SMALL = [
+    "--num-executors=1",
+    *(f"--conf=spark.kubernetes.{role}.request.cores=200m" for role in ("driver", "executor")),
+]
 
 
 def existing_file(text: str) -> Path:
@@ -33,14 +41,26 @@ def existing_file(text: str) -> Path:
     return Path(text).resolve()
 
 
+def existing_job(text: str) -> Path:
+    return Path(text).resolve() if Path(text).is_dir() else existing_file(text)
+
+
+def is_manifest(job: Path) -> bool:
+    return job.is_file() and job.suffix.lower() not in (".py", ".sql", ".r", ".jar")
+
+
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="./dev run", description=__doc__, allow_abbrev=False)
-    parser.add_argument("manifest", nargs="?", type=existing_file, default=ROOT / "examples/pi.yaml")
+    parser.add_argument("job", nargs="?", type=existing_job, default=ROOT / "examples/pi.yaml")
     parser.add_argument("--kubeconfig", type=existing_file, help="use this file's cluster, not a private one")
     parser.add_argument("--image", help="replace the manifest's Spark image")
     parser.add_argument("--check-only", action="store_true", help=argparse.SUPPRESS)
     parser.add_argument("--embedded", action="store_true", help=argparse.SUPPRESS)
-    return parser.parse_args()
+    arguments, others = parser.parse_known_args()
+    arguments.for_submit = others
+    if arguments.for_submit and is_manifest(arguments.job):
+        parser.error(f"unrecognized arguments: {' '.join(arguments.for_submit)}")
+    return arguments
 
 
 class Demo:
@@ -80,7 +100,6 @@ class Demo:
                 process.kill()
 
     def submit(self, manifest: Manifest) -> None:
-        self.kubectl("apply", "-f", ROOT / "helm/workload-rbac.yaml")
         items, account = manifest.items, manifest.account
         if account != "spark":
             self.kubectl(
@@ -89,6 +108,27 @@ class Demo:
             items = [{"apiVersion": "v1", "kind": "ServiceAccount", "metadata": {"name": account}}, *items]
         self.kubectl("apply", "-f", "-", stdin=json.dumps({"apiVersion": "v1", "kind": "List", "items": items}))
         self.began = time.monotonic()
+
+    def show_log_line(self, line: str) -> None:
+        if joined := re.search(r"Registered executor .* with ID (\d+)", line):
+            self.say(f"executor {joined[1]} joined")
+        elif line and not NOISE.match(line):
+            self.say(f"| {line}")
+
+    def run_command(self, verb: str, *words: str | Path) -> bool:
+        """Runs a command of `kubectl spark` that prints progress and a log. True if the job succeeded."""
+        command = tied_to_us([str(binary()), verb, *self.flags, *map(str, words)])
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, errors="replace") as process:
+            self._streams.append(process)
+            try:
+                for line in process.stdout or []:
+                    if progress := PROGRESS.match(line):
+                        self.say(progress[1])
+                    elif not line.endswith(" created\n"):
+                        self.show_log_line(line.rstrip("\n"))
+                return process.wait() == 0
+            finally:
+                process.kill()
 
     def start_log_reader(self) -> None:
         self.log_readers.append(threading.Thread(target=self.show_driver_log, daemon=True))
@@ -102,10 +142,7 @@ class Demo:
         for pod in json.loads(selected)["items"]:
             container = pod["metadata"]["annotations"]["spark.operator/container"]
             for line in self.lines("logs", "--follow", pod["metadata"]["name"], "--container", container):
-                if joined := re.search(r"Registered executor .* with ID (\d+)", line):
-                    self.say(f"executor {joined[1]} joined")
-                elif line and not NOISE.match(line):
-                    self.say(f"| {line}")
+                self.show_log_line(line)
 
     def follow(self, name: str, with_log: bool) -> bool:
         """Prints each state until the application ends. True if it succeeded."""
@@ -129,6 +166,12 @@ class Demo:
         return False
 
 
+def install_crd(demo: Demo, kind: str, remark: str) -> None:
+    if not demo.kubectl("get", "crd", kind, "--ignore-not-found"):
+        print("Installing the SparkApplication CRD" + remark)
+        install_crds(*demo.flags, definitions=next(each for each in our_crds() if f"name: {kind}" in each))
+
+
 def demonstrate(arguments: argparse.Namespace, cleanup: ExitStack) -> bool:
     kubeconfig = arguments.kubeconfig or Path(os.environ["KUBECONFIG"])
     simulated = arguments.embedded and os.environ["SPARK_OPERATOR_PODS"] == "simulated"
@@ -136,26 +179,37 @@ def demonstrate(arguments: argparse.Namespace, cleanup: ExitStack) -> bool:
     os.environ["KUBECACHEDIR"] = str(folder)
     demo = Demo(kubeconfig)
     cleanup.callback(demo.close)  # A kubectl that outlived the folder would write its cache there again.
-    if not demo.kubectl("get", CRD, "--ignore-not-found"):
-        print("Installing the SparkApplication CRD" + ("" if arguments.embedded else ", which will stay"))
-        install_crds(*demo.flags, definitions=our_crds()[0])
-    manifest = Manifest(arguments.manifest, kubeconfig, demo.namespace)
-    if arguments.image or arguments.embedded:  # The private cluster can pull nothing.
-        manifest.replace_image(replacement := arguments.image or image.SPARK)
+    job: Path = arguments.job
+    is_kubeflows = is_manifest(job) and KUBEFLOW_VERSION.search(job.read_text(errors="replace")) is not None
+    kind = KUBEFLOW_KIND if is_kubeflows else KIND
+    install_crd(demo, kind, "" if arguments.embedded else ", which will stay")
+    manifest = Manifest(job, kubeconfig, demo.namespace) if is_manifest(job) else None
+    replacement = arguments.image or (image.SPARK if arguments.embedded else "")  # The private cluster pulls nothing.
+    if replacement:
         print(f"Using the image {replacement}")
+        if manifest:
+            manifest.replace_image(replacement)
     if simulated:
-        InstantJobs(Api(), manifest.initial_executors)
+        executors = manifest.initial_executors if manifest else 0
+        InstantJobs(Api(), executors, kind=KUBEFLOW_APPLICATIONS if is_kubeflows else APPLICATIONS)
 
-    operator = Operator(kubeconfig, folder / "operator.log", demo.namespace)
+    settings = {"apis": "kubeflow" if is_kubeflows else "apache"}
+    operator = Operator(kubeconfig, folder / "operator.log", demo.namespace, settings)
     cleanup.callback(operator.stop)
     operator.wait_until_ready()
     demo.kubectl("create", "namespace", demo.namespace)
     if not arguments.embedded:  # While the operator still runs, to take its finalizers off.
         cleanup.callback(demo.kubectl, "delete", "namespace", demo.namespace, "--timeout=120s")
-    print(f"Running {manifest.name} in the namespace {demo.namespace}", flush=True)
-    demo.submit(manifest)
-    succeeded = demo.follow(manifest.name, with_log=not simulated)
-    print(demo.kubectl("get", KIND, "--ignore-not-found"), end="")
+    print(f"Running {manifest.name if manifest else job.name} in the namespace {demo.namespace}", flush=True)
+    demo.kubectl("apply", "-f", ROOT / "helm/workload-rbac.yaml")
+    if manifest is None:
+        flags = ["--logs", *SMALL, *(["--image", replacement] if replacement else [])]
+        succeeded = demo.run_command("submit", *flags, job, *arguments.for_submit)
+    else:
+        demo.submit(manifest)
+        name = manifest.name
+        succeeded = demo.run_command("wait", "--logs", name) if is_kubeflows else demo.follow(name, not simulated)
+    print(demo.kubectl("get", kind, "--ignore-not-found"), end="")
     if simulated:
         print("The pods were simulated: the states are the operator's own, but no Spark ran.")
     return succeeded

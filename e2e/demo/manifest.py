@@ -29,13 +29,14 @@ class Manifest:
         if len(apps) != 1:
             raise ClusterError(f"{file} must hold exactly one SparkApplication, not {len(apps)}")
         self._app = apps[0]
-        if str(self._app.get("apiVersion")).startswith("sparkoperator.k8s.io"):
-            raise ClusterError(f"{file}: apiVersion must be spark.apache.org/v1 here; use ./dev cluster for Kubeflow's")
+        self.is_kubeflows = str(self._app.get("apiVersion")).startswith("sparkoperator.k8s.io")
         self.name: str = self._section("metadata").get("name") or ""
         if not self.name:
             raise ClusterError(f"{file}: metadata.name is required")
         self._conf = self._section("spec", "sparkConf")
         self._move_to(namespace)
+        if self.is_kubeflows:
+            return
         # Keeps the log of a driver that dies at once.
         tolerations = self._section("spec", "applicationTolerations")
         tolerations["resourceRetainPolicy"] = tolerations.get("resourceRetainPolicy") or "OnFailure"
@@ -59,6 +60,10 @@ class Manifest:
     @property
     def account(self) -> str:
         """The one that the driver runs under. As in Spark, the property wins over the template."""
+        if self.is_kubeflows:
+            driver = self._section("spec", "driver")
+            in_template = ((driver.get("template") or {}).get("spec") or {}).get("serviceAccountName")
+            return str(driver.get("serviceAccount") or in_template or "default")
         template = self._section("spec").get("driverSpec")
         for key in ("podTemplateSpec", "spec", "serviceAccountName"):
             template = template.get(key) if isinstance(template, dict) else None
@@ -66,10 +71,17 @@ class Manifest:
 
     @property
     def initial_executors(self) -> int:
+        if self.is_kubeflows:
+            return 0
         count = self._section("spec", "applicationTolerations", "instanceConfig").get("initExecutors")
         return count if isinstance(count, int) else 0  # The API server refuses anything else.
 
     def replace_image(self, name: str) -> None:
+        if self.is_kubeflows:
+            self._section("spec")["image"] = name
+            for role in ("driver", "executor"):
+                self._section("spec", role).pop("image", None)
+            return
         for role in ("driver", "executor"):
             self._conf.pop(f"spark.kubernetes.{role}.container.image", None)
         self._conf["spark.kubernetes.container.image"] = name

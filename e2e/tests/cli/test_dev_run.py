@@ -58,6 +58,18 @@ def test_it_says_when_pods_are_simulated(home):
     assert "Pi is roughly" not in done.stdout
 
 
+@pytest.mark.real_pods
+@pytest.mark.slow
+def test_it_runs_a_local_script_and_kubeflows_manifests(cluster, home, tmp_path):
+    (script := tmp_path / "my_job.py").write_text("import sys\nprint('given', sys.argv[1:])\n")
+    flags = ["--kubeconfig", cluster.folder / "kubeconfig", "--image", image.SPARK]
+    for job, wanted in [([script, "a"], "| given ['a']"), ([ROOT / "examples/kubeflow/pi.yaml"], "Pi is roughly 3.1")]:
+        done = subprocess.run([*DEMO, *job, *flags], env=home, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        assert wanted in done.stdout
+    assert demo_namespaces() == ""
+
+
 def test_an_application_that_fails_makes_it_fail(cluster, home, tmp_path):
     manifest = tmp_path / "bad.yaml"
     manifest.write_text((ROOT / "examples/pi.yaml").read_text().replace("200m", "plenty"))
