@@ -53,8 +53,8 @@ std::string_view LastLines(std::string_view log, size_t bytes) {
 std::string AsPlainLog(std::string_view log) {
   std::string plain;
   for (const std::string_view line : absl::StrSplit(log, '\n')) {
-    const Json record = line.starts_with("{\"ts\"") ? ParseJson(line).value_or(Json()) : Json();
-    if (!record.contains("level")) {
+    const Json record = line.starts_with("{\"") ? ParseJson(line).value_or(Json()) : Json();
+    if (!record.contains("ts") || !record.contains("level")) {
       absl::StrAppend(&plain, line, "\n");
       continue;
     }

@@ -25,9 +25,9 @@ std::span<const Step> StepsFor(State state, bool deleting) {
   static constexpr std::array kInitializing = {
       RestoreStep, CancelStep,   AwaitQueueStep, DropBudgetStep, LostNodeStep,     StrayStep, TaskTryStep,
       SuspendStep, ValidateStep, LimitStep,      InitStep,       FailedLaunchStep, QueueStep, LaunchStep};
-  static constexpr std::array kLive = {RestoreStep,   ExecutorLogStep, CancelStep, LimitStep,     LostNodeStep,
-                                       FinalizerStep, ObserveStep,     StrayStep,  InterruptStep, TaskTryStep,
-                                       RunningStep,   AdoptStep,       BudgetStep, RefusalStep,   TimeoutStep};
+  static constexpr std::array kLive = {RestoreStep,   ExecutorLogStep, CancelStep,  LimitStep,  LostNodeStep,
+                                       FinalizerStep, ObserveStep,     RefusalStep, StrayStep,  InterruptStep,
+                                       TaskTryStep,   RunningStep,     AdoptStep,   BudgetStep, TimeoutStep};
   static constexpr std::array kStopping = {RestoreStep,  DropBudgetStep, LostNodeStep, FinalizerStep, StrayStep,
                                            KeepLogsStep, InterruptStep,  CancelStep,   CleanupStep};
   static constexpr std::array kTerminated = {RestoreStep, DropBudgetStep, LostNodeStep,

@@ -75,6 +75,8 @@ def test_flags_may_follow_a_local_script_until_the_jobs_own_begin(words, argumen
         ("absent.py", "there is no file absent.py on this machine"),
         ("/home/someone/etl.py", "use local:// for a path in the image"),
         ("rates.csv", "must end with .py, .sql, .R or .jar"),
+        ("empty.py", "empty.py is empty"),
+        ("wide.sql", "wide.sql must be saved as UTF-8"),
         ("lib", "has no __main__.py"),
         ("etl.py --files lib", "--files: lib is a folder"),
         ("etl.py --files é.csv", "may have only letters"),
@@ -86,6 +88,8 @@ def test_flags_may_follow_a_local_script_until_the_jobs_own_begin(words, argumen
 def test_what_cannot_be_sent_is_refused_before_the_cluster_is_asked(tmp_path, words, error):
     for name, size in {"é.csv": 1, "lib/etl.py": 1, "large.jar": 2**20 + 1, "half": 2**19, "other-half": 2**19}.items():
         (tmp_path / name).write_bytes(os.urandom(size))
+    (tmp_path / "empty.py").touch()
+    (tmp_path / "wide.sql").write_text("SELECT 1", encoding="utf-16")
     refused = spark("a", "submit", "--kubeconfig", "absent", *words.split())
     assert (refused.code, refused.out) == (2, "")
     assert error in refused.err

@@ -91,9 +91,11 @@ TEST(Registry, ATriggeredRunHasAGeneratedNameAndNoTick) {
                             .value();
   EXPECT_EQ(role.overlap_policy(At(schedule, "spec")), steps::Schedule::Overlap::kForbid);
   EXPECT_EQ(role.overlap_policy(Json()), steps::Schedule::Overlap::kAllow);
-  const Json run = role.triggered_run(schedule);
+  const Json run = role.triggered_run(schedule, absl::UnixEpoch(), Trigger::kNow);
   EXPECT_EQ(Dump(At(run, "metadata")),
-            R"({"annotations":{"spark.operator/triggered":"true"},"generateName":"nightly-now-",)"
+            R"({"annotations":{"spark.operator/scheduled-date":"1970-01-01",)"
+            R"("spark.operator/scheduled-time":"1970-01-01T00:00:00Z",)"
+            R"("spark.operator/triggered":"true"},"generateName":"nightly-now-",)"
             R"("labels":{"sparkoperator.k8s.io/scheduled-app-name":"nightly"},"namespace":"team"})");
   EXPECT_EQ(At(run, "spec"), At(schedule, "spec", "template"));
 }

@@ -34,6 +34,8 @@ absl::Status TooLarge(std::string_view what, size_t bytes) {
                  "files into the image and use local://, or name them by a remote address such as s3a://");
 }
 
+bool IsUtf8(const std::string& content) { return ParseJson(Dump(content)).value_or(Json()) == content; }
+
 bool IsKeyCharacter(char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.'; }
 
 std::string WithKeyCharacters(std::string name) {
@@ -143,6 +145,8 @@ absl::StatusOr<std::string> AddMainFile(apis::SubmitRequest& request, Bundle& bu
   const std::string ending = absl::AsciiStrToLower(path.extension().string());
   if (!std::ranges::contains(std::array{".py", ".sql", ".r", ".jar"}, ending))
     return Invalid(path.string(), " must end with .py, .sql, .R or .jar; a manifest goes after -f");
+  if (content.empty()) return Invalid(path.string(), " is empty");
+  if (ending == ".sql" && !IsUtf8(content)) return Invalid(path.string(), " must be saved as UTF-8");
   // Nothing opens the main file by its name, so any name will do.
   const std::string name = WithKeyCharacters(path.stem()) + (ending == ".r" ? ".R" : ending);
   ASSIGN_OR_RETURN(std::string address, bundle.Add(name, std::move(content)));
@@ -152,8 +156,7 @@ absl::StatusOr<std::string> AddMainFile(apis::SubmitRequest& request, Bundle& bu
 // YAML shows such text as it is.
 bool IsPlainText(const std::string& content) {
   const auto is_unusual = [](char c) { return absl::ascii_iscntrl(c) && c != '\n' && c != '\t'; };
-  return std::ranges::none_of(content, is_unusual) && !content.starts_with("\xEF\xBB\xBF") &&
-         ParseJson(Dump(content)).value_or(Json()) == content;
+  return std::ranges::none_of(content, is_unusual) && !content.starts_with("\xEF\xBB\xBF") && IsUtf8(content);
 }
 
 }  // namespace

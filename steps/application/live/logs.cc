@@ -59,7 +59,7 @@ StepResult RefusalStep(const Snapshot& in) {
 
 Wait WithExecutorRefusal(const Snapshot& in, Wait wait) {
   if (!in.settings.reads_causes || !in.short_of_executors_since) return wait;
-  wait.until = std::min(wait.until, NextRefusalRead(in));
+  if (const absl::Time next = NextRefusalRead(in); next > in.now) wait.until = std::min(wait.until, next);
   if (wait.cause) return wait;
   if (in.refusal_reading && in.refusal_reading->failures == 0) {
     if (!in.refusal_reading->words.empty()) wait.cause = observers::ExecutorsRefusedCause(in.refusal_reading->words);
