@@ -1,4 +1,4 @@
-"""Runs one SparkApplication, or one local script, and shows how it goes. It works in a namespace of its own, which it removes."""
+"""Runs one SparkApplication or local script, and shows how it goes, in a namespace of its own that it removes."""
 
 import argparse
 import json

@@ -237,6 +237,7 @@ TEST(Steps, RemoveADriverThatLandsLateWhateverIsRetained) {
       {"after a success", retained(Given{kDriverRequested, kSucceeded}).Pod(late), "delete-pod"},
       {"after a failed launch", retained(Given{kSubmitted, kSchedulingFailure}).Pod(late), "delete-pod"},
       {"after the end", retained(Given{kSucceeded, kTerminatedWithoutReleaseResources}).Pod(late), "delete-pod"},
+      {"or a copy", retained(Given{kFailed, kTerminatedWithoutReleaseResources}).Pod(late, false), "delete-pod"},
       {"but not one that timed out", retained(Given{kDriverRequested, kDriverStartTimedOut}).Pod(late), "release-pod"},
   });
 }

@@ -107,7 +107,8 @@ def test_the_files_belong_to_the_application_through_retries_reruns_and_replacem
     assert "exists already; use --replace" in spark(site.namespace, *submit).err
     assert site.objects() == before
     site.kubelet.finish(first, 1)
-    assert files_of(site, second := jobs.runs(attempt=1)) == files
+    second = jobs.runs(attempt=1)
+    assert files_of(site, second) == files
     site.kubelet.finish(second, 1)
     jobs.ends()
 

@@ -62,7 +62,8 @@ def test_a_jar_runs_and_a_missing_class_is_named(site, tmp_path):
     jar = build_jar(tmp_path)
     assert "java.io.IOException: the disk is full" in finish(submit(site, "apache", "--wait", jar, "cause")).err
     done = finish(submit(site, "apache", "--wait", "--replace", "--class", "org.example.Missing", jar))
-    assert (cause := "Failed to load class org.example.Missing") in done.err
+    cause = "Failed to load class org.example.Missing"
+    assert cause in done.err
     assert_outlives_its_pods(site, cause, cause)
 
 

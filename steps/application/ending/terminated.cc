@@ -11,6 +11,15 @@ bool HasLingeringSidecars(const Driver& driver) {
   return pod.spark() != nullptr && pod.spark()->exit && !pod.stopped() && !pod.deletion && !driver.told_to_stop;
 }
 
+// The driver that is kept has been released, and only one that timed out may run on. Any other live one was created
+// after we gave up on it, or is a copy that has outlived its original.
+bool IsLateOrCopy(const Snapshot& in) {
+  if (HasEnded(*in.driver)) return false;
+  const Entry* ending = CurrentEnding(in.status);
+  const bool had_ended = ending != nullptr && (ending->state == State::kSucceeded || ending->state == State::kFailed);
+  return in.driver->has_finalizer || (had_ended && !in.driver->is_foreign && !in.driver->told_to_stop);
+}
+
 StepResult WhileRetained(const Snapshot& in) {
   const absl::Time since = in.status.current().at;
   const absl::Time release_at = since + std::min(in.app.retention.keep_for, in.app.retention.time_to_live);
@@ -19,8 +28,7 @@ StepResult WhileRetained(const Snapshot& in) {
     return MoveTo{State::kResourceReleased, {.message = "The retention period is over."}};
   }
   if (!in.driver) return Wait{release_at};
-  // The driver that is kept has been released, so this one's creation landed after we gave up on it.
-  if (in.driver->has_finalizer && !HasEnded(*in.driver)) return ReleaseAttempt(in);
+  if (IsLateOrCopy(in)) return ReleaseAttempt(in);
   if (in.driver->has_finalizer) return request::ReleasePod{in.driver->pod.name};
   if (!HasLingeringSidecars(*in.driver)) return Wait{release_at};
   // A later reconcile would not find a driver that the watch cannot see.
