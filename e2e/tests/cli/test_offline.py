@@ -40,7 +40,7 @@ def covers(stored, rendered):
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)
 def test_an_example_is_clean_and_gets_the_objects_that_render_prints(site, example):
     assert offline("validate", "--strict", "-f", example) == (0, "1 resource, 0 errors, 0 warnings\n", "")
-    resource = yaml.safe_load(example.read_text())
+    *_, resource = yaml.safe_load_all(example.read_text())
     resource["spec"]["sparkConf"]["spark.kubernetes.scheduler.name"] = "simulated"
     created = run("kubectl", "create", "-n", site.namespace, "-o", "json", "-f", "-", stdin=json.dumps(resource))
     name = resource["metadata"]["name"]

@@ -59,7 +59,9 @@ def without(granted, *prefixes):
 
 
 FOR_BOTH_APIS = released("operator-rbac.yaml", "ClusterRole")
-IN_A_CLUSTER_ROLE = without(FOR_BOTH_APIS, "sparkoperator.k8s.io/", "scheduling.x-k8s.io/", "pods/", "resourcequotas")
+IN_A_CLUSTER_ROLE = without(
+    FOR_BOTH_APIS, "sparkoperator.k8s.io/", "scheduling.x-k8s.io/", "pods/resize", "pods/status", "resourcequotas"
+)
 OPERATOR = without(IN_A_CLUSTER_ROLE, "nodes")
 FOR_KUBEFLOW = without(
     FOR_BOTH_APIS, "spark.apache.org/", "gateway.", "apps/", "autoscaling/", "networking.k8s.io/networkpolicies"

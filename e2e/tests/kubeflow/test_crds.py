@@ -26,7 +26,11 @@ ADDED = {
         *(f".spec.{field}" for field in IN_SPEC),
         *(f".status.{field}" for field in IN_STATUS),
     },
-    "scheduledsparkapplication": {f".spec.template.{field}" for field in IN_SPEC},
+    "scheduledsparkapplication": {
+        *(f".spec.template.{field}" for field in IN_SPEC),
+        ".status.lastOutcome",
+        ".status.lastOutcomeRun",
+    },
     "sparkconnect": set(),
 }
 

@@ -28,7 +28,7 @@ std::optional<Cause> HeldEdit(const Snapshot& in) {
   if (in.app.on_edit != OnEdit::kRerun || !is_edited || !in.app.problem) return std::nullopt;
   const Phase phase = in.status.phase();
   const bool was_held = in.status.waiting && in.status.waiting->cause.reason == Reason::kInvalidSpec;
-  if (phase == Phase::kInitializing || (phase >= Phase::kStopping && !was_held)) return std::nullopt;
+  if (phase == Phase::kInitializing || (phase != Phase::kRunning && !was_held)) return std::nullopt;
   return Cause{Reason::kInvalidSpec, "The edit is not applied, since it is invalid: " + in.app.problem->cause.message};
 }
 

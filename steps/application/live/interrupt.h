@@ -7,7 +7,7 @@
 
 namespace spark_operator::steps {
 
-// Set while such an edit is held back. That begins under a live attempt, and lasts past its end until the next edit.
+// Set while such an edit is held back. That begins under a running driver, and lasts past its end until the next edit.
 std::optional<Cause> HeldEdit(const Snapshot& in);
 
 }  // namespace spark_operator::steps

@@ -30,6 +30,11 @@ bool HasLog(const observers::Pod& pod) {
   return pod.spark()->exit || pod.phase == observers::Pod::Phase::kRunning;
 }
 
+bool HasFailed(const std::optional<Driver>& driver) {
+  const std::optional<observers::Ending> ending = driver ? observers::DriverEnding(driver->pod) : std::nullopt;
+  return ending && ending->kind == observers::Ending::Kind::kFailed;
+}
+
 }  // namespace
 
 StepResult ExecutorLogStep(const Snapshot& in) {
@@ -37,6 +42,9 @@ StepResult ExecutorLogStep(const Snapshot& in) {
   if (!is_wanted || in.executor_log || in.failed_executors.empty()) return Proceed{};
   const FailedExecutor& first =
       *std::ranges::min_element(in.failed_executors, {}, [](const auto& each) { return std::tie(each.at, each.id); });
+  // A pod that has outlived an earlier process is not about to go, so its log is read only if it is needed.
+  const bool is_inherited = in.inherited_at != absl::InfinitePast() && first.at <= in.inherited_at;
+  if (is_inherited && !HasFailed(in.driver)) return Proceed{};
   return request::ReadExecutorLog{first.id, first.pod, first.container};
 }
 

@@ -17,6 +17,10 @@ std::function<void(Snapshot&)> WithDriverLog(const std::string& log) {
 TEST(Logs, AreReadOnlyOfAFailureAndKeptBeforeAnythingIsDeleted) {
   const Given failing = ReadingLogs({kRunningHealthy}, observers::Finished(1));
   const Given failed = ReadingLogs({kFailed}, observers::Finished(1));
+  const Given inherited = failing.And([](Snapshot& s) {
+    s.inherited_at = s.now;
+    s.failed_executors = {{5, {}, s.now}};
+  });
   Check({
       {"success", ReadingLogs({kRunningHealthy}, observers::Finished(0)), "Succeeded"},
       {"after a success", ReadingLogs({kSucceeded}, observers::Finished(0)), "delete-companions"},
@@ -31,6 +35,8 @@ TEST(Logs, AreReadOnlyOfAFailureAndKeptBeforeAnythingIsDeleted) {
       {"a failed executor comes first",
        failing.And([](Snapshot& s) { s.failed_executors = {{5, {}, s.now}, {7, {}, s.now - absl::Seconds(1)}}; }),
        "read-log:7"},
+      {"one from before this process waits", inherited.Pod(observers::Running()), "wait inf"},
+      {"until the driver fails", inherited, "read-log:5"},
   });
 }
 
