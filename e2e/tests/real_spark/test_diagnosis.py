@@ -55,7 +55,8 @@ def test_each_trouble_shows_its_reason_in_kubectl_get_and_in_status(site):
         assert detail in diagnosis
     assert site.api.call("GET", site.path("pods", "late-0-driver"))["status"]["phase"] == "Failed"
     assert spark(site.namespace, "delete", *cases).code == 0
-    assert not site.objects()
+    assert all("-logs-" in each for each in site.objects())
+    until(lambda: not site.objects(), "the kept logs to be collected")
 
 
 @pytest.mark.slow
