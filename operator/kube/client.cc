@@ -26,6 +26,13 @@ constexpr absl::Duration kWatchGrace = absl::Seconds(10);
 constexpr size_t kMaxEventBytes = 16 << 20;
 constexpr size_t kMaxLoggedWarnings = 256;
 
+// A kubelet that no longer has a container or its log file says so under the code 200, with no line end.
+bool IsKubeletsError(std::string_view log_start) {
+  return !log_start.contains('\n') && (log_start.starts_with("unable to retrieve container logs for ") ||
+                                       log_start.starts_with("failed to try resolving symlinks in path ") ||
+                                       log_start.starts_with("failed to open log file "));
+}
+
 std::string Target(const Collection& collection, std::vector<std::pair<const char*, std::string>> query) {
   query.emplace_back("labelSelector", collection.label_selector);
   query.emplace_back("fieldSelector", collection.field_selector);
@@ -185,11 +192,18 @@ Task<absl::Status> Client::Watch(Collection collection, std::string version, abs
 
 Task<absl::Status> Client::ReadLog(LogQuery query, absl::Duration timeout,
                                    std::function<absl::Status(std::string_view)> on_data) {
+  bool has_begun = false;
+  const auto on_piece = [&](std::string_view data) {
+    if (data.empty()) return absl::OkStatus();
+    if (!has_begun && IsKubeletsError(data)) return absl::NotFoundError(absl::StrCat("the node has no log: ", data));
+    has_begun = true;
+    return on_data(data);
+  };
   Request request = {.target = absl::StrCat(kPods.Path(query.ns, query.pod), "/log?container=",
                                             EscapeUrl(query.container), query.follows ? "&follow=true" : "",
                                             query.lines ? absl::StrCat("&tailLines=", *query.lines) : ""),
                      .timeout = timeout,
-                     .on_data = std::move(on_data)};
+                     .on_data = on_piece};
   CO_ASSIGN_OR_RETURN(const Response reply, co_await transport_->Send(std::move(request)));
   metrics::CountRequest("log", reply.code);
   co_return reply.code / 100 == 2 ? absl::OkStatus() : ApiError(reply.code, reply.body);

@@ -46,6 +46,21 @@ def test_the_cause_is_everywhere_and_the_log_outlives_the_pod_without_secrets(jo
     assert owner["uid"] == application["metadata"]["uid"]
 
 
+@pytest.mark.parametrize(
+    "error",
+    [
+        "unable to retrieve container logs for containerd://5e1f",
+        'failed to try resolving symlinks in path "/var/log/pods/p/0.log": no such file or directory',
+        'failed to open log file "/var/log/pods/p/0.log": no such file or directory',
+    ],
+)
+def test_a_kubelets_error_is_not_taken_for_the_jobs_output(site, error):
+    (jobs := Jobs(site, "apache")).add()
+    fail(jobs, error)
+    assert condition(jobs.ends(), "Failed")["message"] == "The driver exited with code 1 (Error)."
+    assert not kept_logs(site)
+
+
 def test_the_last_five_attempts_are_kept(site):
     jobs = Jobs(site, "apache")
     jobs.add(retries=5)

@@ -1,5 +1,7 @@
 """From a file on this machine to its result, or to the cause of its failure, with real pods."""
 
+from pathlib import Path
+
 import pytest
 
 from e2e.cluster import image
@@ -55,6 +57,14 @@ def test_a_scripts_failure_has_its_cause_and_its_line(site, api, script, reason,
     assert cause in done.err
     assert f"({script}, {place})" in done.err
     assert_outlives_its_pods(site, cause, cause)
+
+
+@pytest.mark.slow
+def test_the_kept_log_stands_in_for_one_that_the_node_has_lost(site):
+    assert finish(submit(site, "apache", "--wait", JOBS / "syntax_error.py")).code == 1
+    [log_file] = Path("/var/log/pods").glob(f"{site.namespace}_job-0-driver_*/*/0.log")
+    log_file.unlink()
+    assert "SyntaxError" in spark(site.namespace, "logs", "job").out
 
 
 @pytest.mark.slow
