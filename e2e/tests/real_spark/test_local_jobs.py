@@ -79,8 +79,10 @@ def test_a_jar_runs_and_a_missing_class_is_named(site, tmp_path):
 
 @pytest.mark.slow
 def test_a_full_executor_heap_is_named_and_then_succeeds_with_more_memory(site):
-    flags = ("--wait", "--retries", "1", "--max-memory", "3g", "-c", "spark.task.maxFailures=1")
-    done = finish(submit(site, "kubeflow", *flags, JOBS / "executor_heap.py"))
+    flags = ("--wait", "--retries", "1", "--max-memory", "3g")
+    # Otherwise Spark may delete the executor before its log has been read.
+    keep = "--conf=spark.kubernetes.executor.deleteOnTermination=false"
+    done = finish(submit(site, "kubeflow", *flags, keep, JOBS / "executor_heap.py"))
     assert done.code == 0, done
     assert "OutOfMemory: The driver exited with code 1 (OutOfMemory): an executor's heap is full" in done.out
     assert "an executor's heap is full" in spark(site.namespace, "status", "job").out
