@@ -21,6 +21,11 @@ bool IsNotice(std::string_view line) {
 
 }  // namespace
 
+bool ContinuesSparksRecord(std::string_view line) {
+  return std::ranges::any_of(std::array{"The executor with id ", "The API gave the following ", "Driver stacktrace:"},
+                             [&](const char* opening) { return line.starts_with(opening); });
+}
+
 std::vector<std::string_view> SplitLines(std::string_view log) {
   std::vector<std::string_view> lines = absl::StrSplit(log, '\n');
   for (std::string_view& line : lines) line = absl::StripTrailingAsciiWhitespace(line);
@@ -48,7 +53,8 @@ std::string_view LastOutput(Lines lines) {
   for (const std::string_view line : std::views::reverse(lines)) {
     if (IsJvmFrame(line) || IsLogRecord(line)) {
       is_above_frame = IsJvmFrame(line);
-    } else if (!is_above_frame && !line.empty() && !IsIndented(line) && !IsNotice(line)) {
+    } else if (!is_above_frame && !line.empty() && !IsIndented(line) && !IsNotice(line) &&
+               !ContinuesSparksRecord(line)) {
       return line;
     }
   }

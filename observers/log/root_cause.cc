@@ -15,6 +15,9 @@ constexpr std::string_view kUncaught = "Exception in thread \"";
 constexpr std::string_view kUncaughtInMain = "Exception in thread \"main\" ";
 // How the driver's Kubernetes client reports a refusal: "Failure executing: POST at: URL. Message: WORDS. Received...".
 constexpr std::string_view kFailedRequest = "Failure executing: ";
+constexpr std::string_view kOutOfMemoryError = "java.lang.OutOfMemoryError";
+// How an executor that is shutting down answers a new task.
+constexpr std::string_view kRejectedTask = "RejectedExecutionException: Task org.apache.spark.executor.Executor$";
 
 bool ContainsAny(std::string_view text, std::initializer_list<std::string_view> parts) {
   return std::ranges::any_of(parts, [&](std::string_view part) { return text.contains(part); });
@@ -39,8 +42,35 @@ std::string ServersWords(std::string_view line) {
   return Clipped(line, 700);
 }
 
+// The number in "Lost task 0.3 in stage 0.0 (TID 3) (HOST executor 2): ...". Empty for other lines, and in local mode.
+std::string_view ExecutorOfLostTask(std::string_view line) {
+  constexpr std::string_view kLabel = " executor ";
+  const size_t label = line.find(kLabel, line.find("Lost task "));
+  if (label == std::string_view::npos) return "";
+  line.remove_prefix(label + kLabel.size());
+  return line.substr(0, line.find_first_not_of("0123456789"));
+}
+
+// A full heap ends an executor. The tasks that reach it meanwhile fail on something that says less, and Spark reports
+// only a task's last failure.
+std::optional<RootCause> DyingExecutor(Lines log, Lines trace) {
+  const auto lost = std::ranges::find_if(trace, [](auto line) { return !ExecutorOfLostTask(line).empty(); });
+  if (lost == trace.end()) return std::nullopt;
+  const bool was_rejected = lost->contains(kRejectedTask);
+  for (const std::string_view line : log) {
+    const std::string_view executor = ExecutorOfLostTask(line);
+    const size_t error = line.find(kOutOfMemoryError);
+    if (executor.empty() || error == std::string_view::npos || !IsFullHeap(line)) continue;
+    // Any executor's will do after a rejection, since Spark logs a repeated error only at the level INFO.
+    if (was_rejected || executor == ExecutorOfLostTask(*lost))
+      return RootCause{RootCause::Kind::kExecutorHeapFull, Clipped(line.substr(error))};
+  }
+  if (!was_rejected) return std::nullopt;
+  return RootCause{RootCause::Kind::kExecutorLost, "a task's last try went to an executor that was shutting down"};
+}
+
 // `trace` is all that was printed of the exception, and `text` its description.
-RootCause Classified(Lines trace, std::string text) {
+RootCause Classified(Lines log, Lines trace, std::string text) {
   using enum RootCause::Kind;
   const auto says = [&](std::string_view words) {
     return std::ranges::any_of(trace, [&](std::string_view line) { return line.contains(words); });
@@ -48,6 +78,7 @@ RootCause Classified(Lines trace, std::string text) {
   if (says("ExecutorLostFailure")) return {says("exit code 52") ? kExecutorHeapFull : kExecutorLost, std::move(text)};
   if (IsFullHeap(text))
     return {says("Lost task") && !says("executor driver)") ? kExecutorHeapFull : kDriverHeapFull, std::move(text)};
+  if (std::optional<RootCause> dying = DyingExecutor(log, trace)) return *std::move(dying);
   for (const std::string_view line : trace) {
     if (line.contains(kFailedRequest) && line.contains("/pods") && line.contains("is forbidden: "))
       return {kExecutorsRefused, ServersWords(line)};
@@ -59,7 +90,7 @@ RootCause Classified(Lines trace, std::string text) {
 std::optional<RootCause> FullHeapInAnyThread(Lines lines) {
   for (const std::string_view line : lines) {
     const bool is_uncaught = line.starts_with(kUncaught) || line.starts_with("Terminating due to ");
-    const size_t error = line.find("java.lang.OutOfMemoryError");
+    const size_t error = line.find(kOutOfMemoryError);
     if (is_uncaught && error != std::string_view::npos && IsFullHeap(line) && !line.contains("Lost task"))
       return RootCause{RootCause::Kind::kDriverHeapFull, Clipped(line.substr(error))};
   }
@@ -76,7 +107,7 @@ std::optional<RootCause> UncaughtInJvm(Lines lines) {
   std::vector<std::string_view> trace(from.begin(), from.end());
   trace.resize(UntilLogRecord(trace).size());
   trace.front() = absl::StripPrefix(absl::StripPrefix(trace.front(), kUncaughtInMain), "Error: ");
-  return Classified(trace, DescribeJvmTrace(trace));
+  return Classified(lines, trace, DescribeJvmTrace(trace));
 }
 
 bool BeginsWork(std::string_view line) {
@@ -105,7 +136,7 @@ std::optional<RootCause> UncaughtInPython(Lines lines, int exit_code) {
   if (was_logged && !LastOutput(body.subspan(1)).empty()) return std::nullopt;
   std::string text = DescribeTraceback(lines, traceback);
   if (const std::string cause = DirectCause(lines, traceback); !cause.empty()) absl::StrAppend(&text, ", from ", cause);
-  return Classified(body, std::move(text));
+  return Classified(lines, body, std::move(text));
 }
 
 // Nothing if that is part of a traceback, which was then caught.

@@ -35,10 +35,21 @@ TEST(RootCause, CountsOnlyATracebackThatEndedTheScript) {
   EXPECT_EQ(RootText("Traceback (most recent call last):\n  File \"a.py\", line 1, in f\nKeyError: 1\n"), "none");
 }
 
-TEST(RootCause, ReadsATracebackThatSparksLogInterrupts) {
-  std::string log = kTopLevelTraceback;
-  log.insert(log.find("    load"), kShutdownRecord);
-  EXPECT_EQ(RootText(log), "ValueError: no rows (etl.py, line 3)");
+TEST(RootCause, ReadsATracebackThatSparksLogInterruptsOrFollows) {
+  const std::string lost_executor =
+      "26/01/01 00:00:00 ERROR TaskSchedulerImpl: Lost executor 2 on 10.0.0.5: \n"
+      "The executor with id 2 exited with exit code 137.\nThe API gave the following brief reason: Evicted\n\n"
+      "The API gave the following container statuses:\n\n\t container name: spark\n";
+  const std::string killed_task =
+      "26/01/01 00:00:00 WARN TaskSetManager: Lost task 1.0 in stage 0.0 (TID 1) (h executor 1): TaskKilled (Stage "
+      "cancelled: Job aborted due to stage failure\n\tat a.B.c(B.java:1)\n\nDriver stacktrace:)\n";
+  for (const std::string& record : {kShutdownRecord, lost_executor, killed_task}) {
+    std::string interrupted = kTopLevelTraceback;
+    interrupted.insert(interrupted.find("    load"), record);
+    EXPECT_EQ(RootText(interrupted), "ValueError: no rows (etl.py, line 3)") << record;
+    EXPECT_EQ(RootText(kTopLevelTraceback + record), "ValueError: no rows (etl.py, line 3)") << record;
+    EXPECT_EQ(RootText("no input\n" + record), "no input") << record;
+  }
 }
 
 TEST(RootCause, IsBoundedWhereverTheLogIsCut) {
@@ -67,6 +78,28 @@ TEST(RootCause, TellsWhoseHeapIsFull) {
       {"Exception in thread \"main\" java.lang.OutOfMemoryError: unable to create native thread", kException},
       {error + "\n\tat a.B.c(B.java:1)\n" + kTopLevelTraceback, kException}};
   for (const auto& [log, kind] : cases) EXPECT_EQ(FindRootCause(log, 1).value().kind, kind) << log;
+}
+
+TEST(RootCause, LooksBehindWhatADyingExecutorSays) {
+  using enum RootCause::Kind;
+  const std::string error = "java.lang.OutOfMemoryError: Java heap space";
+  const std::string full_heap =
+      "26/01/01 00:00:00 WARN TaskSetManager: Lost task 0.0 in stage 0.0 (TID 0) (h executor 1): " + error + "\n";
+  const std::string aborted =
+      "Exception in thread \"main\" org.apache.spark.SparkException: Job aborted due to stage failure: Task 0 failed 4 "
+      "times, most recent failure: Lost task 0.3 in stage 0.0 (TID 3) ";
+  const std::string rejected =
+      "(h executor 2): java.util.concurrent.RejectedExecutionException: Task "
+      "org.apache.spark.executor.Executor$TaskRunner@7474efa rejected from java.util.concurrent.ThreadPoolExecutor";
+  const std::pair<std::string, RootCause::Kind> cases[] = {
+      {full_heap + aborted + rejected, kExecutorHeapFull},
+      {aborted + rejected, kExecutorLost},
+      {full_heap + aborted + "(h executor 1): java.io.IOException: Filesystem closed", kExecutorHeapFull},
+      {full_heap + aborted + "(h executor 12): java.io.IOException: Filesystem closed", kException},
+      {aborted + "(h executor 2): java.util.concurrent.RejectedExecutionException: Task my.Upload", kException},
+      {full_heap + kTopLevelTraceback, kException}};
+  for (const auto& [log, kind] : cases) EXPECT_EQ(FindRootCause(log, 1).value().kind, kind) << log;
+  EXPECT_EQ(RootText(full_heap + aborted + rejected), error);
 }
 
 TEST(RootCause, FindsARefusalUntilAnExecutorHasComeSince) {

@@ -60,7 +60,7 @@ std::optional<Traceback> TracebackAt(Lines lines, size_t begin) {
             line.ends_with(", in <module>") || line.ends_with(", in _run_module_as_main") || !line.contains(", in ");
       }
       if (std::string place = PlaceOfFrame(line); !place.empty()) found.place = std::move(place);
-    } else if (!line.empty() && !IsIndented(line) && !IsLogRecord(line)) {
+    } else if (!line.empty() && !IsIndented(line) && !IsLogRecord(line) && !ContinuesSparksRecord(line)) {
       found.exception = at;
       return has_frame ? std::optional(found) : std::nullopt;
     }
