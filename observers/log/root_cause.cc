@@ -29,6 +29,12 @@ bool IsFullHeap(std::string_view text) {
                             "Not enough memory to build and broadcast"});
 }
 
+// The line from the error's name on, if it reports a full heap. Otherwise empty.
+std::string_view FullHeapError(std::string_view line) {
+  const size_t error = line.find(kOutOfMemoryError);
+  return error != std::string_view::npos && IsFullHeap(line) ? line.substr(error) : "";
+}
+
 std::string ServersWords(std::string_view line) {
   constexpr std::string_view kLabel = ". Message: ";
   const size_t label = line.find(kLabel, line.find(kFailedRequest));
@@ -51,19 +57,21 @@ std::string_view ExecutorOfLostTask(std::string_view line) {
   return line.substr(0, line.find_first_not_of("0123456789"));
 }
 
+bool IsLostOnExecutor(std::string_view line) { return !ExecutorOfLostTask(line).empty(); }
+
 // A full heap ends an executor. The tasks that reach it meanwhile fail on something that says less, and Spark reports
 // only a task's last failure.
 std::optional<RootCause> DyingExecutor(Lines log, Lines trace) {
-  const auto lost = std::ranges::find_if(trace, [](auto line) { return !ExecutorOfLostTask(line).empty(); });
+  const auto lost = std::ranges::find_if(trace, IsLostOnExecutor);
   if (lost == trace.end()) return std::nullopt;
   const bool was_rejected = lost->contains(kRejectedTask);
   for (const std::string_view line : log) {
     const std::string_view executor = ExecutorOfLostTask(line);
-    const size_t error = line.find(kOutOfMemoryError);
-    if (executor.empty() || error == std::string_view::npos || !IsFullHeap(line)) continue;
+    const std::string_view error = FullHeapError(line);
+    if (executor.empty() || error.empty()) continue;
     // Any executor's will do after a rejection, since Spark logs a repeated error only at the level INFO.
     if (was_rejected || executor == ExecutorOfLostTask(*lost))
-      return RootCause{RootCause::Kind::kExecutorHeapFull, Clipped(line.substr(error))};
+      return RootCause{RootCause::Kind::kExecutorHeapFull, Clipped(error)};
   }
   if (!was_rejected) return std::nullopt;
   return RootCause{RootCause::Kind::kExecutorLost, "a task's last try went to an executor that was shutting down"};
@@ -77,7 +85,7 @@ RootCause Classified(Lines log, Lines trace, std::string text) {
   };
   if (says("ExecutorLostFailure")) return {says("exit code 52") ? kExecutorHeapFull : kExecutorLost, std::move(text)};
   if (IsFullHeap(text))
-    return {says("Lost task") && !says("executor driver)") ? kExecutorHeapFull : kDriverHeapFull, std::move(text)};
+    return {std::ranges::any_of(trace, IsLostOnExecutor) ? kExecutorHeapFull : kDriverHeapFull, std::move(text)};
   if (std::optional<RootCause> dying = DyingExecutor(log, trace)) return *std::move(dying);
   for (const std::string_view line : trace) {
     if (line.contains(kFailedRequest) && line.contains("/pods") && line.contains("is forbidden: "))
@@ -90,9 +98,9 @@ RootCause Classified(Lines log, Lines trace, std::string text) {
 std::optional<RootCause> FullHeapInAnyThread(Lines lines) {
   for (const std::string_view line : lines) {
     const bool is_uncaught = line.starts_with(kUncaught) || line.starts_with("Terminating due to ");
-    const size_t error = line.find(kOutOfMemoryError);
-    if (is_uncaught && error != std::string_view::npos && IsFullHeap(line) && !line.contains("Lost task"))
-      return RootCause{RootCause::Kind::kDriverHeapFull, Clipped(line.substr(error))};
+    const std::string_view error = FullHeapError(line);
+    if (is_uncaught && !error.empty() && !line.contains("Lost task"))
+      return RootCause{RootCause::Kind::kDriverHeapFull, Clipped(error)};
   }
   return std::nullopt;
 }

@@ -14,6 +14,9 @@ namespace {
 const std::string kTopLevelTraceback =
     "Traceback (most recent call last):\n  File \"/job/etl.py\", line 3, in <module>\n    load()\n"
     "  File \"/usr/lib/python3.12/json.py\", line 9, in load\nValueError: no rows\n";
+const std::string kAborted =
+    "Exception in thread \"main\" org.apache.spark.SparkException: Job aborted due to stage failure: Task 0 failed 4 "
+    "times, most recent failure: Lost task 0.3 in stage 0.0 (TID 3) ";
 const std::string kShutdownRecord = "26/01/01 00:00:00 INFO ShutdownHookManager: Shutdown hook called\n";
 const std::string kQuotaRefusal =
     "io.fabric8.kubernetes.client.KubernetesClientException: Failure executing: POST at: "
@@ -63,16 +66,13 @@ TEST(RootCause, IsBoundedWhereverTheLogIsCut) {
 
 TEST(RootCause, TellsWhoseHeapIsFull) {
   using enum RootCause::Kind;
-  const std::string aborted =
-      "Exception in thread \"main\" org.apache.spark.SparkException: Job aborted due to stage failure: Task 0 failed 4 "
-      "times, most recent failure: Lost task 0.3 in stage 0.0 (TID 3) ";
   const std::string error = "java.lang.OutOfMemoryError: Java heap space";
   const std::pair<std::string, RootCause::Kind> cases[] = {
-      {aborted + "(10.0.0.5 executor 2): " + error, kExecutorHeapFull},
-      {aborted + "(host executor driver): " + error, kDriverHeapFull},
-      {aborted + "(h executor 2): ExecutorLostFailure Reason:\nIt exited with exit code 52(JVM OOM).",
+      {kAborted + "(10.0.0.5 executor 2): " + error, kExecutorHeapFull},
+      {kAborted + "(host executor driver): " + error, kDriverHeapFull},
+      {kAborted + "(h executor 2): ExecutorLostFailure Reason:\nIt exited with exit code 52(JVM OOM).",
        kExecutorHeapFull},
-      {aborted + "(h executor 2): ExecutorLostFailure Reason:\nIt exited with exit code 137.", kExecutorLost},
+      {kAborted + "(h executor 2): ExecutorLostFailure Reason:\nIt exited with exit code 137.", kExecutorLost},
       {"Exception in thread \"task-result-getter-0\" " + error + "\n" + kTopLevelTraceback, kDriverHeapFull},
       {"Terminating due to " + error, kDriverHeapFull},
       {"Exception in thread \"main\" java.lang.OutOfMemoryError: unable to create native thread", kException},
@@ -85,21 +85,18 @@ TEST(RootCause, LooksBehindWhatADyingExecutorSays) {
   const std::string error = "java.lang.OutOfMemoryError: Java heap space";
   const std::string full_heap =
       "26/01/01 00:00:00 WARN TaskSetManager: Lost task 0.0 in stage 0.0 (TID 0) (h executor 1): " + error + "\n";
-  const std::string aborted =
-      "Exception in thread \"main\" org.apache.spark.SparkException: Job aborted due to stage failure: Task 0 failed 4 "
-      "times, most recent failure: Lost task 0.3 in stage 0.0 (TID 3) ";
   const std::string rejected =
       "(h executor 2): java.util.concurrent.RejectedExecutionException: Task "
       "org.apache.spark.executor.Executor$TaskRunner@7474efa rejected from java.util.concurrent.ThreadPoolExecutor";
   const std::pair<std::string, RootCause::Kind> cases[] = {
-      {full_heap + aborted + rejected, kExecutorHeapFull},
-      {aborted + rejected, kExecutorLost},
-      {full_heap + aborted + "(h executor 1): java.io.IOException: Filesystem closed", kExecutorHeapFull},
-      {full_heap + aborted + "(h executor 12): java.io.IOException: Filesystem closed", kException},
-      {aborted + "(h executor 2): java.util.concurrent.RejectedExecutionException: Task my.Upload", kException},
+      {full_heap + kAborted + rejected, kExecutorHeapFull},
+      {kAborted + rejected, kExecutorLost},
+      {full_heap + kAborted + "(h executor 1): java.io.IOException: Filesystem closed", kExecutorHeapFull},
+      {full_heap + kAborted + "(h executor 12): java.io.IOException: Filesystem closed", kException},
+      {kAborted + "(h executor 2): java.util.concurrent.RejectedExecutionException: Task my.Upload", kException},
       {full_heap + kTopLevelTraceback, kException}};
   for (const auto& [log, kind] : cases) EXPECT_EQ(FindRootCause(log, 1).value().kind, kind) << log;
-  EXPECT_EQ(RootText(full_heap + aborted + rejected), error);
+  EXPECT_EQ(RootText(full_heap + kAborted + rejected), error);
 }
 
 TEST(RootCause, FindsARefusalUntilAnExecutorHasComeSince) {
