@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "operator/apis/arrival.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/cli/output.h"
@@ -121,7 +122,9 @@ Task<absl::StatusOr<std::vector<SparkResource>>> FindRuns(Session* session, cons
       absl::StrCat(std::get<apis::ScheduleRole>(schedule->kind->role).run_label, "=", AsLabelValue(schedule->run.name));
   CO_ASSIGN_OR_RETURN(std::vector<SparkResource> runs, co_await FindResources(session, kinds, selector));
   std::erase_if(runs, [&](const SparkResource& each) { return !kube::IsOwnedBy(each.object, schedule->run.uid); });
-  std::ranges::stable_sort(runs, {}, [](const SparkResource& each) { return each.run.created; });
+  std::ranges::stable_sort(runs, {}, [](const SparkResource& each) {
+    return std::pair(each.run.created, apis::ArrivalOf(At(each.object, "metadata"), !each.run.has_status));
+  });
   co_return runs;
 }
 

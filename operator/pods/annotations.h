@@ -22,9 +22,6 @@ inline constexpr const char* kLaunchedSpecAnnotation = "spark.operator/launched-
 // On an application that is to stop for good: its uid, so that a copy of it does not stop too.
 inline constexpr const char* kCancelAnnotation = "spark.operator/cancel";
 
-// On an application in a namespace with a queue: its first resourceVersion, which orders those created in one second.
-inline constexpr const char* kArrivalAnnotation = "spark.operator/arrival";
-
 // On an application whose attempt another operator launched: the digest of the spec, a slash, and that attempt's name.
 inline constexpr const char* kAdoptedAnnotation = "spark.operator/adopted-spec";
 

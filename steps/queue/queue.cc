@@ -11,8 +11,7 @@ constexpr absl::Duration kMaxLaunchWait = absl::Seconds(5);
 
 bool ComesBefore(const QueueEntry& a, const QueueEntry& b) {
   const auto rank = [](const QueueEntry& entry) {
-    return std::tuple(!entry.was_admitted, -entry.priority, entry.created, entry.arrival.size(),
-                      std::string_view(entry.arrival), std::string_view(entry.name));
+    return std::tuple(!entry.was_admitted, -entry.priority, entry.created, entry.arrival, std::string_view(entry.name));
   };
   return rank(a) < rank(b);
 }

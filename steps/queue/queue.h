@@ -42,7 +42,7 @@ struct QueueEntry {
 
   int64_t priority = 0;
   absl::Time created;
-  std::string arrival;  // A decimal number, which orders the applications that were created in one second.
+  int64_t arrival = 0;  // Orders the applications that were created in one second.
   std::string name;
   Demand demand;
 

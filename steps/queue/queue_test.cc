@@ -26,9 +26,9 @@ std::string Standings(const QueueLimits& limits, const std::vector<QueueEntry>& 
 const QueueEntry kHolder = {.holds_room = true, .demand = {1000, 1024}};
 
 TEST(Queue, OrdersByPriorityAndThenByAge) {
-  const std::vector<QueueEntry> entries = {{.created = kNow, .arrival = "10", .name = "a"},
-                                           {.created = kNow, .arrival = "9", .name = "b"},
-                                           {.created = kNow - absl::Seconds(1), .arrival = "99"},
+  const std::vector<QueueEntry> entries = {{.created = kNow, .arrival = 10, .name = "a"},
+                                           {.created = kNow, .arrival = 9, .name = "b"},
+                                           {.created = kNow - absl::Seconds(1), .arrival = 99},
                                            {.priority = 1, .created = kNow + absl::Seconds(9)},
                                            {.priority = -1},
                                            {.due = absl::InfiniteFuture()},

@@ -12,6 +12,11 @@ using Outcome = ScheduledRun::Outcome;
 
 std::string Stamp(absl::Time time) { return absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", time, absl::UTCTimeZone()); }
 
+template <typename Run>
+auto CreationOrder(const Run& run) {
+  return std::tie(run.created, run.arrival, run.name);
+}
+
 // The run for the tick that status still waits for. A tick counts as soon as its run exists, so none fires twice.
 const ScheduledRun* UnrecordedRun(const ScheduleSnapshot& in) {
   const ScheduleStatus& status = in.status;
@@ -134,8 +139,7 @@ ScheduleDecision FollowSchedule(ScheduleSnapshot in) {
     std::erase_if(in.runs, [&](const ScheduledRun& run) { return run.name == in.last_started->name; });
     in.runs.push_back(*in.last_started);
   }
-  std::ranges::sort(in.runs, std::ranges::greater(),
-                    [](const ScheduledRun& run) { return std::tie(run.created, run.name); });
+  std::ranges::sort(in.runs, std::ranges::greater(), CreationOrder<ScheduledRun>);
   const ScheduledRun* unrecorded = UnrecordedRun(in);
   std::optional<Event> event = unrecorded != nullptr ? RecordRun(in, *unrecorded) : std::nullopt;
   if (in.status.keeps_last_finished) in.status.last_finished = LastFinishedRun(in);
@@ -169,8 +173,8 @@ std::optional<FinishedRun> LastFinishedRun(const ScheduleSnapshot& in) {
   std::optional<FinishedRun> last = in.status.last_finished;
   for (const ScheduledRun& run : in.runs) {
     if (run.outcome != Outcome::kSucceeded && run.outcome != Outcome::kFailed) continue;
-    if (!last || std::tie(run.created, run.name) >= std::tie(last->created, last->name))
-      last = {run.name, run.created, run.outcome == Outcome::kSucceeded};
+    if (!last || CreationOrder(run) >= CreationOrder(*last))
+      last = {run.name, run.created, run.arrival, run.outcome == Outcome::kSucceeded};
   }
   return last;
 }

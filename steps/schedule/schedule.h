@@ -1,6 +1,7 @@
 // What a schedule does next: start a run, delete one, or wait.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -24,6 +25,7 @@ struct Schedule {
 struct FinishedRun {
   std::string name;
   absl::Time created;
+  int64_t arrival = 0;
   bool succeeded = false;
 
   bool operator==(const FinishedRun&) const = default;
@@ -52,6 +54,7 @@ struct ScheduledRun {
 
   std::string name;
   absl::Time created;
+  int64_t arrival = 0;             // Orders the runs that were created in one second.
   std::optional<absl::Time> tick;  // Unset on another operator's run, and the infinite past on a triggered one.
   Outcome outcome = Outcome::kNone;
   bool deleting = false;

@@ -75,6 +75,21 @@ TEST(DecideSchedule, RemovesASecondRunOfATickThatLandsLate) {
   EXPECT_EQ(Outcome(in), "next 1000") << "it is the one that was recorded";
 }
 
+TEST(DecideSchedule, OrdersTheRunsOfOneSecondByTheirArrival) {
+  const auto triggered = [](const char* name, int64_t arrival, ScheduledRun::Outcome outcome) {
+    return ScheduledRun{
+        .name = name, .created = ScheduleAt(940), .arrival = arrival, .tick = absl::InfinitePast(), .outcome = outcome};
+  };
+  ScheduleSnapshot in = AwaitingTick(950, {triggered("a", 10, Ended::kFailed), triggered("b", 9, Ended::kFailed)});
+  EXPECT_EQ(Outcome(in), "next 1000 remove b");
+  in.status.last_finished = LastFinishedRun(in);
+  EXPECT_EQ(in.status.last_finished.value().name, "a");
+  in.runs = {triggered("c", 8, Ended::kSucceeded)};
+  EXPECT_EQ(LastFinishedRun(in).value().name, "a") << "it stays the newest though it is deleted";
+  in.runs = {triggered("0", 11, Ended::kSucceeded)};
+  EXPECT_EQ(LastFinishedRun(in).value().name, "0");
+}
+
 TEST(DecideSchedule, GivesEachTickOneRunOrAnEvent) {
   const auto with = [](ScheduleSnapshot in, const std::function<void(ScheduleSnapshot&)>& change) {
     change(in);

@@ -3,7 +3,7 @@
 import pytest
 
 from e2e.support.api import KUBEFLOW_APPLICATIONS, SCHEDULES, until
-from e2e.support.kubeflow import schedule
+from e2e.support.kubeflow import application, owner, schedule
 from e2e.support.plugin import columns, finish, spark, start
 
 pytestmark = pytest.mark.sanitized
@@ -65,3 +65,29 @@ def test_the_last_outcome_stays_when_its_run_is_deleted(kubeflow):
     site.apps.wait_until_gone(site.namespace, name)
     assert site.requests_when_settled() == []
     assert columns(site.kubectl("get", "scheduledsparkapplications"))["yearly"]["LAST OUTCOME"] == "Succeeded"
+
+
+def test_runs_of_one_second_count_in_the_order_of_their_creation(kubeflow):
+    site = kubeflow
+    yearly = site.create(SCHEDULES, schedule("yearly", "@yearly", failedRunHistoryLimit=2))
+    names = ["run-d", "run-c", "run-b", "run-a"]  # As the random names of `trigger` may be.
+    for name in names:
+        run = application(name)
+        run["metadata"] |= {
+            "labels": {"sparkoperator.k8s.io/scheduled-app-name": "yearly"},
+            "annotations": {
+                "spark.operator/triggered": "true",
+                "spark.operator/scheduled-time": "2026-01-01T00:00:00Z",
+            },
+            "ownerReferences": [owner(yearly)],
+        }
+        site.create(KUBEFLOW_APPLICATIONS, run)
+    drivers = [site.submitted(name=name) for name in names]
+    listed = [word for word in spark(site.namespace, "status", "schedule/yearly").out.split() if word in names]
+    assert listed == names
+
+    for driver in reversed(drivers):
+        site.kubelet.finish(driver, 1)
+    until(lambda: len(runs(site)) == 2, "the history limit")
+    assert runs(site) == ["run-a", "run-b"]
+    site.shows(lambda status: status.get("lastOutcomeRun", {}).get("name") == "run-a", SCHEDULES, "yearly")

@@ -1,5 +1,6 @@
 // Performs the requests of an application's steps. steps/application/requests.h says what each is for.
 
+#include "operator/apis/arrival.h"
 #include "operator/base/names.h"
 #include "operator/controllers/application/executor_requests.h"
 #include "operator/controllers/application/node.h"
@@ -13,8 +14,9 @@ namespace request = steps::request;
 
 Task<absl::Status> ApplicationReconcile::Perform(request::AddFinalizer) {
   Json patch = kube::FinalizerPatch(application_->meta, context_.dialect->names().finalizer, true);
-  if (HasQueue() && !application_->arrival.empty())
-    patch["metadata"]["annotations"][pods::kArrivalAnnotation] = application_->arrival;
+  const bool is_scheduled = !application_->scheduled_time.empty();
+  if ((HasQueue() || is_scheduled) && application_->arrival != 0)
+    patch["metadata"]["annotations"][apis::kArrivalAnnotation] = absl::StrCat(application_->arrival);
   co_return (co_await context_.applications.Patch(application_, std::move(patch))).status();
 }
 

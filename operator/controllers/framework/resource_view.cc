@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/strings/str_cat.h"
+#include "operator/apis/arrival.h"
 #include "operator/apis/restore.h"
 #include "operator/base/names.h"
 #include "operator/pods/annotations.h"
@@ -26,10 +27,8 @@ ResourcePtr DecodeResource(const ResourceViewOptions& options, const Json& objec
   view->scheduled_time = Text(At(annotations, apis::kScheduledTimeAnnotation));
   view->scheduled_date = Text(At(annotations, apis::kScheduledDateAnnotation));
   view->adopted = Text(At(annotations, pods::kAdoptedAnnotation));
-  view->arrival = Text(At(annotations, pods::kArrivalAnnotation));
-  // Until our first write, the resourceVersion is still the first one.
   const bool is_untouched = view->status.empty() && !view->meta.HasFinalizer(options.finalizer);
-  if (view->arrival.empty() && is_untouched) view->arrival = view->meta.version;
+  view->arrival = apis::ArrivalOf(At(object, "metadata"), is_untouched);
   view->summary = options.summarize(ParseJson(view->status, {&options.unsummarized}).value_or(Json()));
   if (previous != nullptr && previous->meta.uid == view->meta.uid) {
     view->creation_timestamp = previous->creation_timestamp;

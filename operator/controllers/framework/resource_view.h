@@ -18,7 +18,7 @@ struct ResourceView : kube::Object {
   std::string scheduled_time;  // These two are from the annotations of a scheduled run.
   std::string scheduled_date;
   std::string adopted;  // kAdoptedAnnotation.
-  std::string arrival;  // kArrivalAnnotation, or what it would be. Empty if that can no longer be told.
+  int64_t arrival = 0;  // See apis::ArrivalOf.
   apis::StatusSummary summary;
   absl::Time creation_timestamp;
   absl::Time created;  // The same with a fraction of a second, as far as this process can tell.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "operator/apis/arrival.h"
 #include "operator/apis/conditions.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/restore.h"
@@ -31,7 +32,7 @@ std::optional<steps::FinishedRun> DecodeLastFinished(const Json& stored) {
   if (outcome.empty()) return std::nullopt;
   const Json& run = At(stored, "lastOutcomeRun");
   return steps::FinishedRun{Text(At(run, "name")), Timestamp(At(run, "creationTime")).value_or(absl::UnixEpoch()),
-                            outcome == "Succeeded"};
+                            Integer(At(run, "arrival")).value_or(0), outcome == "Succeeded"};
 }
 
 }  // namespace
@@ -97,6 +98,7 @@ steps::ScheduledRun DecodeRun(const Json& application) {
   const bool is_held = wait && wait->cause.reason == steps::Reason::kRestored;
   return {.name = Text(At(metadata, "name")),
           .created = Timestamp(At(metadata, "creationTimestamp")).value_or(absl::UnixEpoch()),
+          .arrival = ArrivalOf(metadata, /*is_untouched=*/state.empty()),
           .tick = is_triggered ? absl::InfinitePast() : Timestamp(At(metadata, "annotations", kTickAnnotation)),
           .outcome = state == "COMPLETED" ? kSucceeded
                      : state == "FAILED"  ? kFailed
@@ -137,7 +139,8 @@ Json EncodeScheduleStatus(const steps::ScheduleStatus& status) {
   json["lastOutcome"] = "";  // Written even so, to learn whether the CRD keeps it.
   if (const std::optional<steps::FinishedRun>& last = status.last_finished) {
     json["lastOutcome"] = last->succeeded ? "Succeeded" : "Failed";
-    json["lastOutcomeRun"] = {{"name", last->name}, {"creationTime", FormatTimestamp(last->created)}};
+    json["lastOutcomeRun"] = {
+        {"name", last->name}, {"creationTime", FormatTimestamp(last->created)}, {"arrival", last->arrival}};
   }
   return json;
 }

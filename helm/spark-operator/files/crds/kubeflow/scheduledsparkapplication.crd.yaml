@@ -677,6 +677,7 @@ spec:
                   properties:
                     name: {description: The name of its SparkApplication., type: string}
                     creationTime: {description: When that was created., type: string}
+                    arrival: {description: Orders the runs of that second., type: integer, format: int64}
                 nextRun:
                   description: When the next run is due.
                   type: string
