@@ -19,12 +19,13 @@ bool IsNotice(std::string_view line) {
   return std::ranges::any_of(kOpenings, [&](const char* opening) { return line.starts_with(opening); });
 }
 
-}  // namespace
-
+// A further line of Spark's record of a lost executor or a killed task.
 bool ContinuesSparksRecord(std::string_view line) {
   return std::ranges::any_of(std::array{"The executor with id ", "The API gave the following ", "Driver stacktrace:"},
                              [&](const char* opening) { return line.starts_with(opening); });
 }
+
+}  // namespace
 
 std::vector<std::string_view> SplitLines(std::string_view log) {
   std::vector<std::string_view> lines = absl::StrSplit(log, '\n');
@@ -38,6 +39,8 @@ bool IsLogRecord(std::string_view line) {
   return std::ranges::any_of(std::array{" INFO ", " WARN ", " ERROR ", " DEBUG ", " TRACE "},
                              [&](const char* level) { return line.substr(0, kLongestHead).contains(level); });
 }
+
+bool IsFromSpark(std::string_view line) { return IsLogRecord(line) || ContinuesSparksRecord(line) || IsNotice(line); }
 
 bool IsIndented(std::string_view line) { return line.starts_with(' ') || line.starts_with('\t'); }
 
@@ -53,8 +56,7 @@ std::string_view LastOutput(Lines lines) {
   for (const std::string_view line : std::views::reverse(lines)) {
     if (IsJvmFrame(line) || IsLogRecord(line)) {
       is_above_frame = IsJvmFrame(line);
-    } else if (!is_above_frame && !line.empty() && !IsIndented(line) && !IsNotice(line) &&
-               !ContinuesSparksRecord(line)) {
+    } else if (!is_above_frame && !line.empty() && !IsIndented(line) && !IsFromSpark(line)) {
       return line;
     }
   }

@@ -14,8 +14,9 @@ std::vector<std::string_view> SplitLines(std::string_view log);
 
 // A logger's record: a time, and then a level.
 bool IsLogRecord(std::string_view line);
-// A further line of Spark's record of a lost executor or a killed task, which may come after the job's own last words.
-bool ContinuesSparksRecord(std::string_view line);
+// A log record or a notice. These go to another stream than the job's output, so they may stand between any of its
+// lines.
+bool IsFromSpark(std::string_view line);
 bool IsIndented(std::string_view line);
 // "at ..." or "... 12 more" in a JVM's stack trace.
 bool IsJvmFrame(std::string_view line);

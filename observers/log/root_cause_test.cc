@@ -46,12 +46,14 @@ TEST(RootCause, ReadsATracebackThatSparksLogInterruptsOrFollows) {
   const std::string killed_task =
       "26/01/01 00:00:00 WARN TaskSetManager: Lost task 1.0 in stage 0.0 (TID 1) (h executor 1): TaskKilled (Stage "
       "cancelled: Job aborted due to stage failure\n\tat a.B.c(B.java:1)\n\nDriver stacktrace:)\n";
-  for (const std::string& record : {kShutdownRecord, lost_executor, killed_task}) {
+  const std::string notice = "Using Spark's default log4j profile: org/apache/spark/log4j2-defaults.properties\n";
+  for (const std::string& record : {kShutdownRecord, lost_executor, killed_task, notice, notice + kShutdownRecord}) {
     std::string interrupted = kTopLevelTraceback;
     interrupted.insert(interrupted.find("    load"), record);
     EXPECT_EQ(RootText(interrupted), "ValueError: no rows (etl.py, line 3)") << record;
     EXPECT_EQ(RootText(kTopLevelTraceback + record), "ValueError: no rows (etl.py, line 3)") << record;
     EXPECT_EQ(RootText("no input\n" + record), "no input") << record;
+    EXPECT_EQ(RootText("Error: Failed to load class a.B.\n" + record, 101), "Failed to load class a.B.") << record;
   }
 }
 

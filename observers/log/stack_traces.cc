@@ -20,8 +20,8 @@ std::string MessageAt(Lines lines) {
   constexpr size_t kMostLines = 4;
   std::string message;
   for (const std::string_view line : lines.first(std::min(lines.size(), kMostLines))) {
-    const bool has_ended = line.empty() || IsJvmFrame(line) || IsLogRecord(line) || line.starts_with("== ") ||
-                           line.starts_with("Driver stacktrace") || line.starts_with(kCausedBy);
+    const bool has_ended =
+        line.empty() || IsJvmFrame(line) || IsFromSpark(line) || line.starts_with("== ") || line.starts_with(kCausedBy);
     if (has_ended || message.ends_with(';')) break;
     absl::StrAppend(&message, message.empty() ? "" : " ", absl::StripLeadingAsciiWhitespace(line));
   }
@@ -60,7 +60,7 @@ std::optional<Traceback> TracebackAt(Lines lines, size_t begin) {
             line.ends_with(", in <module>") || line.ends_with(", in _run_module_as_main") || !line.contains(", in ");
       }
       if (std::string place = PlaceOfFrame(line); !place.empty()) found.place = std::move(place);
-    } else if (!line.empty() && !IsIndented(line) && !IsLogRecord(line) && !ContinuesSparksRecord(line)) {
+    } else if (!line.empty() && !IsIndented(line) && !IsFromSpark(line)) {
       found.exception = at;
       return has_frame ? std::optional(found) : std::nullopt;
     }

@@ -41,22 +41,22 @@ def slow(*values):
 
 
 @pytest.mark.parametrize(
-    ("api", "script", "reason", "cause", "place"),
+    ("api", "script", "reason", "opening", "ending", "place"),
     [
-        ("apache", "syntax_error.py", "Error", "SyntaxError: '(' was never closed", "line 3"),
-        ("kubeflow", "missing_import.py", "Error", "No module named 'no_such_library'", "line 1"),
-        slow("apache", "unresolved_column.py", "Error", "[UNRESOLVED_COLUMN.WITH_SUGGESTION]", "line 4"),
-        slow("kubeflow", "failing_udf.py", "Error", "ZeroDivisionError: integer division", "line 6, in rate"),
-        slow("apache", "driver_heap.py", "OutOfMemory", "java.lang.OutOfMemoryError: Java heap space", "line 6"),
+        ("apache", "syntax_error.py", "Error", "SyntaxError: '('", "was never closed", "line 3"),
+        ("kubeflow", "missing_import.py", "Error", "ModuleNotFoundError", "named 'no_such_library'", "line 1"),
+        slow("apache", "unresolved_column.py", "Error", "[UNRESOLVED_COLUMN.WITH_SUGGESTION]", "42703", "line 4"),
+        slow("kubeflow", "failing_udf.py", "Error", "ZeroDivisionError", "modulo by zero", "line 6, in rate"),
+        slow("apache", "driver_heap.py", "OutOfMemory", "java.lang.OutOfMemoryError", "Java heap space", "line 6"),
     ],
 )
-def test_a_scripts_failure_has_its_cause_and_its_line(site, api, script, reason, cause, place):
+def test_a_scripts_failure_has_its_cause_and_its_line(site, api, script, reason, opening, ending, place):
     done = finish(submit(site, api, "--wait", JOBS / script))
     assert done.code == 1
     assert f"job failed: {reason}: " in done.err
-    assert cause in done.err
-    assert f"({script}, {place})" in done.err
-    assert_outlives_its_pods(site, cause, cause)
+    assert opening in done.err
+    assert f"{ending} ({script}, {place})" in done.err
+    assert_outlives_its_pods(site, opening, opening)
 
 
 @pytest.mark.slow
