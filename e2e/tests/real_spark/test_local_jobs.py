@@ -41,22 +41,43 @@ def slow(*values):
 
 
 @pytest.mark.parametrize(
-    ("api", "script", "reason", "opening", "ending", "place"),
+    ("api", "script", "reason", "cause", "ending", "place"),
     [
-        ("apache", "syntax_error.py", "Error", "SyntaxError: '('", "was never closed", "line 3"),
-        ("kubeflow", "missing_import.py", "Error", "ModuleNotFoundError", "named 'no_such_library'", "line 1"),
+        ("apache", "syntax_error.py", "Error", "SyntaxError: '(' was never closed", "was never closed", "line 3"),
+        (
+            "kubeflow",
+            "missing_import.py",
+            "Error",
+            "No module named 'no_such_library'",
+            "named 'no_such_library'",
+            "line 1",
+        ),
         slow("apache", "unresolved_column.py", "Error", "[UNRESOLVED_COLUMN.WITH_SUGGESTION]", "42703", "line 4"),
-        slow("kubeflow", "failing_udf.py", "Error", "ZeroDivisionError", "modulo by zero", "line 6, in rate"),
-        slow("apache", "driver_heap.py", "OutOfMemory", "java.lang.OutOfMemoryError", "Java heap space", "line 6"),
+        slow(
+            "kubeflow",
+            "failing_udf.py",
+            "Error",
+            "ZeroDivisionError: integer division",
+            "modulo by zero",
+            "line 6, in rate",
+        ),
+        slow(
+            "apache",
+            "driver_heap.py",
+            "OutOfMemory",
+            "java.lang.OutOfMemoryError: Java heap space",
+            "Java heap space",
+            "line 6",
+        ),
     ],
 )
-def test_a_scripts_failure_has_its_cause_and_its_line(site, api, script, reason, opening, ending, place):
+def test_a_scripts_failure_has_its_cause_and_its_line(site, api, script, reason, cause, ending, place):
     done = finish(submit(site, api, "--wait", JOBS / script))
     assert done.code == 1
     assert f"job failed: {reason}: " in done.err
-    assert opening in done.err
+    assert cause in done.err
     assert f"{ending} ({script}, {place})" in done.err
-    assert_outlives_its_pods(site, opening, opening)
+    assert_outlives_its_pods(site, cause, cause)
 
 
 @pytest.mark.slow
