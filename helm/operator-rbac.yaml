@@ -63,12 +63,14 @@ rules:
     resources: [podgroups]
     verbs: [get, list, create, patch, delete]
 
+  # For executors and for SparkClusters. Only the latter's are watched.
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [get, list, watch, create, patch, delete]
+
   # Only for SparkClusters. Some clusters let only those who may delete an object give it its owner back.
   - apiGroups: [apps]
     resources: [statefulsets]
-    verbs: [get, list, watch, create, patch, delete]
-  - apiGroups: [networking.k8s.io]
-    resources: [networkpolicies]
     verbs: [get, list, watch, create, patch, delete]
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]
@@ -88,3 +90,17 @@ rules:
   - apiGroups: [""]
     resources: [resourcequotas]
     verbs: [list]
+
+  # Only with kueue.enabled. The last two rules are for kinds without a namespace, so they need a ClusterRoleBinding.
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [workloads]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [workloads/status]
+    verbs: [patch]
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [resourceflavors, workloadpriorityclasses]
+    verbs: [get]
+  - apiGroups: [scheduling.k8s.io]
+    resources: [priorityclasses]
+    verbs: [get, list]

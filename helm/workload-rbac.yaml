@@ -12,6 +12,20 @@ rules:
   - apiGroups: [""]
     resources: [pods, configmaps, services, persistentvolumeclaims]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  # For spark.kubernetes.allocation.pods.allocator=statefulset or deployment.
+  - apiGroups: [apps]
+    resources: [statefulsets, deployments]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [apps]
+    resources: [statefulsets/scale, deployments/scale]
+    verbs: [get, update, patch]
+  # For Spark's ExecutorResizePlugin, which does nothing without them.
+  - apiGroups: [""]
+    resources: [pods/resize]
+    verbs: [patch]
+  - apiGroups: [metrics.k8s.io]
+    resources: [pods]
+    verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

@@ -24,7 +24,7 @@ operatorDeployment:
   # RollingUpdate under leader election unless you choose Recreate. Without election, always Recreate.
   strategy: {}
   networkPolicy:
-    enable: false
+    enabled: false # Or `enable`. Either being true turns it on.
     metricsIngress: [] # The peers that may reach the metrics port. None if empty.
   operatorPod:
     labels: {}
@@ -85,6 +85,10 @@ logging:
 driverPodDisruptionBudget:
   enable: false
 
+# Named as in Kubeflow's chart.
+controller:
+  defaultServiceAccount: "" # For a driver or Connect server of Kubeflow's API that names none.
+
 operatorConfiguration:
   # Follows the lines that the chart writes, and so wins over them. A change replaces the operator's pods.
   spark-operator.properties: ""
@@ -94,7 +98,7 @@ operatorConfiguration:
     annotations: {}
   # Settings that change without a restart.
   dynamicConfig:
-    enable: false
+    enabled: false # Or `enable`. Either being true turns it on.
     source: configMap # Watch the ConfigMap, or "file" to mount it.
     create: false # Make the ConfigMap from `data`.
     name: spark-kubernetes-operator-dynamic-configuration
@@ -132,6 +136,10 @@ operatorRbac:
     create: true
     roleName: spark-operator-config-monitor
     roleBindingName: spark-operator-config-monitor-role-binding
+  # Kueue admits the applications and clusters of Apache's API that have the label kueue.x-k8s.io/queue-name.
+  kueue:
+    enabled: false
+    create: true # Its cluster-wide rights, and the admission policy that guards that label.
 
 # Where jobs run, and the account of their drivers. All but the sentinels outlives the release.
 workloadResources:

@@ -8,9 +8,9 @@ from copy import deepcopy
 
 import pytest
 
-from e2e.cluster.processes import run
+from e2e.cluster.processes import ClusterError, run
 from e2e.support.api import merged, until
-from e2e.support.chart import BOTH_APIS, CHART, KUBEFLOW_ALONE, SENTINELS, at, parse
+from e2e.support.chart import BOTH_APIS, CHART, KUBEFLOW_ALONE, KUEUE, SENTINELS, at, parse
 from e2e.support.harness import separate_control_plane
 from e2e.support.operator_process import ROOT, install_crds
 
@@ -18,6 +18,7 @@ pytestmark = pytest.mark.own_cluster
 
 APPLICATION_CRD = "crd/sparkapplications.spark.apache.org"
 DEPLOYMENT = "deployment/spark-kubernetes-operator"
+QUEUE = "kueue.x-k8s.io/queue-name"
 COUNTER = "sentinel.dummy.number"
 
 
@@ -111,6 +112,41 @@ def test_pods_overlap_in_an_upgrade_only_under_the_same_lock(server):
     assert strategy_after("upgrade", two) == "Recreate"
     assert strategy_after("upgrade", two, at("logging.level", "debug")) == "RollingUpdate"
     assert strategy_after("upgrade", two, at("leaderElection.mode", "forLife")) == "Recreate"
+
+
+@pytest.mark.slow
+def test_a_job_changes_its_kueue_queue_only_while_it_runs_nothing(no_crds):
+    notes = helm("install", "fifth", KUEUE)
+    if "validatingadmissionpolicies" not in run("kubectl", "api-resources", "--api-group=admissionregistration.k8s.io"):
+        assert "before Kubernetes 1.30" in notes
+        return
+    assert "WARNING" not in notes
+
+    def accepted(job, label, namespace="fifth"):
+        try:
+            return bool(run("kubectl", "label", "-n", namespace, job, label, "--overwrite", "--dry-run=server"))
+        except ClusterError as error:
+            assert "fifth-spark-kueue-queue-name" in str(error)
+            assert "cannot change once the job has started" in str(error)
+            return False
+
+    def enter(job, state, namespace="fifth"):
+        patch = json.dumps({"status": {"currentState": {"currentStateSummary": state}}})
+        run("kubectl", "patch", "-n", namespace, job, "--subresource=status", "--type=merge", "-p", patch)
+
+    app = run("kubectl", "create", "-n", "fifth", "-f", ROOT / "examples/pi.yaml", "-o", "name").strip()
+    cluster = run("kubectl", "create", "-n", "fifth", "-f", ROOT / "examples/cluster.yaml", "-o", "name").strip()
+    enter(cluster, "RunningHealthy")
+    until(lambda: not accepted(cluster, f"{QUEUE}=a"), "the policy to take effect")
+    run("kubectl", "label", "-n", "fifth", app, f"{QUEUE}=a")  # It has no status yet.
+    for state in ("Submitted", "ScheduledToRestart", "Suspended"):
+        enter(app, state)
+        assert accepted(app, f"{QUEUE}=b"), state
+    enter(app, "DriverRequested")
+    assert [accepted(app, label) for label in (f"{QUEUE}=b", f"{QUEUE}-", "team=b")] == [False, False, True]
+    run("kubectl", "create", "-n", "default", "-f", ROOT / "examples/pi.yaml")
+    enter(app, "DriverRequested", "default")
+    assert accepted(app, f"{QUEUE}=b", "default")  # The release does not watch it.
 
 
 def test_the_kustomize_base_is_what_the_chart_generates(tmp_path):

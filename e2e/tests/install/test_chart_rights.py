@@ -8,7 +8,9 @@ import pytest
 from e2e.support.chart import (
     BOTH_APIS,
     KUBEFLOW_ALONE,
+    KUEUE,
     PER_NAMESPACE_RBAC,
+    SENTINELS,
     at,
     one,
     parse,
@@ -58,14 +60,25 @@ def without(granted, *prefixes):
     return {(what, verb) for what, verb in granted if not what.startswith(prefixes)}
 
 
-FOR_BOTH_APIS = released("operator-rbac.yaml", "ClusterRole")
+ALL = released("operator-rbac.yaml", "ClusterRole")
+FOR_BOTH_APIS = without(ALL, "kueue.x-k8s.io/", "scheduling.k8s.io/")
 IN_A_CLUSTER_ROLE = without(
     FOR_BOTH_APIS, "sparkoperator.k8s.io/", "scheduling.x-k8s.io/", "pods/resize", "pods/status", "resourcequotas"
 )
 OPERATOR = without(IN_A_CLUSTER_ROLE, "nodes")
-FOR_KUBEFLOW = without(
-    FOR_BOTH_APIS, "spark.apache.org/", "gateway.", "apps/", "autoscaling/", "networking.k8s.io/networkpolicies"
+FOR_KUBEFLOW = without(FOR_BOTH_APIS, "spark.apache.org/", "gateway.", "apps/", "autoscaling/") - may(
+    "networking.k8s.io/networkpolicies", "watch"
 )
+WORKLOADS = may("kueue.x-k8s.io/workloads", "get list watch create patch delete") | may(
+    "kueue.x-k8s.io/workloads/status", "patch"
+)
+WITH_KUEUE = {
+    "a": OPERATOR | WORKLOADS,
+    "b": OPERATOR | WORKLOADS,
+    EVERYWHERE: may("kueue.x-k8s.io/resourceflavors", "get")
+    | may("kueue.x-k8s.io/workloadpriorityclasses", "get")
+    | may("scheduling.k8s.io/priorityclasses", "get list"),
+}
 DRIVER = released("workload-rbac.yaml", "Role")
 CREATE_LEASE = may("coordination.k8s.io/leases", "create")
 LEASE = CREATE_LEASE | may("coordination.k8s.io/leases/spark-operator-lease", "get patch")
@@ -96,6 +109,7 @@ def test_the_rules_are_those_of_the_released_files(values, where, granted):
     ("values", "granted", "freed"),
     [
         (BOTH_APIS, FOR_BOTH_APIS, ["spark.apache.org/sparkapplications", "spark.apache.org/sparkclusters"]),
+        (BOTH_APIS | KUEUE, ALL, ["spark.apache.org/sparkapplications", "spark.apache.org/sparkclusters"]),
         (KUBEFLOW_ALONE, FOR_KUBEFLOW, []),
         (settings({"apis": "kubeflow"}), FOR_KUBEFLOW, []),
     ],
@@ -108,10 +122,16 @@ def test_the_operator_and_its_hook_have_rights_to_the_apis_that_are_on(values, g
     assert rights(objects, hook) == {EVERYWHERE: needed}
 
 
+def test_drivers_may_use_every_allocator_and_resize_their_executors():
+    kinds = ("pods", "services", "configmaps", "persistentvolumeclaims", "apps/statefulsets", "apps/deployments")
+    assert DRIVER >= set(product(kinds, ("get", "list", "watch", "create", "update", "patch", "delete")))
+    assert DRIVER >= set(product(("apps/statefulsets/scale", "apps/deployments/scale"), ("get", "update")))
+    assert DRIVER >= may("pods/resize", "patch") | may("metrics.k8s.io/pods", "get")
+
+
 def test_per_namespace_rights_need_nothing_cluster_wide():
-    objects = render(
-        TWO, PER_NAMESPACE_RBAC, at("crds.create", False), at("workloadResources.namespaces.create", False)
-    )
+    off = (at(f"{key}.create", False) for key in ("crds", "workloadResources.namespaces", "operatorRbac.kueue"))
+    objects = render(TWO, PER_NAMESPACE_RBAC, KUEUE, *off)
     assert {item["metadata"].get("namespace") for item in objects} == {"ops", "a", "b"}
 
 
@@ -128,7 +148,11 @@ def test_per_namespace_rights_need_nothing_cluster_wide():
         (raw_properties(f"# comment \\\r\n  {ON} : \\\r\n   TRUE "), {"ops": LEASE}),
         (raw_properties(f"{ON} true\n{ON}=\n#{ON}=true\nother=\\\n{ON}=true"), {}),
         (settings({"dynamicConfig.enabled": "true"}), {"ops": may("configmaps", "list watch")}),
+        (at("operatorConfiguration.dynamicConfig.enabled", True), {"ops": may("configmaps", "list watch")}),
         (at("operatorConfiguration.dynamicConfig", {"enable": True, "source": "file"}), {}),
+        (KUEUE, WITH_KUEUE),
+        (settings({"kueue.enabled": "true"}), WITH_KUEUE),
+        (at("operatorRbac.kueue", None), {}),  # As --reuse-values has it, from a chart without the key.
         (at("workloadResources.namespaces.selector", "spark"), {EVERYWHERE: may("namespaces", "list watch")}),
         (settings({"watchedNamespaceSelector": "a=b"}), {EVERYWHERE: may("namespaces", "list watch")}),
     ],
@@ -159,13 +183,17 @@ def test_the_uninstall_hook_goes_where_the_operator_may_have_been(values, flags,
     assert rights(objects, pod["serviceAccountName"]) == dict.fromkeys(where, needed) | to_wait
 
 
-def test_the_uninstall_hook_suits_autopilot_and_service_meshes():
+def test_every_hook_suits_autopilot_and_service_meshes():
     injected = {"sidecar.istio.io/inject": "true", "linkerd.io/inject": "enabled"}
-    pod = one(render(at("operatorDeployment.operatorPod.annotations", injected)), "Job")["spec"]["template"]
-    assert "affinity" not in pod["spec"]
-    assert pod["spec"]["containers"][0]["args"][-2] == "--after"
-    assert pod["metadata"]["annotations"] == {"sidecar.istio.io/inject": "false", "linkerd.io/inject": "disabled"}
-    assert pod["metadata"]["labels"]["sidecar.istio.io/inject"] == "false"
+    apart = {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution": [{"topologyKey": "zone"}]}}
+    objects = render(SENTINELS, at("operatorDeployment.operatorPod", {"annotations": injected, "affinity": apart}))
+    pause, release = (item["spec"]["template"] for item in objects if item["kind"] == "Job")
+    assert release["spec"]["containers"][0]["args"][-2] == "--after"
+    for pod in (pause, release):
+        assert "affinity" not in pod["spec"]
+        assert set(pod["spec"]["containers"][0]["resources"]["requests"]) == {"cpu", "memory"}
+        assert pod["metadata"]["annotations"] == {"sidecar.istio.io/inject": "false", "linkerd.io/inject": "disabled"}
+        assert pod["metadata"]["labels"]["sidecar.istio.io/inject"] == "false"
 
 
 def test_the_uninstall_hook_can_be_left_out():

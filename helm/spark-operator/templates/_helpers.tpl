@@ -33,6 +33,24 @@ metadata:
   {{- end }}
 {{- end -}}
 
+{{/* Not empty if a switch is on under either name. Apache's chart has had "enable", and since 1.9 has "enabled". */}}
+{{- define "spark-operator.isOn" -}}
+{{- if or .enabled .enable }}true{{ end -}}
+{{- end -}}
+
+{{/* Not empty if the release makes the cluster-wide objects of Kueue's integration. */}}
+{{- define "spark-operator.makesKueueObjects" -}}
+{{- $wanted := dig "create" true (.Values.operatorRbac.kueue | default dict) -}}
+{{- if and $wanted (include "spark-operator.effective" . | fromJson).kueue }}true{{ end -}}
+{{- end -}}
+
+{{/*
+Not empty if the cluster serves ValidatingAdmissionPolicy v1. It goes by the version, since `helm template` knows no kinds.
+*/}}
+{{- define "spark-operator.hasAdmissionPolicies" -}}
+{{- if semverCompare ">=1.30.0-0" .Capabilities.KubeVersion.Version }}true{{ end -}}
+{{- end -}}
+
 {{/* A JSON list. */}}
 {{- define "spark-operator.workloadNamespaces" -}}
 {{- .Values.workloadResources.namespaces.data | default (list .Release.Namespace) | uniq | toJson -}}
@@ -54,6 +72,16 @@ spark-operator:{{ .Chart.AppVersion }}
 {{- else -}}
 {{ $image.repository }}:{{ $image.tag | default .Chart.AppVersion }}
 {{- end -}}
+{{- end -}}
+
+{{/* The metadata of a hook's pod. A service mesh's proxy would keep the Job from ever completing. Takes root and component. */}}
+{{- define "spark-operator.hookPodMetadata" -}}
+{{- $pod := .root.Values.operatorDeployment.operatorPod -}}
+labels: {{- mergeOverwrite (dict) ($pod.labels | default dict) (dict "sidecar.istio.io/inject" "false")
+  (dict "app.kubernetes.io/name" (include "spark-operator.name" .root) "app.kubernetes.io/component" .component)
+  | toYaml | nindent 2 }}
+annotations: {{- mergeOverwrite (dict) ($pod.annotations | default dict)
+  (dict "sidecar.istio.io/inject" "false" "linkerd.io/inject" "disabled") | toYaml | nindent 2 }}
 {{- end -}}
 
 {{/* The part of a pod's spec that the operator and the uninstall hook share. */}}

@@ -40,13 +40,7 @@ spec:
   backoffLimit: 3
   activeDeadlineSeconds: {{ add $effective.stopSeconds 230 }}
   template:
-    metadata:
-      {{- /* A service mesh's proxy would keep the Job from ever completing. */}}
-      labels: {{- mergeOverwrite (dict) ($pod.labels | default dict) (dict "sidecar.istio.io/inject" "false")
-        (dict "app.kubernetes.io/name" (include "spark-operator.name" .) "app.kubernetes.io/component" "operator-release")
-        | toYaml | nindent 8 }}
-      annotations: {{- mergeOverwrite (dict) ($pod.annotations | default dict)
-        (dict "sidecar.istio.io/inject" "false" "linkerd.io/inject" "disabled") | toYaml | nindent 8 }}
+    metadata: {{- include "spark-operator.hookPodMetadata" (dict "root" . "component" "operator-release") | nindent 6 }}
     spec:
       serviceAccountName: {{ $name | quote }}
       restartPolicy: Never

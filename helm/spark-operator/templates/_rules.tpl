@@ -51,6 +51,9 @@ subjects:
 - apiGroups: [networking.k8s.io]
   resources: [ingresses]
   verbs: [get, list, create, patch, delete]
+- apiGroups: [networking.k8s.io]
+  resources: [networkpolicies]
+  verbs: [get, list, {{ if has "apache" .apis }}watch, {{ end }}create, patch, delete]
 - apiGroups: [scheduling.volcano.sh]
   resources: [podgroups]
   verbs: [get, list, create, patch, delete]
@@ -75,9 +78,6 @@ subjects:
   verbs: [get, list, create, patch, delete]
 - apiGroups: [apps]
   resources: [statefulsets]
-  verbs: [get, list, watch, create, patch, delete]
-- apiGroups: [networking.k8s.io]
-  resources: [networkpolicies]
   verbs: [get, list, watch, create, patch, delete]
 - apiGroups: [autoscaling]
   resources: [horizontalpodautoscalers]
@@ -106,6 +106,24 @@ subjects:
   resources: [resourcequotas]
   verbs: [list]
 {{- end }}
+{{- if .kueue }}
+- apiGroups: [kueue.x-k8s.io]
+  resources: [workloads]
+  verbs: [get, list, watch, create, patch, delete]
+- apiGroups: [kueue.x-k8s.io]
+  resources: [workloads/status]
+  verbs: [patch]
+{{- end }}
+{{- end -}}
+
+{{/* What Kueue's integration reads outside any namespace. */}}
+{{- define "spark-operator.kueueClusterRules" -}}
+- apiGroups: [kueue.x-k8s.io]
+  resources: [resourceflavors, workloadpriorityclasses]
+  verbs: [get]
+- apiGroups: [scheduling.k8s.io]
+  resources: [priorityclasses]
+  verbs: [get, list]
 {{- end -}}
 
 {{/* The same rights as helm/workload-rbac.yaml. */}}
@@ -113,6 +131,18 @@ subjects:
 - apiGroups: [""]
   resources: [pods, configmaps, services, persistentvolumeclaims]
   verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+- apiGroups: [apps]
+  resources: [statefulsets, deployments]
+  verbs: [get, list, watch, create, update, patch, delete]
+- apiGroups: [apps]
+  resources: [statefulsets/scale, deployments/scale]
+  verbs: [get, update, patch]
+- apiGroups: [""]
+  resources: [pods/resize]
+  verbs: [patch]
+- apiGroups: [metrics.k8s.io]
+  resources: [pods]
+  verbs: [get]
 {{- end -}}
 
 {{/* Takes the effective settings. */}}

@@ -50,7 +50,7 @@
   "log.format" .Values.logging.format
   "leaderElection.enabled" (or .Values.leaderElection.enable (gt (int .Values.operatorDeployment.replicas) 1))
   "leaderElection.mode" .Values.leaderElection.mode
-  "dynamicConfig.enabled" $dynamic.enable
+  "dynamicConfig.enabled" (not (empty (include "spark-operator.isOn" $dynamic)))
   "dynamicConfig.source" $dynamic.source
   "driverPodDisruptionBudget.enabled" (or
     .Values.driverPodDisruptionBudget.enable
@@ -59,6 +59,8 @@
   {{- $_ := set $settings "watchedNamespaces" (include "spark-operator.workloadNamespaces" . | fromJsonArray | join ",") -}}
 {{- end -}}
 {{- with $namespaces.selector }}{{ $_ := set $settings "watchedNamespaceSelector" . }}{{ end -}}
+{{- if (.Values.operatorRbac.kueue).enabled }}{{ $_ := set $settings "kueue.enabled" true }}{{ end -}}
+{{- with (.Values.controller).defaultServiceAccount }}{{ $_ := set $settings "kubeflow.defaultServiceAccount" . }}{{ end -}}
 {{- range $key, $value := $settings -}}
   {{- include "spark-operator.toProperties" (dict (print "spark.kubernetes.operator." $key) $value) -}}
 {{- end -}}
@@ -101,6 +103,8 @@ values, so that they follow the user's own properties too.
   "lease" (get $read "leaderElection.leaseName" | default "spark-operator-lease")
   "dynamicSource" (ternary (get $read "dynamicConfig.source" | default "configMap") "" $dynamic)
   "dynamicFile" (get $read "dynamicConfig.filePath" | default "/opt/spark-operator/dynamic-conf/spark-operator-dynamic.properties")
+  "kueue" (eq (get $read "kueue.enabled" | lower) "true")
+  "defaultServiceAccount" (get $read "kubeflow.defaultServiceAccount")
   "probePort" (get $ports "health.probePort")
   "metricsPort" (get $ports "metrics.port")
   "metricsPath" (get $read "metrics.path" | default "/prometheus")

@@ -1,5 +1,5 @@
 {{- $policy := .Values.operatorDeployment.networkPolicy -}}
-{{- if $policy.enable -}}
+{{- if include "spark-operator.isOn" $policy -}}
 {{- $effective := include "spark-operator.effective" . | fromJson -}}
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy

@@ -41,6 +41,11 @@ kind: ServiceAccount
   {{- include "spark-operator.grant" (set $object "rules" (include "spark-operator.namespaceRules" .)) }}
 {{- end }}
 
+{{- if include "spark-operator.makesKueueObjects" . }}
+  {{- $_ := set (unset $meta "namespace") "name" (printf "%s-kueue-%s" $rbac.serviceAccount.name .Release.Namespace) }}
+  {{- include "spark-operator.grant" (set $object "rules" (include "spark-operator.kueueClusterRules" .)) }}
+{{- end }}
+
 {{- $_ := set $meta "namespace" $effective.namespace }}
 {{- if and $effective.election $rbac.leaderElection.create }}
   {{- $_ := set $meta "name" (print $rbac.serviceAccount.name "-leader-election") }}

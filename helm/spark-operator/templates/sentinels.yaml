@@ -62,11 +62,14 @@ kind: Job
 spec:
   completions: 0
   template:
+    metadata: {{- include "spark-operator.hookPodMetadata" (dict "root" . "component" "crd") | nindent 6 }}
     spec:
       restartPolicy: Never
       containers:
         - name: unused
           image: {{ include "spark-operator.image" . | quote }}
+          resources:
+            requests: {cpu: 10m, memory: 16Mi}
           {{- with .Values.operatorDeployment.operatorPod.operatorContainer.securityContext }}
           securityContext: {{- toYaml . | nindent 12 }}
           {{- end }}
