@@ -16,8 +16,14 @@ local_repository(
     path = "tools/toolchain/stubs/rules_python",
 )
 
-load("//tools/toolchain:deps.bzl", "conda_deps")
+load("//tools/toolchain:deps.bzl", "conda_arm64_deps", "conda_deps")
 
 conda_deps(name = "deps")
 
-register_toolchains("@deps//:toolchain")
+conda_arm64_deps(name = "deps_arm64")
+
+# The first that fits is taken, and the second fits every platform.
+register_toolchains(
+    "//tools/toolchain:arm64_toolchain",
+    "@deps//:toolchain",
+)

@@ -9,9 +9,15 @@ declare -A PINS=(
         yaml-cpp=0.8.0 nlohmann_json=3.12.0 gtest=1.17.0 gmock=1.17.0 openssl=3.5 libjemalloc=5.3.1"
   # Only its core library is linked, which needs none of the package's dependencies.
   [prometheus-cpp]="--no-deps prometheus-cpp=1.3.0"
+  # The compiler for arm64, with the libraries that are only headers, and then the libraries that are linked.
+  [cc-arm64]="gxx_linux-aarch64=15.2.0 sysroot_linux-aarch64=2.34 libboost-headers=1.91.0 nlohmann_json=3.12.0"
+  [libraries-arm64]="--platform=linux-aarch64 --no-deps libabseil=20260107.1 yaml-cpp=0.8.0 openssl=3.6
+                     prometheus-cpp=1.3.0 libstdcxx=16 libgcc=16 ca-certificates"
   [lint]="clang-tools=22.1.0 clang-22=22.1.0 buildifier=8.5.1 shellcheck=0.11.0 ruff=0.16.9"
   [python]="python=3.13 pytest=9.1.1 pyyaml=6.0.3 mypy=1.20.0 types-pyyaml=6.0.12.20260815 openssl=3.5"
   [kubernetes]="kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd=3.4.16 coredns=1.8.4"
+  # The oldest Kubernetes that is supported. It runs with the etcd, CoreDNS and kubectl above.
+  [kubernetes-1.29]="--no-deps kubernetes-server=1.29.4 kubernetes-node=1.29.4"
   [helm]="kubernetes-helm=4.2.0"
   # Builds and pushes the image. The compressor is part of its digest.
   [image]="python=3.13 libzlib=1.3.2 crane=0.21.6"
@@ -79,10 +85,10 @@ need_container_runtime() {
   if command -v containerd >/dev/null; then need spark spark-base; fi
 }
 
-# need_server PACKAGE: unpacks a server from Debian for the tests. Installing it would start it as a service.
-need_server() {
+# need_debian PACKAGE: unpacks it for the tests. Installing it would start a service, or register an emulator.
+need_debian() {
   local package=$1 prefix=$SPARK_OPERATOR_TOOLS/$1 work
-  [[ ! -x $prefix/usr/bin/$package ]] && command -v apt-get >/dev/null || return 0
+  [[ ! -d $prefix/usr/bin ]] && command -v apt-get >/dev/null || return 0
   echo "dev: unpacking $package into $prefix" >&2
   work=$(mktemp -d "$prefix.XXXXXX")
   (

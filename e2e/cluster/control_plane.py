@@ -11,6 +11,9 @@ from e2e.cluster.processes import Processes, Word, progress, run, tools
 SERVICE_RANGE = "10.96.0.0/16"
 API_SERVICE = "10.96.0.1"
 ETCD_SOCKET = "clients:0"
+VERSION = os.environ.get("SPARK_OPERATOR_KUBERNETES", "1.34")
+# Tests inject faults through ValidatingAdmissionPolicies, which 1.29 has only as a beta that is off by default.
+ADMISSION_POLICY_API = "admissionregistration.k8s.io/" + ("v1beta1" if VERSION == "1.29" else "v1")
 
 
 def free_port() -> int:
@@ -76,6 +79,10 @@ def start(processes: Processes, node_address: str | None, **server_flags: Word) 
         initial_advertise_peer_urls=peers,
         initial_cluster=f"default={peers}",
     )
+    gates = ["WatchList=false"]  # Streaming lists need a newer etcd than conda-forge has.
+    if ADMISSION_POLICY_API.endswith("beta1"):
+        gates.append("ValidatingAdmissionPolicy=true")
+        server_flags["runtime_config"] = f"{ADMISSION_POLICY_API}=true"
     processes.start(
         "kube-apiserver",
         etcd_servers=clients,
@@ -96,7 +103,7 @@ def start(processes: Processes, node_address: str | None, **server_flags: Word) 
         enable_admission_plugins="OwnerReferencesPermissionEnforcement",
         disable_admission_plugins="TaintNodesByCondition",  # Its counterpart among the controllers is off.
         enable_priority_and_fairness="false" if lean else "true",
-        feature_gates="WatchList=false",  # Streaming lists need a newer etcd than conda-forge has.
+        feature_gates=",".join(gates),
         **server_flags,
     )
     kubectl = ("kubectl", "--kubeconfig", kubeconfig)

@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from e2e.cluster.control_plane import ADMISSION_POLICY_API
 from e2e.support.api import ApiError, Object, until
 from e2e.support.harness import Site
 
 ADMISSION = "/apis/admissionregistration.k8s.io/v1"
+POLICIES = f"/apis/{ADMISSION_POLICY_API}/validatingadmission"
 DENIAL = "the site says no"
 # A ConfigMap of this name is refused, or changed, once the rule is in force.
 PROBE = "admission-probe"
@@ -52,15 +54,13 @@ def policy(site: Site, operation: str, resource: str, prefix: str = "job", reaso
         "policybindings": {"policyName": site.namespace, "validationActions": ["Deny"]},
     }
     for kind, spec in specs.items():
-        site.api.call(
-            "POST", f"{ADMISSION}/validatingadmission{kind}", {"metadata": {"name": site.namespace}, "spec": spec}
-        )
+        site.api.call("POST", f"{POLICIES}{kind}", {"metadata": {"name": site.namespace}, "spec": spec})
     until(lambda: not probe(site), "the policy to take effect")
     try:
         yield
     finally:
         for kind in specs:
-            site.api.call("DELETE", f"{ADMISSION}/validatingadmission{kind}/{site.namespace}")
+            site.api.call("DELETE", f"{POLICIES}{kind}/{site.namespace}")
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+from e2e.cluster.control_plane import ADMISSION_POLICY_API
 from e2e.support.api import ApiError, until
 from e2e.support.harness import Site
 
@@ -40,7 +41,7 @@ def lag(*kinds: str, also: Callable[[Site], None] = lambda _: None) -> Callable[
 
 def delete_halfway(site: Site, pod: str) -> None:
     """Leaves a pod as the server does when its client dies. Admission sees both steps, and refuses the second."""
-    base, name = "/apis/admissionregistration.k8s.io/v1/validatingadmission", site.namespace
+    base, name = f"/apis/{ADMISSION_POLICY_API}/validatingadmission", site.namespace
     rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["DELETE"], "resources": ["pods"]}
     concerned = f"request.namespace == '{name}' && request.userInfo.username == 'admin'"
     specs = {

@@ -14,6 +14,8 @@ from e2e.support.operator_process import ROOT
 
 VERSION: str = re.findall(r'VERSION = "(.*)"', (ROOT / "version.bzl").read_text())[0]
 REPOSITORY = "embedded.local/spark-operator"
+# With the cross build, the tests use the image that is released. Without it, they use its amd64 half.
+IMAGE, PUSH = ("image.tar", "push") if "SPARK_OPERATOR_ARM64" in os.environ else ("image-amd64.tar", "push_amd64")
 
 
 def built(name: str) -> Path:
@@ -23,7 +25,7 @@ def built(name: str) -> Path:
 @cache
 def load_image() -> str:
     """Gives the image to the embedded node, and returns its name there."""
-    run("ctr", "--namespace", "k8s.io", "images", "import", "--base-name", REPOSITORY, built("image.tar"))
+    run("ctr", "--namespace", "k8s.io", "images", "import", "--base-name", REPOSITORY, built(IMAGE))
     return f"{REPOSITORY}:{VERSION}"
 
 
@@ -33,14 +35,17 @@ def read_tar(data: bytes) -> dict[str, bytes]:
 
 
 class Image:
-    def __init__(self) -> None:
-        layout = read_tar(built("image.tar").read_bytes())
+    """One architecture's part of the image. The digest is that of the whole index."""
+
+    def __init__(self, architecture: str = "amd64") -> None:
+        layout = read_tar(built(IMAGE).read_bytes())
 
         def blob(descriptor: Object) -> bytes:
             return layout["blobs/" + descriptor["digest"].replace(":", "/")]
 
         [entry] = json.loads(layout["index.json"])["manifests"]
-        manifest = json.loads(blob(entry))
+        parts = {part["platform"]["architecture"]: part for part in json.loads(blob(entry))["manifests"]}
+        manifest = json.loads(blob(parts[architecture]))
         self.digest: str = entry["digest"]
         self.config: Object = json.loads(blob(manifest["config"]))["config"]
         self.layers = [blob(layer) for layer in manifest["layers"]]

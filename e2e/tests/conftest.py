@@ -10,9 +10,13 @@ from e2e.support.schemas import pruning_crds
 
 
 def pytest_collection_modifyitems(config, items):
-    if os.environ.get("SPARK_OPERATOR_PODS") != "real":
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("real_pods")])
-        items[:] = [item for item in items if not item.get_closest_marker("real_pods")]
+    at_hand = {
+        "real_pods": os.environ.get("SPARK_OPERATOR_PODS") == "real",
+        "arm64": "SPARK_OPERATOR_ARM64" in os.environ,
+    }
+    for marker in (marker for marker in at_hand if not at_hand[marker]):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker(marker)])
+        items[:] = [item for item in items if not item.get_closest_marker(marker)]
 
 
 def pytest_terminal_summary(terminalreporter):

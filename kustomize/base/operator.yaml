@@ -225,7 +225,6 @@ spec:
       automountServiceAccountToken: true
       enableServiceLinks: false
       nodeSelector:
-        kubernetes.io/arch: amd64
         kubernetes.io/os: linux
       containers:
       - name: spark-kubernetes-operator

@@ -1,4 +1,4 @@
-"""dist TOOLS OUTPUT VERSION BINARY FILE...: writes the archive. The FILEs keep their paths."""
+"""dist TOOLS OUTPUT VERSION FILE... ARCHITECTURE=BINARY: writes the archive. The FILEs keep their paths."""
 
 import sys
 from pathlib import Path
@@ -7,8 +7,10 @@ from tools.image.tar import compress, pack, under
 from tools.image.toolchain import Toolchain
 
 
-def main(tools: str, output: str, version: str, binary: str, *others: str) -> None:
-    toolchain = Toolchain(Path(tools))
+def main(tools: str, output: str, version: str, *words: str) -> None:
+    *others, last = words
+    architecture, _, binary = last.partition("=")
+    toolchain = Toolchain(Path(tools), architecture)
     # glibc must match the loader, whose path is fixed, so both are the host's.
     libraries = {name: path for name, path in toolchain.libraries(Path(binary)).items() if not toolchain.is_glibc(path)}
     files = {

@@ -15,10 +15,10 @@ def relocatable_binary(name, **kwargs):
     """
     native.cc_binary(
         name = name,
-        additional_linker_inputs = ["@deps//:no_rpath.specs"],
+        additional_linker_inputs = ["@deps//:specs"],
         features = ["-default_link_libs"],  # Those come with an RPATH into the tools' folder.
         linkopts = [
-            "-specs=$(location @deps//:no_rpath.specs)",
+            "-specs=$(location @deps//:specs)",
             "-Wl,-rpath,$$ORIGIN/../lib",
             "-Wl,--strip-all",
             "-lstdc++",
@@ -26,6 +26,11 @@ def relocatable_binary(name, **kwargs):
         ],
         **kwargs
     )
+
+def _to_arm64_impl(_settings, _attr):
+    return {"//command_line_option:platforms": ["//tools/toolchain:arm64"]}
+
+_to_arm64 = transition(implementation = _to_arm64_impl, inputs = [], outputs = ["//command_line_option:platforms"])
 
 def _run(ctx, module, output, arguments, inputs):
     ctx.actions.run(
@@ -38,15 +43,18 @@ def _run(ctx, module, output, arguments, inputs):
     return [DefaultInfo(files = depset([output]))]
 
 def _bundle_impl(ctx):
-    files = [ctx.file.binary, ctx.file.license] + ctx.files.data
+    binaries = ["amd64=" + file.path for file in ctx.files.amd64] + ["arm64=" + file.path for file in ctx.files.arm64]
+    others = [ctx.file.license] + ctx.files.data
     output = ctx.actions.declare_file(ctx.attr.file_name)
-    return _run(ctx, ctx.attr.format, output, [VERSION] + [file.path for file in files], depset(files))
+    arguments = [VERSION] + [file.path for file in others] + binaries
+    return _run(ctx, ctx.attr.format, output, arguments, depset(others + ctx.files.amd64 + ctx.files.arm64))
 
 bundle = rule(
-    doc = "Packs a relocatable binary and its libraries as an OCI image or as an archive.",
+    doc = "Packs a relocatable binary and its libraries as an OCI image, or for one architecture as an archive.",
     implementation = _bundle_impl,
     attrs = {
-        "binary": attr.label(allow_single_file = True),
+        "amd64": attr.label(allow_single_file = True),
+        "arm64": attr.label(allow_single_file = True, cfg = _to_arm64),
         "data": attr.label_list(allow_files = True),
         "file_name": attr.string(),
         "format": attr.string(values = ["oci", "dist"]),

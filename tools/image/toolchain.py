@@ -4,11 +4,23 @@ import json
 import re
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-TRIPLE = "x86_64-conda-linux-gnu"
-ENVIRONMENTS = ("cc", "prometheus-cpp")
+
+@dataclass(frozen=True)
+class Target:
+    triple: str
+    compiler: str  # The environment that has the compiler and glibc.
+    libraries: tuple[str, ...]  # The environments that have the other libraries. The first has the CA bundle.
+    loader: str  # Where the kernel looks for it.
+
+
+TARGETS = {
+    "amd64": Target("x86_64-conda-linux-gnu", "cc", ("cc", "prometheus-cpp"), "lib64/ld-linux-x86-64.so.2"),
+    "arm64": Target("aarch64-conda-linux-gnu", "cc-arm64", ("libraries-arm64",), "lib/ld-linux-aarch64.so.1"),
+}
 # Linked statically, so no library leads to them.
 HEADER_ONLY = ("libboost-headers", "nlohmann_json")
 # Stands for an environment's prefix. Only root can write there, and no prefix is shorter.
@@ -33,18 +45,20 @@ def without_openssl_prefix(library: bytes) -> bytes:
 
 
 class Toolchain:
-    def __init__(self, tools: Path) -> None:
-        self.tools = tools
-        self.prefixes = [tools / name for name in ENVIRONMENTS]
-        self.sysroot = tools / "cc" / TRIPLE / "sysroot"
-        self.certificates = tools / "cc/ssl/cacert.pem"
+    def __init__(self, tools: Path, architecture: str) -> None:
+        self.target = TARGETS[architecture]
+        self.compiler = tools / self.target.compiler
+        self.library_prefixes = [tools / name for name in self.target.libraries]
+        self.prefixes = {self.compiler, *self.library_prefixes}
+        self.sysroot = self.compiler / self.target.triple / "sysroot"
+        self.certificates = self.library_prefixes[0] / "ssl/cacert.pem"
 
     def run(self, program: str, *words: str | Path) -> str:
-        return subprocess.check_output([self.tools / f"cc/bin/{TRIPLE}-{program}", *words], text=True)
+        return subprocess.check_output([self.compiler / f"bin/{self.target.triple}-{program}", *words], text=True)
 
     def libraries(self, binary: Path) -> dict[str, Path]:
         """All that the loader maps for it, by the name that it asks for."""
-        folders = [*(prefix / "lib" for prefix in self.prefixes), self.sysroot / "lib64"]
+        folders = [*(prefix / "lib" for prefix in self.library_prefixes), self.sysroot / "lib64"]
         found: dict[str, Path] = {}
         waiting = [binary]
         while waiting:
@@ -52,7 +66,7 @@ class Toolchain:
             for name in set(re.findall(r"\(NEEDED\).*\[(.*)\]", self.run("readelf", "-d", user))) - set(found):
                 path = next((folder / name for folder in folders if (folder / name).exists()), None)
                 if not path:
-                    sys.exit(f"{user.name} needs {name}, which is in none of the environments {ENVIRONMENTS}")
+                    sys.exit(f"{user.name} needs {name}, which is in none of the environments {self.target.libraries}")
                 found[name] = path
                 waiting.append(path)
         return found
@@ -73,7 +87,7 @@ class Toolchain:
     def notices(self, files: list[Path]) -> dict[str, bytes]:
         """The packages that the files come from, and the licence texts that those install."""
         lines, texts = [], {}
-        for prefix in self.prefixes:
+        for prefix in sorted(self.prefixes):
             wanted = {str(file.relative_to(prefix)) for file in files if file.is_relative_to(prefix)}
             for record in (prefix / "conda-meta").glob("*.json"):
                 package = json.loads(record.read_bytes())

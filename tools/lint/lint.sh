@@ -25,7 +25,7 @@ fi
 sources "${cpp[@]}" | xargs -0r clang-format --dry-run -Werror
 # The excluded warnings ask for rules_cc, which this workspace does not download.
 sources "${starlark[@]}" | xargs -0r buildifier -mode=check -lint=warn \
-  -warnings=-native-cc-binary,-native-cc-library,-native-cc-test,-native-cc-info,-native-sh-test
+  -warnings=-native-cc-binary,-native-cc-library,-native-cc-test,-native-cc-info,-native-cc-toolchain,-native-sh-test
 sources '*.sh' dev .ci/run | xargs -0r shellcheck --external-sources
 # Header-only libraries are system headers to Bazel, so visibility cannot keep them out.
 if git grep --untracked -nE '#include +[<"](boost|nlohmann|absl/time/clock)' -- steps observers sentinel; then

@@ -166,6 +166,12 @@ def test_a_wrong_value_is_refused_by_name(values, named):
         template(values)
 
 
+def test_the_pods_may_run_on_either_architecture():
+    objects = render()
+    for kind in ("Deployment", "Job"):
+        assert one(objects, kind)["spec"]["template"]["spec"]["nodeSelector"] == {"kubernetes.io/os": "linux"}
+
+
 def test_a_digest_wins_over_the_tag():
     digest = "sha256:" + "0" * 64
     objects = render({"image": {"repository": "host:5000/ours", "tag": "1", "digest": digest}})

@@ -117,7 +117,7 @@ def test_pods_overlap_in_an_upgrade_only_under_the_same_lock(server):
 @pytest.mark.slow
 def test_a_job_changes_its_kueue_queue_only_while_it_runs_nothing(no_crds):
     notes = helm("install", "fifth", KUEUE)
-    if "validatingadmissionpolicies" not in run("kubectl", "api-resources", "--api-group=admissionregistration.k8s.io"):
+    if "validatingadmissionpolicies" not in run("kubectl", "get", "--raw", "/apis/admissionregistration.k8s.io/v1"):
         assert "before Kubernetes 1.30" in notes
         return
     assert "WARNING" not in notes

@@ -14,7 +14,7 @@ import pytest
 from e2e.cluster.control_plane import free_port
 from e2e.cluster.processes import Processes, run, tools
 from e2e.support.operator_process import ROOT, binary
-from e2e.support.packages import VERSION, Image, built, read_tar
+from e2e.support.packages import PUSH, VERSION, Image, built, read_tar
 from tools.image import push as push_command
 from tools.image.toolchain import replace_in_strings, without_openssl_prefix
 
@@ -49,13 +49,13 @@ def test_packing_again_elsewhere_gives_the_same_bytes(tmp_path):
     command = [tools() / "image/bin/python", "-B", "-m", "tools.image.oci", tools().resolve(), "again.tar", VERSION]
     environment = {"PYTHONPATH": str(ROOT), "PYTHONHASHSEED": "random", "TZ": "UTC-9"}
     subprocess.run(
-        [*command, built("operator/relocatable"), ROOT / "LICENSE"],
+        [*command, ROOT / "LICENSE", f"amd64={built('operator/relocatable')}"],
         check=True,
         cwd=tmp_path,
         env=environment,
         umask=0o77,
     )
-    assert (tmp_path / "again.tar").read_bytes() == built("image.tar").read_bytes()
+    assert (tmp_path / "again.tar").read_bytes() == built("image-amd64.tar").read_bytes()
 
 
 def test_the_length_of_condas_prefix_leaves_no_trace_in_openssl():
@@ -113,17 +113,23 @@ def registry(folder, **settings):
 
 
 def push(*words, stdin=""):
-    return subprocess.run([built("push"), *words], input=stdin, capture_output=True, text=True)
+    return subprocess.run([built(PUSH), *words], input=stdin, capture_output=True, text=True)
 
 
 def test_a_push_keeps_the_digest_and_is_tagged_with_the_version(image, tmp_path):
     with registry(tmp_path) as address:
         done = push(f"{address}/team/operator")
         assert done.stdout == f"{address}/team/operator@{image.digest}\n", done.stderr
-        accept = {"Accept": "application/vnd.oci.image.manifest.v1+json"}
+        accept = {"Accept": "application/vnd.oci.image.index.v1+json"}
         request = urllib.request.Request(f"http://{address}/v2/team/operator/manifests/{VERSION}", headers=accept)
         with urllib.request.urlopen(request) as reply:
             assert reply.headers["Docker-Content-Digest"] == image.digest
+            parts = json.load(reply)["manifests"]
+        expected = ["amd64", "arm64"] if PUSH == "push" else ["amd64"]
+        assert [part["platform"] for part in parts] == [{"architecture": each, "os": "linux"} for each in expected]
+        for architecture in expected:
+            pull = ("config", f"--platform=linux/{architecture}", f"{address}/team/operator:{VERSION}")
+            assert json.loads(run(tools() / "image/bin/crane", *pull))["architecture"] == architecture
 
 
 def test_a_registry_with_a_password_takes_only_the_right_one(image, tmp_path):

@@ -92,7 +92,7 @@ annotations: {{- mergeOverwrite (dict) ($pod.annotations | default dict)
   {{- if get $pod . }}{{ $_ := set $spec . (get $pod .) }}{{ end -}}
 {{- end -}}
 {{- with .Values.imagePullSecrets }}{{ $_ := set $spec "imagePullSecrets" . }}{{ end -}}
-{{- $platform := dict "kubernetes.io/os" "linux" "kubernetes.io/arch" "amd64" -}}
+{{- $platform := dict "kubernetes.io/os" "linux" -}}
 {{- $_ := set $spec "nodeSelector" (mergeOverwrite $platform ($pod.nodeSelector | default dict)) -}}
 {{- toYaml $spec -}}
 {{- end -}}
