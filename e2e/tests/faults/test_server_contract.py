@@ -7,6 +7,7 @@ from itertools import islice
 
 import pytest
 
+from e2e.cluster.control_plane import VERSION
 from e2e.support.api import APPLICATIONS, ApiError, path
 from e2e.support.applications import application
 from e2e.support.kubelet import SIMULATED, timestamp
@@ -114,7 +115,9 @@ def test_a_pod_on_a_node_has_its_grace_until_a_second_delete_shortens_it(server)
     server.add_pod(HELD, nodeName=SIMULATED, terminationGracePeriodSeconds=300)
     first = server.call("DELETE", "pods", "p")["metadata"]
     lasts = datetime.fromisoformat(first["deletionTimestamp"]) - datetime.fromisoformat(first["creationTimestamp"])
-    assert (first["deletionGracePeriodSeconds"], first["generation"], lasts.seconds >= 300) == (300, 2, True)
+    assert (first["deletionGracePeriodSeconds"], lasts.seconds >= 300) == (300, True)
+    # Pods of 1.29 have no generation, so there the operator goes by the exit code.
+    assert first.get("generation") == (None if VERSION == "1.29" and not isinstance(server.api, MemoryServer) else 2)
     assert server.call("DELETE", "pods", "p")["metadata"]["resourceVersion"] == first["resourceVersion"]
     forced = server.call("DELETE", "pods", "p", {"gracePeriodSeconds": 0})["metadata"]
     assert (forced["deletionGracePeriodSeconds"], forced["deletionTimestamp"] <= timestamp()) == (0, True)

@@ -91,9 +91,15 @@ def test_a_driver_whose_labels_a_webhook_strips_still_has_its_outcome(jobs):
     assert site.drivers_by_attempt() == [0]
 
 
-def test_an_undone_finalizer_launches_nothing_and_says_why(site):
+@pytest.mark.parametrize("raises_the_version", [False, True])
+def test_an_undone_finalizer_launches_nothing_and_says_why(site, raises_the_version):
+    def undo(metadata):
+        metadata.pop("finalizers", None)
+        if raises_the_version:  # Kubernetes 1.29 does so by itself, with the time in managedFields.
+            metadata["annotations"] = {"seen": metadata.get("resourceVersion", "")}
+
     jobs = Jobs(site, "apache")
-    with webhook(site, "sparkapplications", lambda metadata: metadata.pop("finalizers", None)):
+    with webhook(site, "sparkapplications", undo):
         jobs.add()
         assert jobs.says("did not keep the finalizer")["reason"] == "Undone"
         assert site.objects() == set()

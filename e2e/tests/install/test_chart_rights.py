@@ -124,9 +124,10 @@ def test_the_operator_and_its_hook_have_rights_to_the_apis_that_are_on(values, g
 
 def test_drivers_may_use_every_allocator_and_resize_their_executors():
     kinds = ("pods", "services", "configmaps", "persistentvolumeclaims", "apps/statefulsets", "apps/deployments")
-    assert DRIVER >= set(product(kinds, ("get", "list", "watch", "create", "update", "patch", "delete")))
-    assert DRIVER >= set(product(("apps/statefulsets/scale", "apps/deployments/scale"), ("get", "update")))
-    assert DRIVER >= may("pods/resize", "patch") | may("metrics.k8s.io/pods", "get")
+    needed = set(product(kinds, ("get", "list", "watch", "create", "update", "patch", "delete")))
+    needed |= set(product(("apps/statefulsets/scale", "apps/deployments/scale"), ("get", "update")))
+    needed |= may("pods/resize", "patch") | may("metrics.k8s.io/pods", "get")
+    assert needed - DRIVER == set()
 
 
 def test_per_namespace_rights_need_nothing_cluster_wide():

@@ -35,7 +35,7 @@ def test_an_executor_gets_its_memory_limit_or_an_event_says_that_it_cannot(kubef
     if "pods/resize" in run("kubectl", "get", "--raw", "/api/v1"):
         until(lambda: limit() == "2Gi", "the resize")
     else:
-        assert "memoryLimit" in kubeflow.event("ResizeRefused")["message"]
+        assert "needs Kubernetes 1.33" in kubeflow.event("ResizeRefused")["message"]
         assert limit() == "1Gi"
     kubeflow.kubelet.finish(driver)
     kubeflow.enters("COMPLETED")

@@ -17,7 +17,13 @@ Task<absl::Status> ApplicationReconcile::Perform(request::AddFinalizer) {
   const bool is_scheduled = !application_->scheduled_time.empty();
   if ((HasQueue() || is_scheduled) && application_->arrival != 0)
     patch["metadata"]["annotations"][apis::kArrivalAnnotation] = absl::StrCat(application_->arrival);
-  co_return (co_await context_.applications.Patch(application_, std::move(patch))).status();
+  const absl::Status patched = (co_await context_.applications.Patch(application_, std::move(patch))).status();
+  // An undone patch may still raise the version, and the status that explains it would then always conflict.
+  if (const ResourcePtr live = context_.applications.Get(key_);
+      kube::IsUndone(patched) && live && live->meta.uid == application_->meta.uid &&
+      live->meta.generation == application_->meta.generation && live->status == application_->status)
+    application_ = live;
+  co_return patched;
 }
 
 Task<absl::Status> ApplicationReconcile::Perform(request::RemoveFinalizer) {
@@ -179,7 +185,8 @@ Task<absl::Status> ApplicationReconcile::Perform(request::DeleteBudget request) 
 
 Task<absl::Status> ApplicationReconcile::Perform(request::ResizeExecutors request) {
   const auto warn = [this](const absl::Status& error) {
-    const std::string message = absl::StrCat("An executor's memory limit cannot be raised: ", error.message());
+    const std::string_view why = kube::IsNotServed(error) ? "resizing a pod needs Kubernetes 1.33" : error.message();
+    const std::string message = absl::StrCat("An executor's memory limit cannot be raised: ", why);
     context_.options.common.events->Record(
         context_.applications.resource(), application_->meta,
         steps::RateLimited(steps::WarningEvent("ResizeRefused", steps::Shortened(message))));
