@@ -1,5 +1,7 @@
 #include "steps/events.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 
 namespace spark_operator::steps {
@@ -7,8 +9,8 @@ namespace {
 
 // Spark stops its executors a moment before the driver exits, which deserves no warning.
 constexpr absl::Duration kExecutorShutdown = absl::Seconds(15);
-// A deleted driver is expected to take its grace period.
-constexpr absl::Duration kDriverShutdown = absl::Minutes(1);
+// A deleted pod is expected to take its grace period.
+constexpr absl::Duration kPodShutdown = absl::Minutes(1);
 
 Event StateEvent(const Entry& entry, bool is_warning) {
   return (is_warning ? WarningEvent : NormalEvent)(NameOf(entry.state), MessageWithWarnings(entry));
@@ -24,8 +26,13 @@ void AddObstacle(const Status& before, const Status& after, std::vector<Event>& 
   const Cause& cause = after.waiting->cause;
   const bool is_known = before.waiting && before.waiting->cause.reason == cause.reason;
   if (is_known || cause.reason == Reason::kSuspended || IsInLine(cause)) return;
-  events.push_back(Delayed(RateLimited(WarningEvent(cause.reason.name(), cause.message)),
-                           cause.reason == Reason::kDriverTerminating ? kDriverShutdown : absl::ZeroDuration()));
+  if (cause.reason == Reason::kKueueAdmissionPending) {
+    events.push_back(RateLimited(NormalEvent(cause.reason.name(), cause.message)));
+  } else {
+    const bool awaits_pods = cause.reason == Reason::kDriverTerminating || cause.reason == Reason::kPodsTerminating;
+    events.push_back(Delayed(RateLimited(WarningEvent(cause.reason.name(), cause.message)),
+                             awaits_pods ? kPodShutdown : absl::ZeroDuration()));
+  }
 }
 
 }  // namespace
@@ -73,6 +80,16 @@ std::vector<Event> ClusterEvents(const Status& before, const Status& after) {
   AddObstacle(before, after, events);
   for (Event& event : events) event.rate_limited = true;
   return events;
+}
+
+void AddStateEvents(const Status& before, const Status& after, std::vector<Event>& events) {
+  for (const Entry& entry : EntriesSince(before, after)) {
+    if (std::ranges::contains(events, NameOf(entry.state), &Event::reason)) continue;
+    const bool is_warning = IsFailure(entry.state) || entry.state == State::kTerminatedWithoutReleaseResources;
+    events.push_back(RateLimited(StateEvent(entry, is_warning)));
+  }
+  if (IsSuspended(after) && !IsSuspended(before))
+    events.push_back(RateLimited(NormalEvent("SuspendHeld", after.waiting->cause.message)));
 }
 
 }  // namespace spark_operator::steps

@@ -35,4 +35,7 @@ std::vector<Event> ApplicationEvents(const Status& before, const Status& after);
 // One for each gain or loss of health, and each obstacle.
 std::vector<Event> ClusterEvents(const Status& before, const Status& after);
 
+// Adds one for each new state that none of `events` is named after.
+void AddStateEvents(const Status& before, const Status& after, std::vector<Event>& events);
+
 }  // namespace spark_operator::steps

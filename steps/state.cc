@@ -24,6 +24,7 @@ constexpr auto kNames = std::to_array<std::string_view>({
     "Failed",
     "SchedulingFailure",
     "DriverEvicted",
+    "Suspended",
     "Superseded",
     "Suspending",
     "ResourceReleased",
@@ -40,7 +41,7 @@ Phase PhaseOf(State state) {
   return state < State::kResourceReleased ? Phase::kStopping : Phase::kTerminated;
 }
 
-bool IsInterruption(State state) { return state == State::kSuperseded || state == State::kSuspending; }
+bool IsInterruption(State state) { return state >= State::kSuspended && state <= State::kSuspending; }
 
 bool IsFailure(State state) {
   return PhaseOf(state) == Phase::kStopping && state != State::kSucceeded && !IsInterruption(state);
@@ -56,7 +57,8 @@ bool ShowsWaitInMessage(State state) { return state <= State::kDriverStarted; }
 std::vector<State> CommonStates() {
   std::vector<State> states(kNames.size());
   for (size_t i = 0; i < states.size(); ++i) states[i] = static_cast<State>(i);
-  std::erase_if(states, IsInterruption);
+  std::erase(states, State::kSuperseded);
+  std::erase(states, State::kSuspending);
   return states;
 }
 

@@ -24,8 +24,9 @@ enum class State {
   kFailed,
   kSchedulingFailure,
   kDriverEvicted,
+  kSuspended,  // The application stays in it for as long as it is held.
   kSuperseded,
-  kSuspending,
+  kSuspending,  // It lasts only until the driver is gone.
   kResourceReleased,
   kTerminatedWithoutReleaseResources,
 };
@@ -34,7 +35,7 @@ enum class State {
 enum class Phase { kInitializing, kStarting, kRunning, kStopping, kTerminated };
 
 Phase PhaseOf(State state);
-// The owner ended the attempt, by an edit or a suspension. Another always follows.
+// The attempt was ended by an edit, a suspension or Kueue. Another always follows.
 bool IsInterruption(State state);
 bool IsFailure(State state);
 bool IsInfrastructureFailure(State state);
@@ -43,7 +44,7 @@ bool IsInfrastructureFailure(State state);
 // field for that.
 bool ShowsWaitInMessage(State state);
 
-// All states but the interruptions, which only some policies have.
+// All states but kSuperseded and kSuspending, which only some policies have.
 std::vector<State> CommonStates();
 std::string_view NameOf(State state);
 std::optional<State> StateNamed(std::string_view name);

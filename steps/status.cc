@@ -63,7 +63,8 @@ bool TooLarge(const std::vector<Entry>& history) {
 
 bool HoldsBack(const Cause& cause) {
   return cause.reason == Reason::kSuspended || cause.reason == Reason::kExceedsQueueLimit || IsInLine(cause) ||
-         cause.reason == Reason::kRestored || cause.reason == Reason::kAwaitingEarlierTry;
+         cause.reason == Reason::kRestored || cause.reason == Reason::kAwaitingEarlierTry ||
+         cause.reason == Reason::kKueueAdmissionPending || cause.reason == Reason::kKueueAdmissionRequestFailed;
 }
 
 bool BeginsAttempt(const Entry& entry) { return PhaseOf(entry.state) == Phase::kInitializing; }
@@ -102,13 +103,13 @@ void Append(Status& status, State state, absl::Time at, const Cause& cause, cons
   Bound(status.previous_history);
 }
 
-void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Cause& cause, bool trim) {
+void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Cause& cause, bool trim, State first) {
   status.previous_attempt = std::exchange(status.attempt, next);
   status.previous_history = trim ? std::exchange(status.history, {}) : std::vector<Entry>();
   status.executors.clear();
   status.executor_failures = {};
   status.driver_uid.clear();
-  Append(status, State::kScheduledToRestart, at, cause);
+  Append(status, first, at, cause);
 }
 
 void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now, Admission admission,
@@ -125,6 +126,10 @@ void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time no
 Cause Suspension() { return {Reason::kSuspended, "The application is suspended, so no driver is launched."}; }
 
 bool IsSuspended(const Status& status) { return status.waiting && status.waiting->cause.reason == Reason::kSuspended; }
+
+bool IsInSuspended(const Status& status) {
+  return !status.history.empty() && status.current().state == State::kSuspended;
+}
 
 bool IsHeldBack(const Status& status) { return status.waiting && HoldsBack(status.waiting->cause); }
 

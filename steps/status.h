@@ -43,7 +43,7 @@ enum class Admission {
   kNone,
   kWaiting,
   kAdmitted,
-  kLaunchRefused,  // It got past any queue, and the launch is being retried.
+  kLaunchRefused,  // It got past any queue, and the launch is being retried or waits for Kueue.
 };
 
 // What the resource is waiting for.
@@ -139,7 +139,8 @@ struct Status {
 void Append(Status& status, State state, absl::Time at, const Cause& cause, const std::string& driver_status = "");
 
 // Begins the next attempt's history. With `trim` the old history moves out of the main one.
-void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Cause& cause, bool trim);
+void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Cause& cause, bool trim,
+                  State first = State::kScheduledToRestart);
 
 // Sets or clears what the resource is waiting for.
 void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time now,
@@ -148,7 +149,9 @@ void SetWaiting(Status& status, const std::optional<Cause>& cause, absl::Time no
 // The cause of a suspended application's wait.
 Cause Suspension();
 bool IsSuspended(const Status& status);
-// A suspension, the queue, a restore or an earlier try holds the attempt back, so no launch is being tried.
+// The current state is kSuspended.
+bool IsInSuspended(const Status& status);
+// A suspension, a queue, a restore or an earlier try holds the attempt back, so no launch is being tried.
 bool IsHeldBack(const Status& status);
 // Waiting in the queue, or just admitted. Neither deserves a warning.
 bool IsInLine(const Cause& cause);

@@ -105,7 +105,8 @@ struct Kind {
   std::function<absl::StatusOr<Rendered>(const AttemptIdentity& who, const Json& spec,
                                          const spark::TemplateReader& read_template)>
       render;
-  bool can_be_sentinel = false;  // With the sentinel label, a resource gets no objects.
+  bool can_be_sentinel = false;   // With the sentinel label, a resource gets no objects.
+  bool has_state_events = false;  // With the setting events.enabled, each state gets an Event of its name.
 
   std::vector<Finalizer> finalizers;  // `release` removes the last first.
   KindMetrics metrics;

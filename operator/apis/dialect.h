@@ -32,10 +32,13 @@ struct ApiNames {
   ExecutorOwner executor_owner = ExecutorOwner::kDriver;
   ResourceLabels labels = ResourceLabels::kIgnored;
   BudgetConvention budget_convention = BudgetConvention::kOurs;
-  std::string_view log_kind;  // If the kind alone would be ambiguous in logs and metrics.
+  bool makes_workloads = false;  // For Kueue. Otherwise Kueue makes them itself, and works spec.suspend.
+  std::string_view log_kind;     // If the kind alone would be ambiguous in logs and metrics.
 
   std::string_view DistinctKind() const { return log_kind.empty() ? kind : log_kind; }
 };
+
+inline constexpr const char* kKueueQueueLabel = "kueue.x-k8s.io/queue-name";
 
 // Annotations by which a dialect's pods tell the controller about themselves.
 inline constexpr const char* kSpecAnnotation = "spark.operator/spec";
@@ -57,6 +60,7 @@ struct AttemptIdentity {
   steps::MemoryRaises raises;
   std::string scheduled_time;  // These two are empty unless it is a scheduled run.
   std::string scheduled_date;
+  Json placement;  // By role, what Kueue's admission adds to the pods.
 
   // For the driver.
   StringMap Variables() const {

@@ -1,7 +1,9 @@
 // The operator's settings, from a properties file, from --conf, and from what is reloaded while it runs.
 #pragma once
 
+#include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -32,6 +34,10 @@ struct Config {
   bool driver_budgets = false;
   bool reads_causes = false;
   bool keeps_logs = false;
+  bool suspend_stops_attempt = false;
+  bool uses_kueue = false;
+  std::optional<bool> events_enabled;                                   // Unset for the usual Events.
+  std::function<bool(std::string_view reason)> excludes_event;          // May be null.
   std::string template_folder;                                          // Empty if manifests may name no file.
   std::map<std::string, steps::QueueLimits, std::less<>> queue_limits;  // The empty name stands for all the others.
 

@@ -88,6 +88,10 @@ std::vector<Setting> CommonSettings() {
        "The one folder whose [files](submission.md#files) manifests may name. Without it, none"},
       {"driverPodDisruptionBudget.enabled", "false", Switch(&Config::driver_budgets),
        "Give a [budget](sparkapplication.md#disruption-budget) to the drivers that ask. Also `--enable-driver-pdb`"},
+      {"apache.suspendStopsAttempt", "false", Switch(&Config::suspend_stops_attempt),
+       "`spec.suspend` [stops a live attempt](sparkapplication.md#suspending) in Apache's API too", kHot},
+      {"kueue.enabled", "false", Switch(&Config::uses_kueue),
+       "Let [Kueue](kueue.md) admit the resources of Apache's API that name a queue"},
       {"diagnosis.causeFromLog", "true", Switch(&Config::reads_causes),
        "Find the [cause](diagnosis.md#the-cause-in-the-log) of a failure, and a refusal of executors, in the log",
        kHot},
@@ -166,6 +170,7 @@ std::string Setting::WholeKey() const { return absl::StrCat(key.starts_with("spa
 const std::vector<Setting>& Settings() {
   static const std::vector<Setting> settings = [] {
     std::vector<Setting> all = CommonSettings();
+    all.append_range(EventSettings());
     all.append_range(QueueSettings());
     all.append_range(KubeflowSettings());
     return all;
@@ -180,6 +185,9 @@ bool IsApacheOnlyKey(std::string_view whole_key) {
       "reconciler.missingDriver",
       "reconciler.rateLimiter.",
       "reconciler.retry.",
+      "reconciler.suspendHoldRequeueIntervalSeconds",
+      "events.minIntervalSeconds",
+      "kueue.workloadInformer.enabled",
       "api.retryMaxAttempts",
       "api.retryAttemptAfterSeconds",
       "api.statusPatchMaxAttempts",

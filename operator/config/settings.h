@@ -25,7 +25,8 @@ struct Setting {
 };
 
 const std::vector<Setting>& Settings();
-// The parts of Settings() under "queue." and "kubeflow.".
+// The parts of Settings() under "events.", "queue." and "kubeflow.".
+std::vector<Setting> EventSettings();
 std::vector<Setting> QueueSettings();
 std::vector<Setting> KubeflowSettings();
 

@@ -33,4 +33,9 @@ inline constexpr const char* kResumedAnnotation = "spark.operator/resumed";
 inline constexpr const char* kDigestAnnotation = "spark.operator/digest";
 inline constexpr const char* kKeysAnnotation = "spark.operator/keys";
 
+// On a Kueue Workload: a digest of the pods that it describes. It has kAttemptAnnotation too.
+inline constexpr const char* kPodSetsAnnotation = "spark.operator/pod-sets";
+// On a cluster's StatefulSets: by role, what Kueue's admission added to the pods, as JSON.
+inline constexpr const char* kPlacementAnnotation = "spark.operator/placement";
+
 }  // namespace spark_operator::pods

@@ -10,12 +10,13 @@ namespace {
 Outcome OutcomeOf(const steps::Status& status) {
   if (status.phase() != steps::Phase::kTerminated) return Outcome::kUnfinished;
   const steps::Entry* ending = steps::CurrentEnding(status);
-  if (ending == nullptr) return Outcome::kDeleted;
+  if (ending == nullptr || ending->state == steps::State::kSuspended) return Outcome::kDeleted;
   return ending->state == steps::State::kSucceeded ? Outcome::kSucceeded : Outcome::kFailed;
 }
 
 steps::Cause DiagnosisOf(const steps::Status& status, const apis::RunHistory& history) {
   const steps::Entry* ending = steps::CurrentEnding(status);
+  if (steps::IsInSuspended(status)) return status.waiting ? status.waiting->cause : status.current().cause;
   if (ending != nullptr) return steps::IsFailure(ending->state) ? ending->cause : steps::Cause();
   if (status.waiting) return status.waiting->cause;
   if (history.state_as_diagnosis) return *history.state_as_diagnosis;

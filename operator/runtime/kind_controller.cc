@@ -20,7 +20,8 @@ struct ControllerMaker {
             .selector = config.selector,
             .read_template = config.TemplateReader(),
             .clock = shared.clock,
-            .events = shared.events};
+            .events = shared.events,
+            .uses_kueue = config.uses_kueue};
   }
 
   KindController operator()(const apis::ApplicationRole& role) const {
@@ -33,7 +34,8 @@ struct ControllerMaker {
                                                                       shared.client, options);
     controllers::ApplicationController* controller = owned.get();
     KindController made = {.kind = &kind, .controller = std::move(owned), .applications = controller};
-    controller->recorder().AddListener(shared.events->ListenerFor(kube::ResourceOf(*kind.names), role.events));
+    controller->recorder().AddListener(
+        shared.events->ListenerFor(kube::ResourceOf(*kind.names), role.events, kind.has_state_events));
     if (role.exports_kubeflow_metrics) {
       metrics::kubeflow::Enable(config.kubeflow_metrics);
       controller->recorder().AddListener(controllers::CountKubeflowChanges());
@@ -46,7 +48,8 @@ struct ControllerMaker {
 
   KindController operator()(const apis::ClusterRole& role) const {
     auto controller = std::make_unique<controllers::ClusterController>(shared.executor, shared.client, Options());
-    controller->recorder().AddListener(shared.events->ListenerFor(kube::ResourceOf(*kind.names), role.events));
+    controller->recorder().AddListener(
+        shared.events->ListenerFor(kube::ResourceOf(*kind.names), role.events, kind.has_state_events));
     return {&kind, std::move(controller)};
   }
 
@@ -73,7 +76,8 @@ steps::Settings StepSettingsOf(const config::Config& config) {
           .driver_budgets = config.driver_budgets,
           .listed_executors = static_cast<size_t>(config.listed_executors),
           .reads_causes = config.reads_causes,
-          .keeps_logs = config.keeps_logs};
+          .keeps_logs = config.keeps_logs,
+          .suspend_stops_attempt = config.suspend_stops_attempt};
 }
 
 }  // namespace spark_operator::runtime

@@ -71,6 +71,7 @@ Task<void> Runtime::Run() {
 
 void Runtime::Apply(const config::Config& config) {
   admission_.SetLimits(config.queue_limits);
+  events_.Configure(config.events_enabled, config.excludes_event);
   for (const KindController& each : served_) {
     if (each.applications != nullptr) each.applications->SetSettings(StepSettingsOf(config));
     each.controller->loop().SetSentinelDelay(absl::Seconds(config.sentinel_delay_seconds));

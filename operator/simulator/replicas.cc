@@ -18,6 +18,8 @@ config::Config ConfigOf(const Installation& installation) {
       "kubeflow.driverStartTimeoutSeconds=100",
       absl::StrCat("kubeflow.airflow.startupTimeoutSeconds=", installation.airflow_timeout_seconds)};
   if (installation.max_running > 0) settings.push_back(absl::StrCat("queue.maxRunning=", installation.max_running));
+  // Upstream's CRD has no state Suspended.
+  if (!installation.prunes && installation.max_running != 1) settings.emplace_back("apache.suspendStopsAttempt=true");
   // With the usual periods, renewals would be most of a simulation's work.
   if (installation.elects_leader) {
     settings.insert(settings.end(), {"leaderElection.enabled=true", "leaderElection.leaseDurationSeconds=45",

@@ -36,7 +36,8 @@ bool IsBeyondReach(const World& world, const Json& object) {
 bool WaitsForAPerson(const Json& application, const steps::Status& status) {
   const bool is_restored =
       IsRestored(application) && status.waiting && status.waiting->cause.reason == steps::Reason::kRestored;
-  return status.phase() == steps::Phase::kInitializing && (is_restored || IsTrue(At(application, "spec", "suspend")));
+  const bool is_held = status.phase() == steps::Phase::kInitializing || steps::IsInSuspended(status);
+  return is_held && (is_restored || IsTrue(At(application, "spec", "suspend")));
 }
 
 }  // namespace

@@ -73,16 +73,25 @@ int64_t LeastExecutors(const Conf& conf) {
 }
 
 // A property that cannot be read counts as nothing, and is left for the driver to report.
-RoleDemand ExecutorDemand(const Draft& draft) {
+Json ExecutorSpec(const Draft& draft) {
   Json pod = draft.executor_spec.is_object() ? draft.executor_spec : Json::object();
   std::vector<Json> containers = Items(At(pod, "containers"));
   const std::string name = draft.conf.Get("spark.kubernetes.executor.podTemplateContainerName");
   const auto named = std::ranges::find_if(containers, [&](const Json& each) { return Text(At(each, "name")) == name; });
   // Spark sets the CPU and memory of its own container, whatever the template says.
   if (!containers.empty()) containers.erase(name.empty() || named == containers.end() ? containers.begin() : named);
-  SizeContainer(draft.conf, "executor", draft.in.language, draft.release, containers.emplace_back()).IgnoreError();
+  Json& own = containers.emplace_back();
+  own["name"] = "spark-kubernetes-executor";
+  own["image"] =
+      draft.conf.Get("spark.kubernetes.executor.container.image", draft.conf.Get("spark.kubernetes.container.image"));
+  SizeContainer(draft.conf, "executor", draft.in.language, draft.release, own).IgnoreError();
   pod["containers"] = std::move(containers);
-  return DemandOfPods(pod, HasExecutorPods(draft.conf) ? InitialExecutors(draft.conf).value_or(0) : 0);
+  StringMap nodes = TextMap(At(pod, "nodeSelector"));
+  for (const char* prefix : {"spark.kubernetes.node.selector.", "spark.kubernetes.executor.node.selector."}) {
+    for (const auto& [key, value] : draft.conf.Labels(prefix).value_or(StringMap())) nodes[key] = value;
+  }
+  if (!nodes.empty()) pod["nodeSelector"] = nodes;
+  return pod;
 }
 
 }  // namespace
@@ -113,7 +122,12 @@ absl::StatusOr<DriverObjects> BuildDriver(const Submission& submission, const Te
   ASSIGN_OR_RETURN(objects.companions, FinishCompanions(draft));
   draft.spec["containers"].push_back(std::move(draft.container));
   if (submission.forbids_escalation) ForbidPrivilegeEscalation(draft.spec);
-  objects.requests = JobDemand{DemandOfPods(draft.spec, 1), ExecutorDemand(draft)}.Requests();
+  objects.executor_pod["metadata"] = draft.executor_metadata;
+  const Json& executor = objects.executor_pod["spec"] = ExecutorSpec(draft);
+  const int64_t executors = HasExecutorPods(draft.conf) ? InitialExecutors(draft.conf).value_or(0) : 0;
+  objects.requests = JobDemand{DemandOfPods(draft.spec, 1), DemandOfPods(executor, executors)}.Requests();
+  objects.allocates_dynamically =
+      HasExecutorPods(draft.conf) && draft.conf.Flag("spark.dynamicAllocation.enabled", false).value_or(false);
   objects.least_executors = LeastExecutors(draft.conf);
   if (objects.least_executors > 0) objects.advice = AdviseOnPodSecurity(draft);
   objects.pod = NewObject("Pod", "");

@@ -21,6 +21,7 @@ inline constexpr std::string_view kSubmittedFolder = "/opt/spark/submitted";
 struct PodTemplate {
   Json content;  // A PodTemplateSpec of unchecked shape, or null.
   std::string field;
+  Json additions;  // See pod_additions.h. They also apply to a template from a file.
 };
 
 struct Submission {
@@ -61,7 +62,9 @@ struct DriverObjects {
   int64_t least_executors = 0;        // How many pods the driver asks for whenever it has work.
   std::string ui_service;             // A companion whose address the pod is to record.
   Amounts must_fit;                   // JobDemand::QuotaUsage, if quotas are to be checked before a launch.
-  Amounts requests;                   // JobDemand::Requests, for the queue.
+  Json executor_pod;  // An executor's metadata and spec, as far as they are known before the driver makes it.
+  bool allocates_dynamically = false;  // The number of executor pods varies.
+  Amounts requests;                    // JobDemand::Requests, for the queue.
 };
 
 // The same submission always gives the same objects. Errors name the field at fault.

@@ -82,6 +82,7 @@ struct ExecutorThresholds {
 struct DriverPodRuns {};
 using RunningWhen = std::variant<ExecutorThresholds, DriverPodRuns>;
 
+// With kHoldNextLaunch, Settings::suspend_stops_attempt moves a live attempt to kSuspended.
 enum class OnSuspend { kHoldNextLaunch, kStopAttempt };
 enum class OnEdit { kApplyToNextAttempt, kRerun };
 enum class ExecutorReport { kCountFailures, kListEach };

@@ -7,6 +7,7 @@
 #include "steps/application/ending/restart.h"
 #include "steps/application/ending/retries.h"
 #include "steps/application/launch/task_try.h"
+#include "steps/application/launch/workload.h"
 #include "steps/application/live/budget.h"
 #include "steps/application/live/executors.h"
 #include "steps/application/live/interrupt.h"
@@ -22,14 +23,15 @@ using Step = StepResult (*)(const Snapshot&);
 
 std::span<const Step> StepsFor(State state, bool deleting) {
   static constexpr std::array kDeleting = {DropBudgetStep, LostNodeStep, StrayStep, DeletionStep};
-  static constexpr std::array kInitializing = {
-      RestoreStep, CancelStep,   AwaitQueueStep, DropBudgetStep, LostNodeStep,     StrayStep, TaskTryStep,
-      SuspendStep, ValidateStep, LimitStep,      InitStep,       FailedLaunchStep, QueueStep, LaunchStep};
+  static constexpr std::array kInitializing = {RestoreStep,      CancelStep,   AwaitQueueStep, DropBudgetStep,
+                                               LostNodeStep,     StrayStep,    TaskTryStep,    DropWorkloadStep,
+                                               SuspendStep,      ValidateStep, LimitStep,      InitStep,
+                                               FailedLaunchStep, QueueStep,    KueueStep,      LaunchStep};
   static constexpr std::array kLive = {RestoreStep,   ExecutorLogStep, CancelStep,  LimitStep,  LostNodeStep,
                                        FinalizerStep, ObserveStep,     RefusalStep, StrayStep,  InterruptStep,
                                        TaskTryStep,   RunningStep,     AdoptStep,   BudgetStep, TimeoutStep};
   static constexpr std::array kStopping = {RestoreStep,  DropBudgetStep, LostNodeStep, FinalizerStep, StrayStep,
-                                           KeepLogsStep, InterruptStep,  CancelStep,   CleanupStep};
+                                           KeepLogsStep, InterruptStep,  CancelStep,   SuspendedStep, CleanupStep};
   static constexpr std::array kTerminated = {RestoreStep, DropBudgetStep, LostNodeStep,
                                              StrayStep,   InterruptStep,  TerminatedStep};
   if (deleting) return kDeleting;
@@ -123,7 +125,7 @@ std::optional<Decision> Apply(Snapshot& in, const MoveTo& move) {
 std::optional<Decision> Apply(Snapshot& in, const Restart& restart) {
   in.status.retries = NextRetries(in.app, in.status);
   if (in.status.current().state == State::kSuperseded) ForgetRun(in.status);
-  BeginAttempt(in.status, restart.next, in.now, restart.cause, in.settings.trim_history);
+  BeginAttempt(in.status, restart.next, in.now, restart.cause, in.settings.trim_history, restart.first);
   FollowSpec(in.status, in.app.spec_digest);
   if (restart.cause.reason == Reason::kSuspended) SetWaiting(in.status, restart.cause, in.now);
   return Decision();
@@ -141,10 +143,15 @@ std::optional<Decision> Apply(Snapshot& in, Wait wait) {
     for (const absl::Time deadline : {DeadlineOf(in.app, in.status), TaskGivesUpAt(in.app, in.status)}) {
       if (in.status.phase() < Phase::kStopping && deadline > in.now) wait.until = std::min(wait.until, deadline);
     }
-    if (HasLiveDriver(in.status.current().state)) wait = WithBudgetRetry(in, WithExecutorRefusal(in, std::move(wait)));
+    if (HasLiveDriver(in.status.current().state)) {
+      wait = WithWorkloadRetry(in, WithBudgetRetry(in, WithExecutorRefusal(in, std::move(wait))));
+      if (!wait.cause) wait.cause = DeferredSuspension(in);
+    }
     if (!wait.cause || in.status.phase() >= Phase::kStopping)
       wait.cause = HeldEdit(in).or_else([&] { return wait.cause; });
   }
+  // The steps run again after the Workload's upkeep, to show its failure.
+  if (std::optional<Request> upkeep = WorkloadUpkeep(in)) return Decision{.request = std::move(upkeep)};
   SetWaiting(in.status, wait.cause, in.now, wait.admission, wait.position);
   return Decision{.request = ResizeStep(in), .wake_at = wait.until};
 }

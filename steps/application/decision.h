@@ -30,6 +30,7 @@ struct Admit {
 struct Restart {
   Attempt next;
   Cause cause;
+  State first = State::kScheduledToRestart;
 };
 
 // Nothing more to do until something changes or the time comes. The cause replaces the one in status.

@@ -5,6 +5,8 @@
 #include <variant>
 #include <vector>
 
+#include "steps/kueue/kueue.h"
+
 namespace spark_operator::steps {
 namespace request {
 
@@ -101,6 +103,6 @@ using Request =
                  request::CreateBudget, request::WithdrawBudget, request::DeleteBudget, request::ResizeExecutors,
                  request::ResumeRestored, request::TakeBackPod, request::TakeBackCompanions, request::ReadNode,
                  request::CompletePod, request::ReadDriverLog, request::ReadExecutorLog, request::LookForRefusal,
-                 request::KeepLogs>;
+                 request::KeepLogs, kueue::Request>;
 
 }  // namespace spark_operator::steps

@@ -9,6 +9,7 @@
 #include "observers/lost_node.h"
 #include "observers/pod.h"
 #include "steps/application/application.h"
+#include "steps/kueue/kueue.h"
 #include "steps/queue/queue.h"
 #include "steps/refusal.h"
 #include "steps/status.h"
@@ -123,6 +124,7 @@ struct Settings {
   size_t listed_executors = 1000;
   bool reads_causes = false;  // From logs.
   bool keeps_logs = false;
+  bool suspend_stops_attempt = false;
 };
 
 struct Snapshot {
@@ -145,6 +147,7 @@ struct Snapshot {
   std::optional<QueuePlace> queue;   // Before a launch, in a namespace with limits.
   bool queue_is_incomplete = false;  // The applications of another API, which share the queue, are still being listed.
   bool watch_is_failing = false;
+  kueue::Snapshot kueue;  // Its pods are the executors of any attempt.
 
   // What this process remembers of the attempt.
   bool was_queued = false;                         // Even if the limits have gone since.

@@ -42,11 +42,15 @@ StepResult InitStep(const Snapshot& in);
 StepResult FailedLaunchStep(const Snapshot& in);
 // Waits until the queue admits the attempt.
 StepResult QueueStep(const Snapshot& in);
+// Deletes a Workload that no launch will use, whatever else the launch waits for.
+StepResult DropWorkloadStep(const Snapshot& in);
+// Waits until Kueue admits the attempt.
+StepResult KueueStep(const Snapshot& in);
 // Asks for the driver.
 StepResult LaunchStep(const Snapshot& in);
 // Follows the driver: its ending first, then its start and readiness.
 StepResult ObserveStep(const Snapshot& in);
-// Ends an attempt, even a finished one, whose spec was edited, and a live one that is suspended.
+// Ends an attempt, even a finished one, whose spec was edited, and a live one that is suspended or evicted.
 StepResult InterruptStep(const Snapshot& in);
 // Puts our finalizers on an attempt that came from another operator or instance.
 StepResult AdoptStep(const Snapshot& in);
@@ -60,6 +64,8 @@ StepResult DropBudgetStep(const Snapshot& in);
 StepResult RunningStep(const Snapshot& in);
 // Ends a start-up that takes too long, and otherwise waits with the reason.
 StepResult TimeoutStep(const Snapshot& in);
+// In kSuspended: releases the attempt's objects and its quota, and begins the next once nothing holds it back.
+StepResult SuspendedStep(const Snapshot& in);
 // After an outcome: releases or keeps the attempt's objects, and restarts or ends the application.
 StepResult CleanupStep(const Snapshot& in);
 // After the end: sidecars, the retention period and the time to live.
@@ -67,7 +73,7 @@ StepResult TerminatedStep(const Snapshot& in);
 // The application is being deleted: releases its objects, then takes the finalizer off.
 StepResult DeletionStep(const Snapshot& in);
 
-// Fails an attempt whose driver has not been seen to end, but only once the server has confirmed how the driver is.
+// Ends an attempt whose driver has not been seen to end, but only once the server has confirmed how the driver is.
 StepResult GiveUp(const Snapshot& in, MoveTo failure);
 // Runs when all other steps wait. Spark sets an executor's memory limit to its request whatever the template says, so
 // a higher one is applied in place.

@@ -78,8 +78,9 @@ TEST(Steps, HoldBackASuspendedApplication) {
       {"even if invalid, so that it can be mended", Given{}.And(suspend).And(Invalid),
        "Submitted wait inf for Suspended"},
       {"between attempts", Given{kFailed, kScheduledToRestart}.And(suspend).After(999), "wait inf for Suspended"},
-      {"not once launched", Given{kSubmitted}.And(suspend).Pod(Pending()), "DriverRequested wait 5m"},
-      {"not while running", Given{kRunningHealthy}.And(suspend).Pod(Running()), "wait inf"},
+      {"not once launched", Given{kSubmitted}.And(suspend).Pod(Pending()),
+       "DriverRequested wait 5m for SuspensionDeferred"},
+      {"not while running", Given{kRunningHealthy}.And(suspend).Pod(Running()), "wait inf for SuspensionDeferred"},
       {"the start timeout counts from the resumption", resumed.Refused(), "wait 1s for ExceededQuota"},
   });
   EXPECT_EQ(Decide(resumed.Refused()).status.waiting->since, resumed.now);

@@ -1,5 +1,5 @@
 // What a standalone cluster does next: create, update or delete one of its objects, or record how it is.
-// Its status uses four of an application's states, and none of them is final.
+// Its status uses five of an application's states, and none of them is final.
 #pragma once
 
 #include <optional>
@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "steps/kueue/kueue.h"
 #include "steps/refusal.h"
 #include "steps/status.h"
 
@@ -28,6 +29,7 @@ struct ClusterMember {
   Tried tried = Tried::kNothing;      // In this reconcile.
   std::optional<Refusal> refusal;     // Of the last request about it.
   std::vector<std::string> warnings;  // The API server's, at the last write.
+  bool goes_at_suspension = false;    // It exists, and is a StatefulSet or serves one.
 };
 
 struct ClusterSnapshot {
@@ -37,16 +39,20 @@ struct ClusterSnapshot {
   bool has_finalizer = false;  // We add none, but the operator that had the cluster before may have.
 
   // From the spec.
+  bool suspended = false;
   int64_t minimum_workers = 0;
   std::vector<std::string> warnings;
   std::optional<Refusal> blocker;  // The spec is invalid or the members cannot be watched, so none is touched.
 
   std::vector<ClusterMember> members;  // In the order of creation, and the unwanted ones last.
   bool may_repair = true;  // Repairs of drift are rate-limited, so that a fight with a controller stays slow.
-  bool launched = false;   // The StatefulSets of both master and workers exist.
+  bool started = false;    // The StatefulSet of master or workers exists.
+  bool launched = false;   // Both do.
   bool master_ready = false;
   int64_t ready_workers = 0;
   std::optional<Cause> pod_obstacle;
+  bool has_pods = false;
+  kueue::Snapshot kueue;
 };
 
 namespace cluster {
@@ -70,8 +76,8 @@ struct RecordStatus {
 };
 struct LeaveToGarbageCollector {};
 
-using Decision =
-    std::variant<CreateMember, UpdateMember, DeleteMember, RemoveFinalizer, RecordStatus, LeaveToGarbageCollector>;
+using Decision = std::variant<CreateMember, UpdateMember, DeleteMember, kueue::Request, RemoveFinalizer, RecordStatus,
+                              LeaveToGarbageCollector>;
 
 }  // namespace cluster
 

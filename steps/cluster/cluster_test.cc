@@ -56,6 +56,7 @@ std::string NextMove(const ClusterSnapshot& in) {
       DecideCluster(in), [](cluster::CreateMember member) { return absl::StrCat("create ", member.index); },
       [](cluster::UpdateMember member) { return absl::StrCat(member.is_repair ? "repair " : "update ", member.index); },
       [](cluster::DeleteMember member) { return absl::StrCat("delete ", member.index); },
+      [](kueue::Request request) { return absl::StrCat("workload ", kueue::NameOf(request)); },
       [](cluster::RemoveFinalizer) -> std::string { return "-finalizer"; },
       [](cluster::LeaveToGarbageCollector) -> std::string { return "nothing"; },
       [&](const cluster::RecordStatus& record) {
@@ -98,6 +99,74 @@ TEST(Cluster, ConvergesItsMembersInOrder) {
       {"deleted, with another operator's finalizer", {.deleting = true, .has_finalizer = true}, "-finalizer"},
   };
   for (const auto& c : cases) EXPECT_EQ(NextMove(c.in), c.want) << c.name;
+}
+
+ClusterSnapshot RunningCluster() {
+  ClusterSnapshot in{.started = true, .launched = true, .master_ready = true, .has_pods = true};
+  in.members = {{"Service a"}, {.id = "StatefulSet b", .goes_at_suspension = true}};
+  Advance(in);
+  return in;
+}
+
+// Stores the status that is decided, and returns its state and reason.
+std::string Record(ClusterSnapshot& in) {
+  in.status = std::get<cluster::RecordStatus>(DecideCluster(in)).status;
+  return absl::StrCat(NameOf(in.status.current().state), " ", in.status.current().cause.reason);
+}
+
+void LoseStatefulSets(ClusterSnapshot& in) {
+  in.members[1] = {"StatefulSet b", ClusterMember::State::kMissing};
+  in.started = in.launched = in.master_ready = false;
+}
+
+TEST(Cluster, IsSuspendedBeforeItsPodsGoAndResumesAfter) {
+  ClusterSnapshot in = RunningCluster();
+  in.suspended = true;
+  in.blocker = Refusal{{Reason::kInvalidSpec}, true};
+  EXPECT_EQ(Record(in), "Suspended Suspended") << "whatever else is wrong with the spec";
+  EXPECT_EQ(NextMove(in), "delete 1");
+  in.blocker.reset();
+  LoseStatefulSets(in);
+  EXPECT_EQ(Advance(in), "(Suspended)");
+  in.suspended = false;
+  EXPECT_EQ(NextMove(in), "wait inf: Waiting for the pods of the last run to go.");
+  in.has_pods = false;
+  EXPECT_EQ(Record(in), "Submitted Resuming");
+  EXPECT_EQ(NextMove(in), "create 1");
+}
+
+TEST(Cluster, ThatNeverStartedIsHeldInSubmitted) {
+  ClusterSnapshot in{.suspended = true, .members = {{"Service a", ClusterMember::State::kMissing}}};
+  EXPECT_EQ(Advance(in), "Submitted (Suspended)");
+  in.kueue.workload.emplace();
+  EXPECT_EQ(NextMove(in), "workload delete");
+}
+
+TEST(Cluster, GivesItsQuotaBackAfterItsPodsWhenEvicted) {
+  ClusterSnapshot in = RunningCluster();
+  in.kueue = {.wanted = {"q"},
+              .workload = kueue::Workload{.quota_reserved = true, .admitted = true, .eviction = "preempted"},
+              .pods_linger_until = in.now + absl::Seconds(9)};
+  EXPECT_EQ(Record(in), "Suspended KueueEviction");
+  EXPECT_EQ(NextMove(in), "delete 1");
+  LoseStatefulSets(in);
+  EXPECT_EQ(NextMove(in), "wait 9s: Waiting for the pods of the last run to go.");
+  in.now += absl::Seconds(9);
+  EXPECT_EQ(NextMove(in), "workload delete");
+  in.suspended = true;
+  EXPECT_EQ(Record(in), "Suspended Suspended");
+}
+
+TEST(Cluster, HoldsBackAnEditThatKueueHasNotAdmitted) {
+  ClusterSnapshot in = RunningCluster();
+  in.members[1].state = ClusterMember::State::kOutdated;
+  in.kueue = {
+      .wanted = {"q"},
+      .workload = kueue::Workload{.labels = {"q"}, .quota_reserved = true, .admitted = true, .pods_ready = true},
+      .has_placement = true};
+  EXPECT_EQ(NextMove(in), "update 1");
+  in.kueue.is_outdated = true;
+  EXPECT_EQ(Advance(in), "(SpecChanged) !SpecChanged");
 }
 
 }  // namespace

@@ -32,6 +32,9 @@ std::optional<Entry> DecodeEntry(const Json& json, int64_t key) {
   const Json& driver_status = At(json, "lastObservedDriverStatus");
   steps::Cause cause = DecodeCause(json);
   if (cause.reason.empty()) cause.reason = ReasonOfEndingInMessage(cause.message);
+  if (state == steps::State::kSuspended)
+    cause.reason =
+        At(json, "suspendReason") == "KueueEviction" ? steps::Reason::kKueueEviction : steps::Reason::kSuspended;
   return Entry{.key = key,
                .state = *state,
                .at = Timestamp(At(json, "lastTransitionTime")).value_or(absl::UnixEpoch()),
@@ -65,6 +68,8 @@ Json EncodeEntry(const Entry& entry) {
   json["currentStateSummary"] = steps::NameOf(entry.state);
   json["lastTransitionTime"] = FormatPreciseTimestamp(entry.at);
   if (!entry.cause.reason.empty()) json["reason"] = entry.cause.reason.name();
+  if (entry.state == steps::State::kSuspended)
+    json["suspendReason"] = entry.cause.reason == steps::Reason::kKueueEviction ? "KueueEviction" : "SpecSuspend";
   if (std::string message = steps::MessageWithWarnings(entry); !message.empty()) json["message"] = std::move(message);
   if (!entry.driver_status.empty()) json["lastObservedDriverStatus"] = ParseJson(entry.driver_status).value_or(Json());
   return json;

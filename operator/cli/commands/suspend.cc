@@ -1,4 +1,4 @@
-// suspend and resume: set spec.suspend of applications and schedules.
+// suspend and resume: set spec.suspend of applications, clusters and schedules.
 
 #include "operator/base/status.h"
 #include "operator/cli/commands/commands.h"
@@ -10,13 +10,12 @@ namespace spark_operator::cli {
 namespace {
 
 absl::Status CheckSuspendable(const SparkResource& resource, bool suspends) {
-  if (!resource.Is<apis::ApplicationRole>() && !resource.Is<apis::ScheduleRole>())
-    return Invalid(resource.FullName(), " is neither an application nor a schedule");
+  if (resource.Is<apis::ConnectRole>()) return Invalid(resource.FullName(), " is no application, cluster or schedule");
   if (suspends && resource.run.has_finished()) return absl::FailedPreconditionError(resource.run.name + " has ended");
   return absl::OkStatus();
 }
 
-bool RunsOnWhileSuspended(const SparkResource& resource) {
+bool MayRunOnWhileSuspended(const SparkResource& resource) {
   if (!resource.Is<apis::ApplicationRole>()) return false;
   const apis::Dialect& dialect = *resource.role().dialect;
   const steps::Phase phase = dialect.Summarize(At(resource.object, "status")).phase;
@@ -38,8 +37,10 @@ Task<absl::Status> SetSuspended(Session* session, bool suspends) {
     if (IsTrue(At(patched.object, "spec", "suspend")) != suspends)
       co_return absl::FailedPreconditionError("the cluster's CRD has no spec.suspend; install this operator's");
     CO_RETURN_IF_ERROR(Print(patched.FullName() + (suspends ? " suspended\n" : " resumed\n")));
-    if (suspends && RunsOnWhileSuspended(patched))
-      PrintNote("Its driver runs on: in this API, a suspension holds back the next launch. cancel stops it.");
+    if (suspends && MayRunOnWhileSuspended(patched))
+      PrintNote(
+          "Its driver runs on unless the operator has the setting apache.suspendStopsAttempt. cancel stops it in any "
+          "case.");
   }
   co_return absl::OkStatus();
 }
@@ -54,22 +55,22 @@ absl::Status SuspendOrResume(const Arguments& arguments) {
 
 Command SuspendCommand() {
   return {.name = "suspend",
-          .summary = "Hold applications or schedules back",
+          .summary = "Hold applications, clusters or schedules back",
           .run = SuspendOrResume<true>,
           .flags = WithClusterFlags({kApiFlag}),
           .operands = Operands::kAnywhere,
           .operands_help = "NAME...",
-          .named_kinds = {kApplications, "schedule"}};
+          .named_kinds = {kApplications, "cluster", "schedule"}};
 }
 
 Command ResumeCommand() {
   return {.name = "resume",
-          .summary = "Let suspended applications or schedules go on",
+          .summary = "Let suspended applications, clusters or schedules go on",
           .run = SuspendOrResume<false>,
           .flags = WithClusterFlags({kApiFlag}),
           .operands = Operands::kAnywhere,
           .operands_help = "NAME...",
-          .named_kinds = {kApplications, "schedule"}};
+          .named_kinds = {kApplications, "cluster", "schedule"}};
 }
 
 }  // namespace spark_operator::cli

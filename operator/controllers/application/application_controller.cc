@@ -3,6 +3,7 @@
 #include <set>
 
 #include "absl/strings/str_cat.h"
+#include "operator/base/status.h"
 #include "operator/controllers/application/executors.h"
 #include "operator/controllers/application/metrics.h"
 #include "operator/controllers/application/queue_entry.h"
@@ -15,7 +16,7 @@ namespace spark_operator::controllers {
 
 ApplicationController::ApplicationController(const Executor& executor, const apis::Dialect* dialect,
                                              kube::Client* client, const ApplicationOptions& options)
-    : context_(dialect, client, options), loop_(executor, client, Parts()) {
+    : context_(executor, dialect, client, options), loop_(executor, client, Parts()) {
   context_.loop = &loop_;
   if (options.queue != nullptr) context_.queue_source = options.queue->AddSource(QueueSource());
   context_.applications.SetListener(std::bind_front(&ApplicationController::OnApplication, this));
@@ -43,6 +44,21 @@ ControlLoop::Parts ApplicationController::Parts() {
           .leave = std::bind_front(&ApplicationController::Leave, this),
           .clock = context_.options.common.clock,
           .events = context_.options.common.events};
+}
+
+void ApplicationController::Watch(const kube::Namespaces& namespaces) {
+  context_.workloads.Watch(namespaces);
+  loop_.Watch(namespaces);
+}
+
+Task<void> ApplicationController::Lead() {
+  context_.workloads.ListAgain();
+  return loop_.Lead();
+}
+
+absl::Status ApplicationController::Liveness() {
+  RETURN_IF_ERROR(loop_.Liveness());
+  return context_.workloads.Liveness();
 }
 
 std::vector<metrics::Gauge> ApplicationController::Gauges() const { return LongestWaits(context_); }
@@ -123,6 +139,10 @@ void ApplicationController::OnExecutor(const PodView& pod, bool is_removed) {
   std::set<std::string> keys;
   if (context_.applications.Get(pod.executor->application_key)) keys.insert(pod.executor->application_key);
   for (const PodPtr& driver : DriversOfRun(context_.pods, pod.run)) keys.insert(driver->driver->application_key);
+  // An application that has no driver any more may be waiting for its executors to go.
+  if (const ResourcePtr owner = keys.empty() ? context_.applications.GetByLabel(LabelKeyOf(pod)) : nullptr;
+      owner && (owner->summary.phase == steps::Phase::kStopping || context_.workloads.Of(*owner)))
+    keys.insert(owner->meta.key());
   for (const std::string& key : keys) {
     if (const auto memory = context_.memories.find(key); is_removed && memory != context_.memories.end())
       NoteRemovedExecutor(context_.pods, pod, context_.options.settings.listed_executors, memory->second);

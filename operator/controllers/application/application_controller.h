@@ -14,6 +14,9 @@ class ApplicationController : public Controller {
                         const ApplicationOptions& options);
 
   ControlLoop& loop() override { return loop_; }
+  void Watch(const kube::Namespaces& namespaces) override;
+  Task<void> Lead() override;
+  absl::Status Liveness() override;
   std::vector<metrics::Gauge> Gauges() const override;
   const ResourceStore& applications() const { return context_.applications; }
   const PodStore& pods() const { return context_.pods; }

@@ -34,7 +34,8 @@ AttemptDrivers SortDrivers(const std::vector<PodPtr>& drivers, std::string_view 
   // Another operator's driver names no attempt. One that is going is the last attempt's if this one has
   // yet to launch, or has a driver of ours.
   const bool expects_none = std::ranges::any_of(drivers, is_ours_now) ||
-                            (!status.history.empty() && status.current().state == steps::State::kScheduledToRestart);
+                            (!status.history.empty() && status.phase() == steps::Phase::kInitializing &&
+                             (status.attempt.id > 0 || status.current().state == steps::State::kScheduledToRestart));
   const auto is_foreign_now = [&](const PodPtr& pod) {
     return pod->owner_uid == application_uid && !pod->driver->attempt && !(expects_none && pod->meta.deletion_time);
   };

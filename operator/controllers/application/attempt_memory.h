@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "operator/controllers/application/pod_view.h"
 #include "operator/controllers/framework/companions.h"
+#include "operator/controllers/kueue/workloads.h"
 #include "steps/application/snapshot.h"
 
 namespace spark_operator::controllers {
@@ -53,6 +55,8 @@ struct AttemptMemory {
 
   std::string unconfirmed_budget;  // Its name, if a request to create it got no clear answer.
   std::optional<steps::BudgetFailure> budget_failure;
+
+  std::unique_ptr<WorkloadMemory> workload;  // Null for the many that have nothing to do with Kueue.
 };
 
 }  // namespace spark_operator::controllers

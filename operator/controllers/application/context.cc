@@ -4,7 +4,7 @@
 
 namespace spark_operator::controllers {
 
-ApplicationContext::ApplicationContext(const apis::Dialect* dialect, kube::Client* client,
+ApplicationContext::ApplicationContext(const Executor& executor, const apis::Dialect* dialect, kube::Client* client,
                                        const ApplicationOptions& options)
     : dialect(dialect),
       client(client),
@@ -24,7 +24,10 @@ ApplicationContext::ApplicationContext(const apis::Dialect* dialect, kube::Clien
       recorder(std::bind_front(&apis::Dialect::DecodeStatus, dialect), &applications),
       launcher(&dialect->names(), client, &pods, options.common.clock),
       budgets(&dialect->names(), client),
-      logs(client) {}
+      logs(client),
+      workloads(executor, client, &dialect->names(), options.common, [this](const std::string& key) {
+        if (applications.Get(key)) loop->Add(key, kube::Lane::kUrgent);
+      }) {}
 
 void ApplicationContext::InvalidateQueueEntry(const std::string& key) const {
   if (options.queue != nullptr) options.queue->Invalidate(queue_source, key);
@@ -39,9 +42,11 @@ void ApplicationContext::NoteRefusal(const std::string& key, bool is_refused) {
 absl::StatusOr<spark::DriverObjects> ApplicationContext::BuildAttempt(const ResourceView& application,
                                                                       const apis::ApplicationSpec& spec,
                                                                       const steps::Status& status,
-                                                                      const AttemptMemory* memory) const {
+                                                                      const AttemptMemory* memory,
+                                                                      Json placement) const {
   apis::AttemptIdentity who = application.Identity();
   who.raises = status.retries.raises;
+  who.placement = std::move(placement);
   if (HasDefaults(application, memory)) who.defaults = memory->defaults;
   try {
     return spec.Build(who, options.common.read_template);

@@ -25,16 +25,18 @@ struct ApplicationOptions {
 };
 
 struct ApplicationContext {
-  ApplicationContext(const apis::Dialect* dialect, kube::Client* client, const ApplicationOptions& options);
+  ApplicationContext(const Executor& executor, const apis::Dialect* dialect, kube::Client* client,
+                     const ApplicationOptions& options);
 
   absl::Time Now() const { return options.common.clock.Now(); }
   void InvalidateQueueEntry(const std::string& key) const;
   // While its requests are refused, an application has no room in the queue but for a live pod.
   void NoteRefusal(const std::string& key, bool is_refused);
 
-  // The current attempt's objects. `memory` may be null.
+  // The current attempt's objects. `memory` may be null. `placement` is what Kueue's admission adds.
   absl::StatusOr<spark::DriverObjects> BuildAttempt(const ResourceView& application, const apis::ApplicationSpec& spec,
-                                                    const steps::Status& status, const AttemptMemory* memory) const;
+                                                    const steps::Status& status, const AttemptMemory* memory,
+                                                    Json placement = nullptr) const;
 
   const apis::Dialect* const dialect;
   kube::Client* const client;
@@ -47,6 +49,7 @@ struct ApplicationContext {
   Launcher launcher;
   Budgets budgets;
   LogReader logs;
+  Workloads workloads;
 
   // These are by key.
   absl::node_hash_map<std::string, AttemptMemory> memories;  // For applications that have not ended.

@@ -71,7 +71,7 @@ bool NeedsReconcile(const ExecutorView* before, const ExecutorView* after) {
     const ExecutorView& executor = view != nullptr ? *view : none;
     const bool is_listed = !executor.application_key.empty();
     // Whether it exists tells if the driver is short of executors.
-    return std::tuple(view != nullptr, executor.ready, executor.failure != nullptr,
+    return std::tuple(view != nullptr, executor.ready, executor.takes_up_room, executor.failure != nullptr,
                       executor.stuck ? std::optional(*executor.stuck) : std::nullopt,
                       is_listed ? std::optional(executor.state) : std::nullopt);
   };

@@ -20,6 +20,7 @@ constexpr std::string_view kDriversByApplication = "a:";
 constexpr std::string_view kExecutorsByApplication = "x:";
 constexpr std::string_view kDriversByRun = "d:";
 constexpr std::string_view kExecutorsByRun = "e:";
+constexpr std::string_view kExecutorsByLabel = "l:";
 constexpr std::string_view kRestoredByLabel = "r:";
 
 // The most that Kubeflow's submissionID can hold.
@@ -87,6 +88,8 @@ ExecutorView ReadExecutor(const apis::ApiNames& names, const kube::ObjectMeta& m
       At(object, "metadata", "labels").contains(names.application_label)) {
     view.application_key = ApplicationKey(names, meta, object, owner);
   }
+  const std::string& phase = Text(At(object, "status", "phase"));
+  view.takes_up_room = phase != "Succeeded" && phase != "Failed";
   // An ending that was seen stands, although a pod that Spark has deleted since would be judged otherwise.
   if (earlier != nullptr && observers::HasEnded(earlier->state)) {
     view.state = earlier->state;
@@ -136,6 +139,7 @@ PodPtr DecodePod(const apis::ApiNames& names, const Json& object, const PodView*
     view->executor = std::make_unique<ExecutorView>(
         ReadExecutor(names, view->meta, object, owner, is_same_pod ? previous->executor.get() : nullptr));
     view->index_keys = {absl::StrCat(kExecutorsByRun, view->run)};
+    if (names.makes_workloads) view->index_keys.push_back(absl::StrCat(kExecutorsByLabel, LabelKeyOf(*view)));
     if (const std::string& key = view->executor->application_key; !key.empty())
       view->index_keys.push_back(absl::StrCat(kExecutorsByApplication, key));
   } else if (!owner.is_null() || is_orphan || view->may_be_adopted) {
@@ -149,6 +153,10 @@ PodPtr DecodePod(const apis::ApiNames& names, const Json& object, const PodView*
 }
 
 std::string LabelKeyOf(const PodView& pod) { return pod.run.substr(0, pod.run.rfind('/')); }
+
+std::vector<PodPtr> AllExecutorsOf(const PodStore& pods, std::string_view label_key) {
+  return pods.Find(absl::StrCat(kExecutorsByLabel, label_key));
+}
 
 std::vector<PodPtr> RestoredPodsOf(const PodStore& pods, std::string_view label_key) {
   return pods.Find(absl::StrCat(kRestoredByLabel, label_key));

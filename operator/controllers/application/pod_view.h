@@ -36,6 +36,7 @@ struct ExecutorView {
   std::string application_key;  // Set only where the application owns its executors.
   observers::ExecutorState state = observers::ExecutorState::kPending;
   bool ready = false;
+  bool takes_up_room = true;  // Its phase is not final.
   std::shared_ptr<const Failure> failure;
   std::shared_ptr<const steps::StuckExecutor> stuck;
   std::string wanted_memory_limit;  // Empty unless its limit is lower.
@@ -61,7 +62,9 @@ std::vector<PodPtr> DriversOf(const PodStore& pods, std::string_view application
 std::vector<PodPtr> ExecutorsOf(const PodStore& pods, std::string_view application_key);
 std::vector<PodPtr> DriversOfRun(const PodStore& pods, std::string_view run);
 std::vector<PodPtr> ExecutorsOfRun(const PodStore& pods, std::string_view run);
-// Those that came back from a backup and have no owner yet, by the key that ResourceStore::GetByLabel takes.
+// These two go by the key that ResourceStore::GetByLabel takes: the executors of all attempts, where Kueue may be
+// asked, and the pods that came back from a backup and have no owner yet.
+std::vector<PodPtr> AllExecutorsOf(const PodStore& pods, std::string_view label_key);
 std::vector<PodPtr> RestoredPodsOf(const PodStore& pods, std::string_view label_key);
 std::string LabelKeyOf(const PodView& pod);
 

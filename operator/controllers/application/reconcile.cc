@@ -37,9 +37,11 @@ Task<absl::StatusOr<std::optional<absl::Time>>> ApplicationReconcile::Round() {
     context_.memories.erase(key_);
     co_return absl::InfiniteFuture();
   }
+  if (context_.workloads.AwaitsList(*application_)) co_return absl::InfiniteFuture();
   ObservePods();
   ObserveMemory();
   ObserveQueue();
+  ObserveKueue();
   steps::Decision decision = steps::Decide(snapshot_);
   NoteWait(decision.status.waiting, snapshot_.now, Memory());
 
@@ -59,9 +61,13 @@ Task<absl::StatusOr<std::optional<absl::Time>>> ApplicationReconcile::Round() {
     // A decision that waits has a reason of its own in status, so then only the Event tells.
     if (kube::IsRefusal(result) && !decision.wake_at)
       (co_await Record(steps::ExplainRefusal(snapshot_, RefusalOf(result)))).IgnoreError();
+    if (!result.ok() && (snapshot_.app.suspended || steps::IsInSuspended(snapshot_.status)))
+      co_return WithEventReason(result,
+                                steps::IsInSuspended(snapshot_.status) ? "SuspendReleaseFailed" : "SuspendCheckFailed");
     CO_RETURN_IF_ERROR(result);
   }
-  if (decision.wake_at && decision.status.phase() == steps::Phase::kTerminated) context_.memories.erase(key_);
+  if (decision.wake_at && decision.status.phase() == steps::Phase::kTerminated && !snapshot_.kueue.refusal)
+    context_.memories.erase(key_);
   co_return decision.wake_at;
 }
 

@@ -1,6 +1,6 @@
 // One reconcile of one application: build a snapshot, decide, record status, perform the request, and again until the
 // steps wait. reconcile.cc has that loop, snapshot.cc builds the snapshots, and requests.cc and logs/requests.cc
-// perform the requests.
+// perform the requests. kueue/workload.cc does both for Kueue.
 #pragma once
 
 #include <memory>
@@ -33,6 +33,10 @@ class ApplicationReconcile {
   void ObservePods();
   void ObserveMemory();
   void ObserveQueue();
+  void ObserveKueue();
+  Workloads::Subject WorkloadSubject();
+  // The objects with what Kueue's admission adds.
+  absl::StatusOr<spark::DriverObjects> AdmittedObjects();
   // Whether the spec has been edited in a part that the live driver does not follow.
   bool HasPendingEdit() const;
   // What the spec asks for in this attempt.
@@ -71,6 +75,7 @@ class ApplicationReconcile {
   Task<absl::Status> Perform(steps::request::ReadExecutorLog request);
   Task<absl::Status> Perform(steps::request::LookForRefusal request);
   Task<absl::Status> Perform(steps::request::KeepLogs request);
+  Task<absl::Status> Perform(steps::kueue::Request request);
   LogReader::Query DriverLogQuery(int lines) const;
   // These two put a request's result into the snapshot or into memory.
   absl::Status NotePodChange(const PodPtr& pod, const absl::StatusOr<PodPtr>& result);

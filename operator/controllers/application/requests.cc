@@ -61,8 +61,10 @@ Task<absl::Status> ApplicationReconcile::Perform(request::ReadSparkDefaults requ
 
 Task<absl::Status> ApplicationReconcile::Perform(request::Launch) {
   snapshot_.driver_is_absent = snapshot_.companions_deleted = false;
-  spark::DriverObjects objects = std::move(Objects()).value();
+  CO_ASSIGN_OR_RETURN(spark::DriverObjects objects,
+                      snapshot_.kueue.workload ? AdmittedObjects() : std::move(Objects()));
   objects_.reset();  // A retry builds them again, which is cheaper than a copy for every launch.
+  context_.workloads.WarnIfDisabled(*application_);
   if (std::string digest = context_.dialect->LaunchDigest(application_->spec); !digest.empty())
     objects.pod["metadata"]["annotations"][pods::kLaunchedSpecAnnotation] = std::move(digest);
   co_await context_.launcher.Launch(application_->meta, std::move(objects), &Memory());

@@ -139,7 +139,10 @@ bool ApplicationReconcile::HasPendingEdit() const {
 }
 
 absl::StatusOr<spark::DriverObjects>& ApplicationReconcile::Objects() {
-  if (!objects_) objects_ = context_.BuildAttempt(*application_, *spec_, snapshot_.status, &Memory());
+  if (objects_) return *objects_;
+  objects_ = context_.BuildAttempt(*application_, *spec_, snapshot_.status, &Memory());
+  if (std::string warning = context_.workloads.WarningIfDisabled(*application_); objects_->ok() && !warning.empty())
+    (*objects_)->warnings.push_back(std::move(warning));
   return *objects_;
 }
 

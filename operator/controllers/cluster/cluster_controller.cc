@@ -19,7 +19,7 @@ std::vector<kube::WatchSet::Source> MemberSources(ClusterContext& context) {
 }  // namespace
 
 ClusterController::ClusterController(const Executor& executor, kube::Client* client, const ControllerOptions& options)
-    : context_(client, options),
+    : context_(executor, client, options, [this](const std::string& key) { loop_.Add(key, kube::Lane::kUrgent); }),
       loop_(executor, client,
             {.resources = &context_.clusters,
              .kind = apis::ClusterNames().kind,
@@ -39,6 +39,7 @@ ClusterController::ClusterController(const Executor& executor, kube::Client* cli
 }
 
 void ClusterController::Watch(const kube::Namespaces& namespaces) {
+  context_.workloads.Watch(namespaces);
   loop_.Watch(namespaces);
   kube::Namespaces kept = members_.watched();
   std::erase_if(kept, [&](const std::string& ns) { return !namespaces.contains(ns); });
@@ -47,11 +48,13 @@ void ClusterController::Watch(const kube::Namespaces& namespaces) {
 
 Task<void> ClusterController::Lead() {
   members_.ListAgain();
+  context_.workloads.ListAgain();
   return loop_.Lead();
 }
 
 absl::Status ClusterController::Liveness() {
   RETURN_IF_ERROR(loop_.Liveness());
+  RETURN_IF_ERROR(context_.workloads.Liveness());
   return members_.Liveness();
 }
 
@@ -64,6 +67,7 @@ Task<absl::StatusOr<absl::Time>> ClusterController::Reconcile(std::string key) {
   // A deletion does not depend on the members, so it need not wait for their lists.
   if (cluster->meta.deletion_time) co_return co_await ReconcileCluster(&context_, cluster, absl::OkStatus());
   WatchMembers(cluster->meta.ns);
+  if (context_.workloads.AwaitsList(*cluster)) co_return absl::InfiniteFuture();
   const absl::Status unwatched = members_.Listed(cluster->meta.ns);
   if (!unwatched.ok()) {
     awaiting_lists_.insert(key);
@@ -93,12 +97,12 @@ void ClusterController::OnMember(const OwnedView* before, const OwnedView* after
   }
 }
 
-// Only pods that cannot start matter. Readiness comes through their StatefulSet.
+// Only pods that cannot start, or that go, matter. Readiness comes through their StatefulSet.
 void ClusterController::OnPod(const ClusterPodView* before, const ClusterPodView* after) {
   for (const ClusterPodView* pod : {before, after}) {
-    if (pod == nullptr || pod->index_keys.empty()) continue;
-    for (const OwnedPtr& set : context_.MembersOfKind(kube::kStatefulSets.kind).Find(pod->index_keys[0]))
-      OnMember(nullptr, set.get());
+    if (pod == nullptr || pod->index_keys.empty() || (after != nullptr && !pod->obstacle)) continue;
+    if (const ResourcePtr cluster = context_.clusters.GetByLabel(pod->index_keys[0]))
+      loop_.Add(cluster->meta.key(), kube::Lane::kUrgent);
   }
 }
 

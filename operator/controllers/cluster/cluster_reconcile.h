@@ -11,6 +11,7 @@
 #include "operator/controllers/framework/owned_view.h"
 #include "operator/controllers/framework/refusal.h"
 #include "operator/controllers/framework/status_recorder.h"
+#include "operator/controllers/kueue/workloads.h"
 
 namespace spark_operator::controllers {
 
@@ -25,16 +26,18 @@ struct ClusterMemory {
   std::string uid;
   std::map<std::string, Member> members;  // By kind and name.
   kube::TokenBucket repairs{0.5, 30};
+  WorkloadMemory workload;
 };
 
-// Only a pod that cannot start has an index key, which is that of its cluster's members.
+// Only a master or a worker has an index key, which is that of its cluster's members.
 struct ClusterPodView : kube::Object {
-  std::optional<observers::Cause> obstacle;
+  std::optional<observers::Cause> obstacle;  // Why it cannot start.
 };
 
 // What all reconciles of clusters share.
 struct ClusterContext {
-  ClusterContext(kube::Client* client, const ControllerOptions& options);
+  ClusterContext(const Executor& executor, kube::Client* client, const ControllerOptions& options,
+                 std::function<void(const std::string& key)> wake);
 
   kube::Store<OwnedView>& MembersOfKind(std::string_view kind);
 
@@ -43,6 +46,7 @@ struct ClusterContext {
   std::list<kube::Store<OwnedView>> members;
   kube::Store<ClusterPodView> pods;
   HistoryRecorder recorder;
+  Workloads workloads;
   absl::node_hash_map<std::string, ClusterMemory> memories;  // By key.
 };
 

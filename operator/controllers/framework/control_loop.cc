@@ -120,10 +120,12 @@ absl::Duration ControlLoop::ReportFailure(const std::string& key, const absl::St
   if (parts_.note_refusal) parts_.note_refusal(key, is_lasting);
   if (is_lasting && resource && parts_.events != nullptr) {
     const steps::Cause cause = steps::Shortened(steps::RefusedRequest(RefusalOf(error)));
-    if (std::exchange(failures.told, cause.message) != cause.message || failures.count % kFailuresBetweenEvents == 0) {
-      parts_.events->Record(parts_.resources->resource(), resource->meta,
-                            steps::RateLimited(steps::WarningEvent(cause.reason.name(), cause.message)));
-    }
+    const char* usual = resource->meta.deletion_time ? "CleanupError" : "ReconcileError";
+    const std::string reason =
+        parts_.events->names_every_step() ? EventReasonOf(error).value_or(usual) : std::string(cause.reason.name());
+    const steps::Event event = steps::RateLimited(steps::WarningEvent(reason, cause.message));
+    if (std::exchange(failures.told, event) != event || failures.count % kFailuresBetweenEvents == 0)
+      parts_.events->Record(parts_.resources->resource(), resource->meta, event);
   }
   return is_lasting ? kPauseAfterRefusal : absl::ZeroDuration();
 }

@@ -76,7 +76,7 @@ class ControlLoop {
   std::deque<std::pair<absl::Time, std::string>> removals_;
   struct Failures {
     int count = 0;
-    std::string told;  // The message of the last Event.
+    steps::Event told;  // The last.
   };
   absl::flat_hash_map<std::string, Failures> failures_;  // By key, since its last good reconcile.
   std::function<void()> on_list_;

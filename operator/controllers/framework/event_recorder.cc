@@ -26,16 +26,25 @@ EventRecorder::EventRecorder(const Executor& executor, kube::Client* client, std
       clock_(std::move(clock)),
       idle_(executor) {}
 
-HistoryRecorder::Listener EventRecorder::ListenerFor(kube::Resource resource, EventsOfChange events_of) {
+HistoryRecorder::Listener EventRecorder::ListenerFor(kube::Resource resource, EventsOfChange events_of,
+                                                     bool has_state_events) {
   return [=, this](const ResourceView& about, const steps::Status& before, const steps::Status& after) {
     if (!steps::EntriesSince(before, after).empty() || before.waiting.has_value() != after.waiting.has_value()) {
       postponed_.erase(about.meta.uid);
     }
-    for (steps::Event& event : events_of(before, after)) Record(resource, about.meta, std::move(event));
+    std::vector<steps::Event> events = events_of(before, after);
+    if (has_state_events && names_every_step()) steps::AddStateEvents(before, after, events);
+    for (steps::Event& event : events) Record(resource, about.meta, std::move(event));
   };
 }
 
+void EventRecorder::Configure(std::optional<bool> enabled, std::function<bool(std::string_view reason)> is_excluded) {
+  enabled_ = enabled;
+  is_excluded_ = std::move(is_excluded);
+}
+
 void EventRecorder::Record(const kube::Resource& resource, const kube::ObjectMeta& about, steps::Event event) {
+  if (enabled_ == false || (is_excluded_ && is_excluded_(event.reason))) return;
   Pending pending = {resource, {.ns = about.ns, .name = about.name, .uid = about.uid}, std::move(event)};
   if (pending.event.delay == absl::ZeroDuration()) return Enqueue(std::move(pending));
   Spawn(executor_, Postpone(std::move(pending), postponed_[about.uid] = ++delayed_count_));

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <deque>
+#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +23,12 @@ class EventRecorder {
   EventRecorder(const Executor& executor, kube::Client* client, std::string component, int senders, Clock clock = {});
 
   using EventsOfChange = std::vector<steps::Event> (*)(const steps::Status& before, const steps::Status& after);
-  HistoryRecorder::Listener ListenerFor(kube::Resource resource, EventsOfChange events_of);
+  HistoryRecorder::Listener ListenerFor(kube::Resource resource, EventsOfChange events_of, bool has_state_events);
+
+  // The settings events.enabled and events.excludedReasons. The function may be null.
+  void Configure(std::optional<bool> enabled, std::function<bool(std::string_view reason)> is_excluded);
+  // Each state has an Event, and that of a failed request is named after what the request was for.
+  bool names_every_step() const { return enabled_ == true; }
 
   void Record(const kube::Resource& resource, const kube::ObjectMeta& about, steps::Event event);
 
@@ -46,6 +53,8 @@ class EventRecorder {
   const std::string component_;
   const int max_senders_;
   const Clock clock_;
+  std::optional<bool> enabled_;
+  std::function<bool(std::string_view reason)> is_excluded_;
   std::deque<Pending> queue_;
   int senders_ = 0;
   Waiters idle_;

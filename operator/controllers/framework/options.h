@@ -23,6 +23,7 @@ struct ControllerOptions {
   spark::TemplateReader read_template;
   Clock clock;
   EventRecorder* events = nullptr;
+  bool uses_kueue = false;
 };
 
 }  // namespace spark_operator::controllers

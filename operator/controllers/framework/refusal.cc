@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/strings/cord.h"
 #include "absl/strings/str_cat.h"
 #include "operator/kube/api_error.h"
 
@@ -9,6 +10,8 @@ namespace spark_operator::controllers {
 namespace {
 
 using observers::Reason;
+
+constexpr std::string_view kEventReasonPayload = "event-reason";
 
 Reason ReasonOf(const absl::Status& error) {
   if (absl::IsAlreadyExists(error) || kube::IsNameTaken(error)) return Reason::kNameTaken;
@@ -42,6 +45,15 @@ absl::Status NameTaken(std::string_view kind, std::string_view name) {
 
 absl::Status KeepsChanging(std::string_view what) {
   return kube::Undone(absl::StrCat("something keeps changing ", what));
+}
+
+absl::Status WithEventReason(absl::Status error, std::string_view reason) {
+  error.SetPayload(kEventReasonPayload, absl::Cord(reason));
+  return error;
+}
+
+std::optional<std::string> EventReasonOf(const absl::Status& error) {
+  return error.GetPayload(kEventReasonPayload).transform([](const absl::Cord& reason) { return std::string(reason); });
 }
 
 bool IsLasting(const absl::Status& error, int failures) {

@@ -37,6 +37,10 @@ absl::Status NameTaken(std::string_view kind, std::string_view name);
 // The error of a reconcile that has run out of rounds. Something may be undoing its writes, so it counts as a refusal.
 absl::Status KeepsChanging(std::string_view what);
 
+// Notes what the reconcile was doing, as the reason of the Event that `events.enabled` gives the error.
+absl::Status WithEventReason(absl::Status error, std::string_view reason);
+std::optional<std::string> EventReasonOf(const absl::Status& error);
+
 // The last of so many errors in a row is a refusal, or the server keeps failing this request.
 bool IsLasting(const absl::Status& error, int failures);
 

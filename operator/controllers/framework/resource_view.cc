@@ -21,7 +21,8 @@ ResourcePtr DecodeResource(const ResourceViewOptions& options, const Json& objec
   view->meta = kube::ReadMeta(object);
   view->spec = Text(At(object, "spec"));
   if (const std::string& status = Text(At(object, "status")); status != "{}") view->status = status;
-  if (options.keeps_labels) view->labels = Dump(At(object, "metadata", "labels"));
+  const Json& labels = At(object, "metadata", "labels");
+  if (options.keeps_labels || !Text(At(labels, apis::kKueueQueueLabel)).empty()) view->labels = Dump(labels);
   const Json& annotations = At(object, "metadata", "annotations");
   view->is_cancelled = At(annotations, pods::kCancelAnnotation) == view->meta.uid;
   view->scheduled_time = Text(At(annotations, apis::kScheduledTimeAnnotation));
@@ -38,8 +39,7 @@ ResourcePtr DecodeResource(const ResourceViewOptions& options, const Json& objec
     view->creation_timestamp = Timestamp(At(object, "metadata", "creationTimestamp")).value_or(options.clock.Now());
     view->created = std::min(options.clock.Now(), view->creation_timestamp + absl::Seconds(1));
   }
-  view->has_sentinel_label =
-      options.may_be_sentinel && sentinel::IsSentinel(Text(At(object, "metadata", "labels", sentinel::kLabel)));
+  view->has_sentinel_label = options.may_be_sentinel && sentinel::IsSentinel(Text(At(labels, sentinel::kLabel)));
   view->was_restored = apis::WasRestored(At(object, "metadata"));
   view->was_resumed = view->was_restored && At(annotations, pods::kResumedAnnotation) == view->meta.uid;
   if (const auto task_try = options.task_try ? options.task_try(view->spec) : std::nullopt) {

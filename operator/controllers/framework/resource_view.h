@@ -13,8 +13,8 @@ namespace spark_operator::controllers {
 // Spec and status stay text, a tenth of the size of a JSON tree, until a reconcile needs them.
 struct ResourceView : kube::Object {
   std::string spec;
-  std::string status;  // Empty until the first write.
-  std::string labels;
+  std::string status;          // Empty until the first write.
+  std::string labels;          // Empty unless they are copied to pods, or name a Kueue queue.
   std::string scheduled_time;  // These two are from the annotations of a scheduled run.
   std::string scheduled_date;
   std::string adopted;  // kAdoptedAnnotation.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "operator/controllers/framework/refusal.h"
+
 namespace spark_operator::controllers {
 
 // Sending the patch again is safe, because it applies to one version only.
@@ -13,7 +15,8 @@ Task<absl::Status> PatchStatus(ResourceStore* resources, ResourcePtr resource, c
     Json patch;
     patch["status"] = MergePatchBetween(*stored, *wanted);
     const absl::Status written = (co_await resources->Patch(resource, std::move(patch), "/status")).status();
-    if (written.ok() || !kube::IsTransient(written) || tries == kMaxTries) co_return written;
+    if (written.ok() || !kube::IsTransient(written) || tries == kMaxTries)
+      co_return WithEventReason(written, "StatusUpdateFailed");
     co_await Sleep(first_retry * tries);
   }
 }

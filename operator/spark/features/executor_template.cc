@@ -24,6 +24,7 @@ absl::Status AddExecutorTemplate(Draft& draft) {
   for (const char* key : {"metadata", "spec"}) {
     if (At(content, key).is_object()) pod[key] = At(content, key);
   }
+  draft.executor_metadata = At(pod, "metadata");
   draft.executor_spec = At(pod, "spec");
   const std::string name = AsObjectName(draft.in.stem(), "-driver-podspec-conf-map");
   draft.companions.push_back(NewConfigMap(name, kKey, Dump(pod)));

@@ -25,6 +25,7 @@ struct Draft {
   Json spec;           // Without Spark's container.
   Json container;      // Spark's.
   Json executor_spec;  // The PodSpec of their template, or null.
+  Json executor_metadata;
   std::vector<Json> companions;
   StringMap selector;  // The labels that Spark itself gives the driver.
   std::vector<std::string> warnings;

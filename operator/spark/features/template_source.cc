@@ -1,6 +1,7 @@
 // Where a pod template comes from: the spec, or a file.
 
 #include "operator/spark/features/features.h"
+#include "operator/spark/pod_additions.h"
 
 namespace spark_operator::spark {
 
@@ -19,6 +20,8 @@ absl::StatusOr<PodTemplate> ChooseTemplate(Draft& draft, std::string_view role, 
   if (const std::string& ns = Text(At(chosen.content, "metadata", "namespace")); !ns.empty() && ns != draft.in.ns) {
     return Invalid(chosen.field, ".metadata.namespace: must be the application's own namespace, ", draft.in.ns);
   }
+  // Conflicts were looked for at the admission.
+  AddToTemplate(own.additions, chosen.content).IgnoreError();
   return chosen;
 }
 

@@ -2,6 +2,7 @@
 #include "steps/application/ending/release.h"
 #include "steps/application/ending/restart.h"
 #include "steps/application/ending/retries.h"
+#include "steps/application/launch/workload.h"
 #include "steps/application/live/limits.h"
 #include "steps/application/steps.h"
 
@@ -82,6 +83,7 @@ StepResult CleanupStep(const Snapshot& in) {
   const absl::Time interval_end = std::min(RetryIntervalEnd(in.app.restart, in.status), DeadlineOf(in.app, in.status));
   if (next && in.now < interval_end && !in.app.suspended) return AwaitRetryInterval(in, interval_end);
   if (StepResult pending = ReleaseAttempt(in); !std::holds_alternative<Proceed>(pending)) return pending;
+  if (StepResult pending = ReleaseQuota(in); !std::holds_alternative<Proceed>(pending)) return pending;
   if (!next) return MoveTo{State::kResourceReleased, {.message = "The driver and its objects were deleted."}};
   return Restart{*next, RestartCause(in.app, in.status)};
 }

@@ -1,4 +1,5 @@
 #include "steps/application/ending/release.h"
+#include "steps/application/launch/workload.h"
 #include "steps/application/live/observe.h"
 #include "steps/application/steps.h"
 
@@ -22,6 +23,9 @@ StepResult DeletionStep(const Snapshot& in) {
     if (ending && ending->kind != observers::Ending::Kind::kDisrupted) return RecordEnding(in, *ending);
   }
   if (StepResult pending = ReleaseAttempt(in); !std::holds_alternative<Proceed>(pending)) return pending;
+  // A Workload that we may not delete is left to the garbage collector.
+  if (StepResult pending = ReleaseQuota(in); !std::holds_alternative<Proceed>(pending) && !in.kueue.refusal)
+    return pending;
   return MoveTo{State::kResourceReleased, {Reason::kDeleted, "The application was deleted."}};
 }
 

@@ -61,6 +61,10 @@ std::optional<Attempt> NextAttempt(const Application& app, const Status& status)
   const RestartPolicy& policy = app.restart;
   const Entry& ending = status.current();
   if (app.deleting) return std::nullopt;
+  // A suspension is no restart. Its driver was created, which ends a run of scheduling failures.
+  if (ending.state == State::kSuspended)
+    return Attempt{
+        .id = status.attempt.id + 1, .restarts = status.attempt.restarts, .failures = status.attempt.failures};
   if (IsInterruption(ending.state)) return Attempt{.id = status.attempt.id + 1};
   // If an edit breaks the spec of a running attempt, one more attempt reports that, and is the last.
   if (app.problem && CurrentLaunch(status) == nullptr) return std::nullopt;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "steps/application/ending/release.h"
+#include "steps/application/launch/workload.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {
@@ -23,9 +24,15 @@ bool IsLateOrCopy(const Snapshot& in) {
 StepResult WhileRetained(const Snapshot& in) {
   const absl::Time since = in.status.current().at;
   const absl::Time release_at = since + std::min(in.app.retention.keep_for, in.app.retention.time_to_live);
-  if (in.now >= release_at) {
+  const bool takes_up_room = in.driver && !in.driver->pod.stopped();
+  // A driver that timed out may run on, but not on quota that Kueue wants back.
+  const std::optional<Cause> eviction = kueue::Eviction(in.kueue);
+  if (in.now >= release_at || (eviction && (!in.driver || in.driver->pod.deletion || !HasEnded(*in.driver)))) {
     if (StepResult pending = ReleaseAttempt(in); !std::holds_alternative<Proceed>(pending)) return pending;
-    return MoveTo{State::kResourceReleased, {.message = "The retention period is over."}};
+    return MoveTo{State::kResourceReleased, eviction.value_or(Cause{.message = "The retention period is over."})};
+  }
+  if (!takes_up_room) {
+    if (StepResult pending = FinishWorkload(in); !std::holds_alternative<Proceed>(pending)) return pending;
   }
   if (!in.driver) return Wait{release_at};
   if (IsLateOrCopy(in)) return ReleaseAttempt(in);
@@ -47,6 +54,7 @@ StepResult TerminatedStep(const Snapshot& in) {
   if (in.status.current().state == State::kTerminatedWithoutReleaseResources) return WhileRetained(in);
   // A create that timed out may land after we gave up on it.
   if (in.driver && !IsDoneWith(*in.driver)) return ReleaseAttempt(in);
+  if (StepResult pending = ReleaseQuota(in); !std::holds_alternative<Proceed>(pending)) return pending;
   const absl::Time stopped = history[std::max<size_t>(history.size(), 2) - 2].at;
   const absl::Time expires = stopped + in.app.retention.time_to_live;
   if (in.now < expires) return Wait{expires};

@@ -60,6 +60,7 @@ std::optional<QueueEntry> QueueEntryFor(const Application& app, const Status& st
   if (has_live_driver) return QueueEntry{.holds_room = true};
   if (status.phase() == Phase::kTerminated || HasRetryInterval(app, status)) return std::nullopt;
   if (setbacks.is_refused || app.is_held_by_restore()) return std::nullopt;
+  if (IsInSuspended(status)) return std::nullopt;
   if (status.phase() != Phase::kInitializing) return QueueEntry{.holds_room = true};
   // One that was admitted may be launching at this moment.
   if (app.other_tries != OtherTries() && !WasAdmitted(status)) return std::nullopt;

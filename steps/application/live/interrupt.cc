@@ -1,4 +1,4 @@
-// What the owner can do to an attempt: suspend it, or edit its spec.
+// What interrupts an attempt: a suspension, an edit of its spec, or an eviction by Kueue.
 
 #include "steps/application/live/interrupt.h"
 
@@ -14,6 +14,24 @@ StepResult WhileSuspending(const Snapshot& in) {
   const auto ending = observers::DriverEnding(in.driver->pod);
   if (!ending || ending->kind == observers::Ending::Kind::kDisrupted) return Proceed{};
   return RecordEnding(in, *ending);
+}
+
+MoveTo SuspendedBySpec(State state) {
+  return {state, {Reason::kSuspended, "The application is suspended, so its driver stops."}};
+}
+
+// spec.suspend wins over an eviction, so that the application is not queued again.
+StepResult WhileSuspended(const Snapshot& in) {
+  if (StepResult ending = WhileSuspending(in); !std::holds_alternative<Proceed>(ending)) return ending;
+  if (in.app.suspended && in.status.current().cause.reason == Reason::kKueueEviction)
+    return SuspendedBySpec(State::kSuspended);
+  return Proceed{};
+}
+
+std::optional<MoveTo> StopOfLiveAttempt(const Snapshot& in) {
+  const std::optional<Cause> eviction = kueue::Eviction(in.kueue);
+  if (in.app.suspended && (eviction || in.settings.suspend_stops_attempt)) return SuspendedBySpec(State::kSuspended);
+  return eviction.transform([](const Cause& cause) { return MoveTo{State::kSuspended, cause}; });
 }
 
 // Empty for an adopted attempt whose spec has yet to be noted.
@@ -32,6 +50,13 @@ std::optional<Cause> HeldEdit(const Snapshot& in) {
   return Cause{Reason::kInvalidSpec, "The edit is not applied, since it is invalid: " + in.app.problem->cause.message};
 }
 
+std::optional<Cause> DeferredSuspension(const Snapshot& in) {
+  if (!in.app.suspended || in.app.is_stopped_by_suspension() || in.settings.suspend_stops_attempt) return std::nullopt;
+  return Cause{Reason::kSuspensionDeferred,
+               "The suspension holds back only the next attempt, since the operator's setting "
+               "spark.kubernetes.operator.apache.suspendStopsAttempt is false."};
+}
+
 StepResult SuspendStep(const Snapshot& in) {
   if (in.driver || in.driver_may_exist) return Proceed{};
   if (in.app.suspended) return Wait{.cause = Suspension()};
@@ -43,9 +68,12 @@ StepResult SuspendStep(const Snapshot& in) {
 StepResult InterruptStep(const Snapshot& in) {
   const State state = in.status.current().state;
   if (state == State::kSuspending) return WhileSuspending(in);
+  if (state == State::kSuspended) return WhileSuspended(in);
   if (in.app.cancelled) return Proceed{};
-  if (in.app.is_stopped_by_suspension() && PhaseOf(state) < Phase::kStopping)
-    return MoveTo{State::kSuspending, {Reason::kSuspended, "The application is suspended, so its driver stops."}};
+  if (PhaseOf(state) < Phase::kStopping) {
+    if (in.app.is_stopped_by_suspension()) return SuspendedBySpec(State::kSuspending);
+    if (std::optional<MoveTo> stop = StopOfLiveAttempt(in)) return GiveUp(in, *std::move(stop));
+  }
   if (in.app.on_edit != OnEdit::kRerun || state == State::kSuperseded) return Proceed{};
   const std::string& launched = LaunchedDigest(in);
   if (launched.empty()) return request::NoteAdoptedSpec{in.app.spec_digest};

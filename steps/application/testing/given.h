@@ -78,6 +78,7 @@ inline std::string NameOf(const Request& any) {
       [](const request::WithdrawBudget&) -> std::string { return "withdraw-budget"; },
       [](const request::DeleteBudget&) -> std::string { return "delete-budget"; },
       [](const request::DeletePod& pod) -> std::string { return pod.force ? "force-delete" : "delete-pod"; },
+      [](kueue::Request request) { return absl::StrCat("workload:", kueue::NameOf(request)); },
       [](const request::ResizeExecutors& resize) {
         std::string words = "resize";
         for (const auto& pod : resize.pods) absl::StrAppend(&words, ":", pod.name, "=", pod.memory_limit);

@@ -32,6 +32,7 @@ void World::DrawPolicies() {
     app.on_suspend = OnSuspend::kStopAttempt;
   }
   if (!options_.has_run_policy) return;
+  in_.settings.suspend_stops_attempt = OneIn(2);
   if (OneIn(2)) app.retry.disruptions = Below(3);
   if (OneIn(3)) app.retry.final_exit_codes = {2};
   if (OneIn(2)) app.limits.executor_failures = Below(2);
@@ -55,7 +56,8 @@ std::vector<std::string> World::Live() {
   EXPECT_FALSE(pod_ && pod_->has_finalizer);
   EXPECT_FALSE(in_.status.current().state == State::kResourceReleased && (pod_ || companions_));
   if (const auto* rules = std::get_if<ConsecutiveRestarts>(&in_.app.restart.counting)) {
-    EXPECT_LE(in_.status.attempt.id, rules->limit + in_.app.retry.disruptions.value_or(0));
+    EXPECT_LE(in_.status.attempt.id,
+              rules->limit + in_.app.retry.disruptions.value_or(0) + std::ssize(suspended_attempts_));
   }
 
   const Status settled = storage_.Read();
@@ -229,9 +231,12 @@ void World::CheckEntries(const Status& status) {
     has_ended_[status.attempt.id] = true;
     if (IsInterruption(entry.state)) {
       first_launch_.reset();
+      if (entry.state == State::kSuspended) suspended_attempts_.insert(status.attempt.id);
     } else {
       // A driver that ends by itself while it is being suspended was never suspended.
-      if (!in_.status.history.empty() && in_.status.current().state == State::kSuspending) first_launch_ = last_launch_;
+      if (IsInSuspended(in_.status) ||
+          (!in_.status.history.empty() && in_.status.current().state == State::kSuspending))
+        first_launch_ = last_launch_;
       CheckOutcome(entry, status.attempt.id);
     }
   }

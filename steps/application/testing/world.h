@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <random>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,7 +40,7 @@ struct WorldOptions {
   enum class Policies { kConsecutiveRestarts, kTotalRestartsAndReruns };
 
   Policies policies = Policies::kConsecutiveRestarts;
-  bool has_run_policy = true;  // retryPolicy and runLimits.
+  bool has_run_policy = true;  // What the upstream CRDs lack: retryPolicy, runLimits and the state Suspended.
   bool crash_forgets_failed_launches = true;
 };
 
@@ -97,6 +98,7 @@ class World {
 
   std::optional<absl::Time> first_launch_;
   std::optional<absl::Time> last_launch_;
+  std::set<int64_t> suspended_attempts_;
   // By attempt.
   std::map<int64_t, State> truth_;
   std::map<int64_t, int> launches_;

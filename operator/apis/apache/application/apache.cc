@@ -51,7 +51,8 @@ Apache::Apache(std::string operator_name)
              .plural = "sparkapplications",
              .finalizer = "sparkapplications.spark.apache.org/finalizer",
              .operator_label = {kOperatorLabel, std::move(operator_name)},
-             .application_label = "spark.operator/spark-app-name"} {}
+             .application_label = "spark.operator/spark-app-name",
+             .makes_workloads = true} {}
 
 std::string Apache::LaunchDigest(std::string_view spec) const {
   static const JsonFields applied_at_once = {{"applicationTolerations"},

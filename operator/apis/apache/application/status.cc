@@ -13,6 +13,8 @@ namespace {
 void EncodeSummary(const steps::Application& app, const steps::Status& status, absl::Time now, const Json& stored,
                    Json& out) {
   const steps::Entry* outcome = steps::FinalOutcome(app, status);
+  // An application that is deleted while suspended has no outcome.
+  if (outcome != nullptr && steps::IsInterruption(outcome->state)) outcome = nullptr;
   const steps::Entry& decisive = outcome != nullptr ? *outcome : status.current();
   out["conditions"] = ApplicationConditions(status, decisive, outcome != nullptr, now, stored);
   out["attempts"] = status.attempt.id + 1;

@@ -74,18 +74,19 @@ absl::StatusOr<spark::Submission> SubmissionOf(const AttemptIdentity& who, const
     return absl::UnimplementedError("spec.deploymentMode: ClientMode is not supported; use ClusterMode");
   }
   const std::string& version = spec.runtime_versions.spark_version;
-  spark::Submission out{
-      .ns = who.ns,
-      .owner_uid = who.uid,
-      .spark_version = version,
-      .spark_version_field = "spec.runtimeVersions.sparkVersion",
-      .conf = SparkConfOf(spec, version),
-      .main_class = spec.main_class,
-      .arguments = spec.driver_args,
-      .proxy_user = spec.proxy_user,
-      .variables = who.Variables(),
-      .driver_template = {spec.driver_spec.pod_template_spec, "spec.driverSpec.podTemplateSpec"},
-      .executor_template = {spec.executor_spec.pod_template_spec, "spec.executorSpec.podTemplateSpec"}};
+  spark::Submission out{.ns = who.ns,
+                        .owner_uid = who.uid,
+                        .spark_version = version,
+                        .spark_version_field = "spec.runtimeVersions.sparkVersion",
+                        .conf = SparkConfOf(spec, version),
+                        .main_class = spec.main_class,
+                        .arguments = spec.driver_args,
+                        .proxy_user = spec.proxy_user,
+                        .variables = who.Variables(),
+                        .driver_template = {spec.driver_spec.pod_template_spec, "spec.driverSpec.podTemplateSpec",
+                                            At(who.placement, "driver")},
+                        .executor_template = {spec.executor_spec.pod_template_spec, "spec.executorSpec.podTemplateSpec",
+                                              At(who.placement, "executor")}};
   RETURN_IF_ERROR(SetEntryPoint(spec, out));
   ASSIGN_OR_RETURN(out.extra_objects, ExtraObjects(spec, who.ns));
 

@@ -19,7 +19,6 @@ void AdviseOnRole(const ClusterRoleSpec& role, const std::string& field, Advice&
   constexpr std::pair<const char*, const char*> kOverridden[] = {
       {"replicas", "; use clusterTolerations.instanceConfig"},
       {"template.spec.schedulerName", "; use spark.kubernetes.scheduler.name"},
-      {"template.spec.terminationGracePeriodSeconds", "; it is always 0"},
   };
   for (const auto& [path, why] : kOverridden)
     NoEffectWithin(role.stateful_set.spec, field + ".statefulSetSpec", path, why, advice);
@@ -32,8 +31,6 @@ std::vector<std::string> AdviseOnCluster(const Json& json) {
   Advice advice(spec);
   AdviseOnRole(spec.master_spec, "masterSpec", advice);
   AdviseOnRole(spec.worker_spec, "workerSpec", advice);
-  NoEffectWithin(spec.worker_spec.stateful_set.spec, "workerSpec.statefulSetSpec", "template.spec.dnsConfig",
-                 "; workers search their own Service", advice);
   if (const WorkerCountsSpec& counts = spec.cluster_tolerations.instance_config;
       counts.min_workers >= counts.max_workers) {
     advice.NoEffect(!spec.worker_spec.autoscaler.spec.is_null(), "workerSpec.horizontalPodAutoscalerSpec",

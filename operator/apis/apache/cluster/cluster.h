@@ -19,6 +19,8 @@ struct ClusterIdentity {
   std::string ns;
   std::string name;
   std::string operator_name;
+  // Format 1 overrode a template's grace period and DNS settings. Its StatefulSets stay so until their next edit.
+  bool is_of_format_1 = false;
 };
 
 struct ClusterObjects {
@@ -29,6 +31,10 @@ struct ClusterObjects {
 
 // Errors name the field.
 absl::StatusOr<ClusterObjects> BuildCluster(const ClusterIdentity& who, const ClusterSpec& spec);
+
+// The pod template of one of those StatefulSets, in which Spark's container requests what its process takes, even if
+// the template asks for nothing.
+Json SizedTemplate(const Json& stateful_set);
 
 int64_t MinimumWorkers(const ClusterSpec& spec);
 

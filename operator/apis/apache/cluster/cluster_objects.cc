@@ -107,7 +107,9 @@ const ApiNames& ClusterNames() {
   static const ApiNames kNames = {.api_version = "spark.apache.org/v1",
                                   .kind = "SparkCluster",
                                   .plural = "sparkclusters",
-                                  .finalizer = "sparkclusters.spark.apache.org/finalizer"};
+                                  .finalizer = "sparkclusters.spark.apache.org/finalizer",
+                                  .application_label = kClusterLabel,
+                                  .makes_workloads = true};
   return kNames;
 }
 

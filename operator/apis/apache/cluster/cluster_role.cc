@@ -103,8 +103,10 @@ absl::StatusOr<Json> ReadinessProbe(const StandaloneRole& role, const spark::Con
 }
 
 void AddWorkerSettings(const StandaloneRole& role, Json& pod, Json& container) {
-  pod["dnsConfig"] = {
-      {"searches", Json::array({absl::StrCat(role.ServiceName(), ".", role.who.ns, ".svc.cluster.local")})}};
+  if (role.who.is_of_format_1) pod.erase("dnsConfig");
+  const Json domain = absl::StrCat(role.ServiceName(), ".", role.who.ns, ".svc.cluster.local");
+  if (!std::ranges::contains(Items(At(pod, "dnsConfig", "searches")), domain))
+    pod["dnsConfig"]["searches"].push_back(domain);
   // A worker writes its executors' files there, and the image's own folder may be read-only.
   if (HasItem(At(container, "volumeMounts"), "mountPath", kWorkFolder)) return;
   container["volumeMounts"].push_back(Fields({{"name", "spark-worker-dir"}, {"mountPath", kWorkFolder}}));
@@ -148,7 +150,7 @@ absl::StatusOr<Json> BuildStatefulSet(const StandaloneRole& role, const spark::C
 
   Json& pod = spec["template"]["spec"];
   pod["schedulerName"] = conf.Get("spark.kubernetes.scheduler.name", "default-scheduler");
-  pod["terminationGracePeriodSeconds"] = 0;
+  if (Json& grace = pod["terminationGracePeriodSeconds"]; grace.is_null() || role.who.is_of_format_1) grace = 0;
   Json& container = Named(pod["containers"], role.name);
   container["image"] = conf.Get("spark.kubernetes.container.image", "apache/spark:4.2.0");
   RETURN_IF_ERROR(SetProcess(role, conf, container));

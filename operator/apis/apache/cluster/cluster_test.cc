@@ -94,5 +94,15 @@ TEST(Cluster, NamesTheFieldThatIsWrong) {
   for (const auto& [spec, want] : cases) EXPECT_THAT(Build(1, 1, 2, spec).status().message(), HasSubstr(want));
 }
 
+TEST(Cluster, KeepsATemplatesGracePeriodAndDnsSettings) {
+  const std::string spec = R"(
+workerSpec: {statefulSetSpec: {template: {spec: {terminationGracePeriodSeconds: 45, dnsConfig: {searches: [a.b], nameservers: [c]}}}}})";
+  const ClusterObjects cluster = Build(1, 1, 1, spec).value();
+  const Json worker = Find(cluster, "StatefulSet", "c-worker")["spec"]["template"]["spec"];
+  EXPECT_EQ(worker["terminationGracePeriodSeconds"], 45);
+  EXPECT_EQ(worker["dnsConfig"], Yaml("{searches: [a.b, c-worker-svc.ns.svc.cluster.local], nameservers: [c]}"));
+  EXPECT_EQ(Find(cluster, "StatefulSet", "c-master")["spec"]["template"]["spec"]["terminationGracePeriodSeconds"], 0);
+}
+
 }  // namespace
 }  // namespace spark_operator::apis

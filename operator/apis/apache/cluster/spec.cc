@@ -22,6 +22,7 @@ void WorkerSpec::Read(SpecReader& in) {
 
 void ClusterSpec::Read(SpecReader& in) {
   ReadCommon(in);
+  in("suspend", suspend);
   in("clusterTolerations", cluster_tolerations);
   in("masterSpec", master_spec);
   in("workerSpec", worker_spec);

@@ -35,6 +35,7 @@ struct WorkerSpec : ClusterRoleSpec {
 };
 
 struct ClusterSpec : ApacheCommonSpec {
+  bool suspend = false;
   ClusterTolerationsSpec cluster_tolerations;
   ClusterRoleSpec master_spec;
   WorkerSpec worker_spec;

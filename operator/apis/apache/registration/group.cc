@@ -34,6 +34,7 @@ Kind Applications(const std::string& operator_name) {
                                .retain_field = "applicationTolerations.resourceRetainPolicy"});
   kind.older_versions = {kBetaVersion};
   kind.advise = AdviseOnApplication;
+  kind.has_state_events = true;
   kind.metrics = {.gauge = "applications", .states = NamesOfStates(steps::CommonStates())};
   return kind;
 }
@@ -70,10 +71,11 @@ Kind Clusters(const std::string& operator_name) {
           .advise = AdviseOnCluster,
           .render = render,
           .can_be_sentinel = true,
+          .has_state_events = true,
           // Only Apache's operator adds this finalizer, and some installations have no rights to clusters.
           .finalizers = {{names.finalizer, Finalizer::OnResources{&names}, Finalizer::IfForbidden::kIgnore}},
           .metrics = {.gauge = "clusters",
-                      .states = NamesOfStates({kSubmitted, kRunningHealthy, kSchedulingFailure, kFailed})}};
+                      .states = NamesOfStates({kSubmitted, kRunningHealthy, kSchedulingFailure, kFailed, kSuspended})}};
 }
 
 }  // namespace

@@ -22,7 +22,8 @@ std::vector<Transition> TransitionsOf(const steps::Status& status) {
                            std::string(steps::NameOf(entry.state)),
                            {entry.cause.reason, steps::MessageWithWarnings(entry)},
                            entry.key});
-    if (entry.state == steps::State::kScheduledToRestart) --attempt;
+    const bool was_resumed = entry.state == steps::State::kSubmitted && entry.key > 0;
+    if (entry.state == steps::State::kScheduledToRestart || was_resumed) --attempt;
   }
   std::ranges::reverse(transitions);
   return transitions;

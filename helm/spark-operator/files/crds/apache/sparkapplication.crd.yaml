@@ -52,7 +52,9 @@ spec:
                       type: string
                     jdkVersion: *no-effect
                 suspend:
-                  description: While true, no attempt is launched. One that is under way goes on.
+                  description: >-
+                    While true, no attempt is launched. One that is under way is stopped if the operator's setting
+                    apache.suspendStopsAttempt is true, and otherwise goes on.
                   type: boolean
                 mainClass:
                   description: The class whose main method the driver calls.
@@ -351,8 +353,12 @@ spec:
                       enum: [Submitted, ScheduledToRestart, DriverRequested, DriverStarted, DriverReady,
                              InitializedBelowThresholdExecutors, RunningHealthy, RunningWithPartialCapacity,
                              RunningWithBelowThresholdExecutors, DriverStartTimedOut, ExecutorsStartTimedOut,
-                             DriverReadyTimedOut, Succeeded, Failed, SchedulingFailure, DriverEvicted,
+                             DriverReadyTimedOut, Succeeded, Failed, SchedulingFailure, DriverEvicted, Suspended,
                              ResourceReleased, TerminatedWithoutReleaseResources]
+                    suspendReason:
+                      description: In Suspended, whether spec.suspend or Kueue is the cause.
+                      type: string
+                      enum: [SpecSuspend, KueueEviction]
                     lastTransitionTime: {description: When it was entered., type: string}
                     reason: {description: One word for why., type: string}
                     message: {description: A sentence for people., type: string}

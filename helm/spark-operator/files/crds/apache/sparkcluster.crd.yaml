@@ -45,6 +45,9 @@ spec:
                       description: Accepted, and has no effect.
                       type: string
                     jdkVersion: *no-effect
+                suspend:
+                  description: While true, the cluster has no master and no workers. Its Services stay.
+                  type: boolean
                 sparkConf:
                   description: Spark properties for master and workers. spark.kubernetes.container.image names their image.
                   type: object
@@ -126,7 +129,11 @@ spec:
                     currentStateSummary:
                       description: The state's name.
                       type: string
-                      enum: [Submitted, SchedulingFailure, RunningHealthy, Failed, ResourceReleased]
+                      enum: [Submitted, SchedulingFailure, RunningHealthy, Suspended, Failed, ResourceReleased]
+                    suspendReason:
+                      description: In Suspended, whether spec.suspend or Kueue is the cause.
+                      type: string
+                      enum: [SpecSuspend, KueueEviction]
                     lastTransitionTime: {description: When it was entered., type: string}
                     reason: {description: One word for why., type: string}
                     message: {description: A sentence for people., type: string}
