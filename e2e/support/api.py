@@ -23,6 +23,7 @@ LEASES = "leases"
 KUBEFLOW_APPLICATIONS = "sparkapplications.sparkoperator.k8s.io"
 SCHEDULES = "scheduledsparkapplications"
 CONNECTS = "sparkconnects"
+WORKLOADS = "workloads"
 PLUGIN_GROUPS = "podgroups.scheduling.x-k8s.io"
 GROUPS = {
     KUBEFLOW_APPLICATIONS: "sparkoperator.k8s.io/v1beta2",
@@ -40,6 +41,10 @@ GROUPS = {
     "httproutes": "gateway.networking.k8s.io/v1",
     "grpcroutes": "gateway.networking.k8s.io/v1",
     "podgroups": "scheduling.volcano.sh/v1beta1",
+    WORKLOADS: "kueue.x-k8s.io/v1beta2",
+    "resourceflavors": "kueue.x-k8s.io/v1beta2",
+    "workloadpriorityclasses": "kueue.x-k8s.io/v1beta2",
+    "priorityclasses": "scheduling.k8s.io/v1",
 }
 
 

@@ -11,10 +11,14 @@ MEMBER_KINDS = ("services", "statefulsets", "networkpolicies", "horizontalpodaut
 
 
 class SparkCluster:
-    def __init__(self, site: Site, name: str = "c", *arguments: Any, **spec: Any) -> None:
+    def __init__(
+        self, site: Site, name: str = "c", *arguments: Any, labels: dict[str, str] | None = None, **spec: Any
+    ) -> None:
         """Creates it from the arguments of `spark_cluster`."""
         self.site, self.name = site, name
-        self.uid = site.create(CLUSTERS, spark_cluster(name, *arguments, **spec))["metadata"]["uid"]
+        item = spark_cluster(name, *arguments, **spec)
+        item["metadata"]["labels"] = labels
+        self.uid = site.create(CLUSTERS, item)["metadata"]["uid"]
 
     def shows(self, condition: Callable[[Object], object], what: str) -> Object:
         """Waits for a version with a status that meets the condition."""

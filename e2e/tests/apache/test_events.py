@@ -51,6 +51,38 @@ def test_each_kind_of_trouble_is_a_warning_and_repeats_are_counted(site):
     assert "upload.path]: has no effect" in site.event("DriverRequested")["message"]
 
 
+@pytest.mark.parametrize(
+    ("settings", "reasons"),
+    [
+        ({"events.enabled": "true"}, SUCCESS),
+        ({"events.enabled": "false"}, []),
+        (
+            {"events.enabled": "true", "events.excludedReasons": "Driver.*, *, Running,Succeeded"},
+            ["Submitted", "RunningHealthy", "ResourceReleased"],
+        ),
+    ],
+    ids=["each state", "none", "exclusions"],
+)
+def test_the_settings_choose_the_events(cluster, settings, reasons):
+    with Site(cluster, settings) as site:
+        site.kubelet.finish(site.running())
+        site.ends()
+        site.operator.stop()
+        assert told(site) == {("Normal", reason, 1) for reason in reasons}
+
+
+def test_with_the_setting_a_failing_request_is_named_after_its_purpose(cluster):
+    with Site(cluster, {"events.enabled": "true"}) as site:
+        site.proxy.refuse = lambda request: 403 if "/job/status" in request.target else None
+        site.submit()
+        assert site.event("StatusUpdateFailed")["type"] == "Warning"
+        site.proxy.refuse = lambda request: 403 if request.method == "DELETE" else None
+        site.kubelet.finish(site.driver())
+        site.event("ReconcileError")
+        site.api.call("DELETE", site.path())
+        site.event("CleanupError")
+
+
 def test_refused_events_fail_nothing(site):
     site.proxy.refuse = lambda request: 403 if request.is_about_events else None
     site.kubelet.finish(site.running())

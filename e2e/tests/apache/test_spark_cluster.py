@@ -276,6 +276,24 @@ def test_a_cluster_of_apaches_operator_is_adopted_without_a_restart(site):
     site.kubectl("delete", "sparkcluster/c")
 
 
+def test_a_set_of_format_1_gets_its_templates_grace_only_with_its_next_change(site):
+    def grace(role):
+        return c.member("statefulsets", role)["spec"]["template"]["spec"]["terminationGracePeriodSeconds"]
+
+    c = SparkCluster(site)
+    c.healthy()
+    # Format 1 wrote no such annotation, and made the same set with and without a grace period.
+    c.change("statefulsets", "worker", {"metadata": {"annotations": {"spark.operator/generation": None}}})
+    site.operator.stop()
+    site.operator.start()
+    graceful = template(terminationGracePeriodSeconds=9)
+    edited = c.edit(masterSpec=graceful, workerSpec=graceful)
+    assert (grace("master"), grace("worker")) == (9, 0)
+    assert "StatefulSet c-worker: gets its template's" in edited["status"]["currentState"]["message"]
+    c.edit(sparkConf={"spark.a": "b"})
+    assert grace("worker") == 9
+
+
 def test_a_sentinel_gets_no_status_and_no_members(site):
     site.create(CLUSTERS, sentinel(spark_cluster("c")))
     assert writes_by_a_fresh_operator(site) == []
