@@ -38,8 +38,6 @@ struct ApiNames {
   std::string_view DistinctKind() const { return log_kind.empty() ? kind : log_kind; }
 };
 
-inline constexpr const char* kKueueQueueLabel = "kueue.x-k8s.io/queue-name";
-
 // Annotations by which a dialect's pods tell the controller about themselves.
 inline constexpr const char* kSpecAnnotation = "spark.operator/spec";
 inline constexpr const char* kUiAnnotation = "spark.operator/ui";

@@ -1,5 +1,6 @@
 #include "operator/controllers/cluster/desired_members.h"
 
+#include "operator/apis/kueue.h"
 #include "operator/pods/annotations.h"
 #include "operator/spark/pod_additions.h"
 
@@ -17,11 +18,7 @@ PodSets PodSetsOf(const apis::ClusterObjects& cluster) {
     const int64_t count = Integer(At(object, "spec", "replicas")).value_or(0);
     if (IsStatefulSet(object) && count > 0) sets.Add(RoleOf(object), count, apis::SizedTemplate(object));
   }
-  if (!cluster.autoscaled_set.empty()) {
-    sets.unsupported =
-        "spec.clusterTolerations.instanceConfig.maxWorkers: Kueue admits a fixed number of workers; make it equal to "
-        "minWorkers, or remove the queue's label";
-  }
+  if (!cluster.autoscaled_set.empty()) sets.unsupported = apis::kVaryingWorkers;
   return sets;
 }
 

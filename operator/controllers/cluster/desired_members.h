@@ -1,10 +1,6 @@
 // From the objects that a SparkCluster's spec asks for to those that are kept in step with it. No I/O.
 #pragma once
 
-#include <functional>
-#include <string>
-#include <vector>
-
 #include "operator/apis/apache/cluster/cluster.h"
 #include "operator/controllers/framework/owned_view.h"
 #include "operator/controllers/kueue/pod_sets.h"

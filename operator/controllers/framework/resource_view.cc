@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "operator/apis/arrival.h"
+#include "operator/apis/kueue.h"
 #include "operator/apis/restore.h"
 #include "operator/base/names.h"
 #include "operator/pods/annotations.h"

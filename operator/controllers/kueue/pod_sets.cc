@@ -1,5 +1,6 @@
 #include "operator/controllers/kueue/pod_sets.h"
 
+#include <algorithm>
 #include <set>
 
 #include "absl/strings/str_cat.h"
@@ -72,6 +73,13 @@ void PodSets::Add(std::string_view role, int64_t count, const Json& pod_template
   set["count"] = count;
   set["template"]["metadata"] = Only(At(pod_template, "metadata"), {"labels", "annotations"});
   set["template"]["spec"] = std::move(spec);
+}
+
+int64_t CountPods(const Json& pod_sets) {
+  int64_t pods = 0;
+  for (const Json& set : Items(pod_sets))
+    pods += std::clamp<int64_t>(Integer(At(set, "count")).value_or(0), 0, INT32_MAX);
+  return pods;
 }
 
 std::string SizeDigest(const Json& pod_sets) { return HexSha256(Dump(SizesOf(pod_sets))).substr(0, 16); }

@@ -21,6 +21,8 @@ struct PodSets {
   void Add(std::string_view role, int64_t count, const Json& pod_template);
 };
 
+int64_t CountPods(const Json& pod_sets);
+
 // These two cover the counts and requests. The second also covers where the pods may run.
 std::string SizeDigest(const Json& pod_sets);
 std::string PodSetsDigest(const Json& pod_sets);

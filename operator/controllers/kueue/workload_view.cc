@@ -1,6 +1,7 @@
 #include "operator/controllers/kueue/workload_view.h"
 
 #include "absl/strings/str_cat.h"
+#include "operator/apis/kueue.h"
 #include "operator/apis/restore.h"
 #include "operator/controllers/kueue/pod_sets.h"
 #include "operator/pods/annotations.h"
@@ -25,8 +26,9 @@ steps::kueue::Workload ReadWorkload(const Json& object) {
   };
   steps::kueue::Workload workload = {
       .name = Text(At(object, "metadata", "name")),
-      .labels = {Text(At(spec, "queueName")), Text(At(object, "metadata", "labels", kKueuePriorityLabel))},
+      .labels = {Text(At(spec, "queueName")), Text(At(object, "metadata", "labels", apis::kKueuePriorityLabel))},
       .has_own_priority_class = At(spec, "priorityClassRef", "kind") == "WorkloadPriorityClass",
+      .pods = CountPods(At(spec, "podSets")),
       .active = At(spec, "active") != false,
       .quota_reserved = holds("QuotaReserved"),
       .admitted = holds("Admitted"),
@@ -34,7 +36,6 @@ steps::kueue::Workload ReadWorkload(const Json& object) {
       .finished = holds("Finished"),
       .pending = steps::Shortened(WhyPending(status, holds("QuotaReserved"))),
       .requeue_at = Timestamp(At(status, "requeueState", "requeueAt")).value_or(absl::InfinitePast())};
-  for (const Json& set : Items(At(spec, "podSets"))) workload.pods += Integer(At(set, "count")).value_or(0);
   if (holds("Evicted")) {
     const Json& evicted = FindItem(At(status, "conditions"), "type", "Evicted");
     workload.eviction =

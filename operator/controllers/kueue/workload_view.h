@@ -12,7 +12,6 @@
 namespace spark_operator::controllers {
 
 inline constexpr kube::Resource kWorkloads = {"kueue.x-k8s.io/v1beta2", "Workload", "workloads"};
-inline constexpr const char* kKueuePriorityLabel = "kueue.x-k8s.io/priority-class";
 
 struct WorkloadView : kube::Object {
   steps::kueue::Workload observed;

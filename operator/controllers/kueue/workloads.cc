@@ -1,6 +1,7 @@
 #include "operator/controllers/kueue/workloads.h"
 
 #include "absl/strings/ascii.h"
+#include "operator/apis/kueue.h"
 #include "operator/base/names.h"
 #include "operator/controllers/framework/ensure_owned.h"
 #include "operator/controllers/framework/event_recorder.h"
@@ -18,9 +19,11 @@ steps::Cause FailedRequest(std::string_view error) {
   return {steps::Reason::kKueueAdmissionRequestFailed, absl::StrCat("A request for Kueue has failed: ", error)};
 }
 
-bool Describes(const WorkloadView& workload, const PodSets& pod_sets) {
-  if (workload.pod_sets_digest.empty()) return workload.size_digest == SizeDigest(pod_sets.list);
-  return workload.pod_sets_digest == PodSetsDigest(pod_sets.list);
+// Another operator's Workload has no digest. Its sizes may differ from ours, which is no reason to touch pods that run.
+bool Describes(const WorkloadView& workload, const PodSets& pod_sets, bool has_started) {
+  if (!workload.pod_sets_digest.empty()) return workload.pod_sets_digest == PodSetsDigest(pod_sets.list);
+  if (has_started) return workload.observed.pods == CountPods(pod_sets.list);
+  return workload.size_digest == SizeDigest(pod_sets.list);
 }
 
 }  // namespace
@@ -51,7 +54,7 @@ void Workloads::Watch(const kube::Namespaces& namespaces) {
 steps::kueue::Labels Workloads::WantedBy(const ResourceView& owner) const {
   if (!is_enabled_ || owner.labels.empty()) return {};
   const Json labels = ParseJson(owner.labels).value_or(Json());
-  return {Text(At(labels, apis::kKueueQueueLabel)), Text(At(labels, kKueuePriorityLabel))};
+  return {Text(At(labels, apis::kKueueQueueLabel)), Text(At(labels, apis::kKueuePriorityLabel))};
 }
 
 std::string Workloads::NameFor(const ResourceView& owner) const {
@@ -97,9 +100,7 @@ steps::kueue::Snapshot Workloads::Observe(const Subject& subject) {
   if (workload) {
     out.workload = workload->observed;
     out.is_of_earlier_attempt = !workload->attempt.empty() && workload->attempt != absl::StrCat(subject.attempt);
-    // Another operator's sizes may differ from ours, which is no reason to touch pods that run.
-    const bool is_comparable = subject.pod_sets && !(subject.has_started && workload->pod_sets_digest.empty());
-    out.is_outdated = is_comparable && !Describes(*workload, *subject.pod_sets);
+    out.is_outdated = subject.pod_sets && !Describes(*workload, *subject.pod_sets, subject.has_started);
     out.has_placement = memory.placement_uid == workload->meta.uid;
   }
   if (subject.pod_sets && !subject.pod_sets->unsupported.empty())
@@ -173,7 +174,7 @@ Task<absl::Status> Workloads::FollowLabels(const Subject* subject, WorkloadPtr w
   if (wanted.priority_class != workload->observed.labels.priority_class) {
     const std::string pod_class = subject->pod_sets ? PriorityClassOf(subject->pod_sets->list) : "";
     CO_ASSIGN_OR_RETURN(patch["spec"], co_await ReadPriority(store_.client(), wanted.priority_class, pod_class));
-    patch["metadata"]["labels"][kKueuePriorityLabel] =
+    patch["metadata"]["labels"][apis::kKueuePriorityLabel] =
         wanted.priority_class.empty() ? Json() : Json(wanted.priority_class);
   }
   if (!workload->observed.quota_reserved)

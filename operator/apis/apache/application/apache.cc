@@ -2,6 +2,7 @@
 
 #include "operator/apis/apache/application/policy.h"
 #include "operator/apis/apache/application/submission.h"
+#include "operator/apis/kueue.h"
 #include "operator/apis/out_of_memory.h"
 #include "operator/apis/spec_size.h"
 #include "operator/base/names.h"
@@ -33,6 +34,7 @@ class DecodedApacheSpec : public ApplicationSpec {
       RETURN_IF_ERROR(RaiseMemory(retry, who.raises, role, 0, submission).status());
     ASSIGN_OR_RETURN(spark::DriverObjects objects, spark::BuildDriver(submission, read_template));
     objects.warnings.append_range(warnings);
+    if (objects.allocates_dynamically && NamesKueueQueue(who.labels)) objects.advice.emplace_back(kVaryingExecutors);
     return objects;
   }
 

@@ -9,6 +9,7 @@
 #include "operator/apis/apache/crds.h"
 #include "operator/apis/apache/registration/run_history.h"
 #include "operator/apis/apache/registration/spark_submit.h"
+#include "operator/apis/kueue.h"
 #include "operator/base/status.h"
 
 namespace spark_operator::apis {
@@ -59,6 +60,7 @@ Kind Clusters(const std::string& operator_name) {
   const auto render = [operator_name](const AttemptIdentity& who, const Json& spec,
                                       const spark::TemplateReader& /*read_template*/) -> absl::StatusOr<Rendered> {
     ASSIGN_OR_RETURN(ClusterObjects cluster, BuildCluster({who.ns, who.name, operator_name}, DecodeClusterSpec(spec)));
+    if (!cluster.autoscaled_set.empty() && NamesKueueQueue(who.labels)) cluster.warnings.emplace_back(kVaryingWorkers);
     return Rendered{std::move(cluster.objects), std::move(cluster.warnings)};
   };
   const ApiNames& names = ClusterNames();

@@ -1,5 +1,6 @@
 // An application's side of its Kueue Workload: the pods that it describes, and the executors that still use its quota.
 
+#include "operator/apis/kueue.h"
 #include "operator/base/names.h"
 #include "operator/controllers/application/reconcile.h"
 
@@ -10,11 +11,7 @@ PodSets PodSetsOf(const spark::DriverObjects& objects) {
   PodSets sets;
   sets.Add("driver", 1, objects.pod);
   if (objects.least_executors > 0) sets.Add("executor", objects.least_executors, objects.executor_pod);
-  if (objects.allocates_dynamically) {
-    sets.unsupported =
-        "spec.sparkConf[spark.dynamicAllocation.enabled]: Kueue admits a fixed number of executors; set "
-        "spark.executor.instances, or remove the queue's label";
-  }
+  if (objects.allocates_dynamically) sets.unsupported = apis::kVaryingExecutors;
   return sets;
 }
 
