@@ -65,6 +65,16 @@ TEST(Driver, PassesArgumentsAsTheyAre) {
   EXPECT_EQ(Named(container["env"], "PYSPARK_DRIVER_PYTHON")["value"], "/py");
 }
 
+TEST(Driver, ActsAsItsProxyUser) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"", "spark"}, {"alice", "alice"}, {"alice@EXAMPLE.COM", "alice"}, {"etl/gateway@EXAMPLE.COM", "etl"}};
+  for (const auto& [proxy_user, want] : cases) {
+    Submission job = Job();
+    job.proxy_user = proxy_user;
+    EXPECT_EQ(Named(Container(job)["env"], "SPARK_USER")["value"], want);
+  }
+}
+
 TEST(Driver, AddsMemoryOverheadAsSparkDoes) {
   const struct {
     StringMap conf;
