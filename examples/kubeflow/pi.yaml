@@ -5,6 +5,7 @@ metadata:
   name: pi
 spec:
   type: Python
+  mode: cluster
   sparkVersion: 4.1.2
   image: apache/spark:4.1.2
   mainApplicationFile: local:///opt/spark/examples/src/main/python/pi.py
@@ -12,7 +13,9 @@ spec:
   timeToLiveSeconds: 86400
   driver:
     serviceAccount: spark
+    coreRequest: 100m
     memory: 512m
   executor:
     instances: 1
+    coreRequest: 100m
     memory: 512m

@@ -32,6 +32,7 @@ struct Config {
   bool trim_history = false;
   int sidecar_grace_seconds = 0;
   bool driver_budgets = false;
+  bool isolates_executors = false;
   bool reads_causes = false;
   bool keeps_logs = false;
   bool suspend_stops_attempt = false;
@@ -80,7 +81,7 @@ struct Config {
 
   // `key` is without the prefix.
   bool IsGiven(std::string_view key) const;
-  apis::GroupSettings GroupSettings() const { return {name, kubeflow}; }
+  apis::GroupSettings GroupSettings() const { return {name, kubeflow, isolates_executors}; }
   // Reads only inside `template_folder`. Null if there is none.
   spark::TemplateReader TemplateReader() const;
 };

@@ -35,6 +35,7 @@ constexpr FlagAlias kAliases[] = {
     {"--kube-api-burst", "api.requestBurst"},
     {"--max-tracked-executor-per-app", "kubeflow.maxTrackedExecutors"},
     {kTimeToLive, "kubeflow.defaultTimeToLiveSeconds"},
+    {"--default-service-account", "kubeflow.defaultServiceAccount"},
     {"--enable-ui-service", "kubeflow.uiService.enabled", ValueType::kSwitch},
     {"--ingress-url-format", "kubeflow.ingress.urlFormat"},
     {"--ingress-class-name", "kubeflow.ingress.className"},

@@ -36,6 +36,7 @@ TEST(KubeflowFlags, BecomeSettings) {
       {"--default-time-to-live-seconds=5", "ignored"},
       {"--feature-gates=PartialRestart=true", "ignored"},
       {"--ingress-url-format=", ""},
+      {"--default-service-account=spark", "kubeflow.defaultServiceAccount=spark"},
   };
   for (const auto& [line, want] : cases) EXPECT_EQ(SettingsOf(line), want) << line;
 }

@@ -111,6 +111,8 @@ absl::Status ParseMetricLabels(const std::string& text, Config& config) {
 
 std::vector<Setting> KubeflowSettings() {
   return {
+      {"kubeflow.defaultServiceAccount", "", Name(&Options::default_service_account),
+       "The account of a driver or a Connect server that names none"},
       {"kubeflow.uiService.enabled", "true", Switch(&Options::ui_service),
        "Give each driver a [Service for its UI](kubeflow.md#objects)"},
       {"kubeflow.ingress.urlFormat", "", ParseUrlFormat,

@@ -86,6 +86,9 @@ std::vector<Setting> CommonSettings() {
       {"apis", "apache", ParseApis, "`apache`, [`kubeflow`](kubeflow.md) or `apache,kubeflow`"},
       {"templateDirectory", "", Word(&Config::template_folder, IsAbsolute, "an absolute path"),
        "The one folder whose [files](submission.md#files) manifests may name. Without it, none"},
+      {"executorNetworkPolicy.enabled", "false", Switch(&Config::isolates_executors),
+       "Give executors a [NetworkPolicy](submission.md#the-executors-networkpolicy) in both APIs, whatever their "
+       "version"},
       {"driverPodDisruptionBudget.enabled", "false", Switch(&Config::driver_budgets),
        "Give a [budget](sparkapplication.md#disruption-budget) to the drivers that ask. Also `--enable-driver-pdb`"},
       {"apache.suspendStopsAttempt", "false", Switch(&Config::suspend_stops_attempt),

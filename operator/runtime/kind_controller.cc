@@ -59,7 +59,8 @@ struct ControllerMaker {
   }
 
   KindController operator()(const apis::ConnectRole& /*role*/) const {
-    return {&kind, std::make_unique<controllers::ConnectController>(shared.executor, shared.client, Options())};
+    return {&kind, std::make_unique<controllers::ConnectController>(shared.executor, shared.client, Options(),
+                                                                    config.kubeflow.default_service_account)};
   }
 };
 

@@ -64,7 +64,7 @@ void VisitObject(const Json& value, const Json& schema, const std::string& field
     }
   }
   for (const Json& name : Items(At(schema, "required"))) {
-    if (At(value, Text(name)).is_null())
+    if (At(value, Text(name)).is_null() && At(schema, "properties", Text(name), "default").is_null())
       findings.push_back({Kind::kInvalid, Child(field, Text(name)) + ": is required"});
   }
 }

@@ -101,6 +101,16 @@ void Conf::SetIfAbsent(const std::string& key, std::string value, const std::str
   if (!Has(key)) Set(key, std::move(value), field);
 }
 
+void Conf::Impose(const std::string& key, std::string value, std::vector<std::string>& warnings) {
+  if (Get(key, value) != value) warnings.push_back(absl::StrCat(FieldOf(key), ": is replaced with ", value));
+  Set(key, std::move(value));
+}
+
+void Conf::Erase(const std::string& key) {
+  values_.erase(key);
+  origins_.erase(key);
+}
+
 std::string Conf::FieldOf(std::string_view key) const {
   return origins_.contains(key) ? Lookup(origins_, key) : absl::StrCat(field_, "[", key, "]");
 }

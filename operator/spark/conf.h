@@ -40,6 +40,9 @@ class Conf {
   // `field` is given if the value comes from some other field of the manifest.
   void Set(const std::string& key, std::string value, const std::string& field = "");
   void SetIfAbsent(const std::string& key, std::string value, const std::string& field = "");
+  // For a property that is the operator's to set. Another value that was there adds to `warnings`.
+  void Impose(const std::string& key, std::string value, std::vector<std::string>& warnings);
+  void Erase(const std::string& key);
 
   // Where the manifest has, or would have, this property.
   std::string FieldOf(std::string_view key) const;

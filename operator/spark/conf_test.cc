@@ -55,7 +55,8 @@ TEST(SubmissionKeys, CatchSlipsAndLeaveTheRestOfSparkAlone) {
   EXPECT_THAT(SuspectKey("spark.kubernetes.something.new", "4.1.2"), HasSubstr("no property"));
   EXPECT_THAT(SuspectKey("fs.s3a.endpoint", "4.1.2"), HasSubstr("ignores"));
   for (const char* key : {"spark.kubernetes.something.new", "spark.sql.shuffle.partitions", "spark.ui.port",
-                          "spark.jars.ivy", "spark.kubernetes.executor.label.a"}) {
+                          "spark.jars.ivy", "spark.kubernetes.driver.ui.service.enabled",
+                          "spark.kubernetes.executor.resizeInterval", "spark.kubernetes.executor.label.a"}) {
     EXPECT_EQ(SuspectKey(key, "4.2.0"), "") << key;
   }
 }

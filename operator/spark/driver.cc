@@ -25,10 +25,13 @@ constexpr Feature kFeatures[] = {
     {AddImage},
     {AddEnvironment},
     {AddSize},
+    {SetDriverEscalation},
     {AddPlacement},
     {AddServiceAccount, "DriverKubernetesCredentialsFeatureStep"},
     {AddContainerPorts},
     {AddService, "DriverServiceFeatureStep"},
+    {AddUiService, "DriverUIServiceFeatureStep"},
+    {AddNetworkPolicy, "NetworkPolicyFeatureStep"},
     {AddSecretMounts, "MountSecretsFeatureStep"},
     {AddSecretVariables, "EnvSecretsFeatureStep"},
     {AddVolumes, "MountVolumesFeatureStep"},
@@ -76,10 +79,8 @@ int64_t LeastExecutors(const Conf& conf) {
 Json ExecutorSpec(const Draft& draft) {
   Json pod = draft.executor_spec.is_object() ? draft.executor_spec : Json::object();
   std::vector<Json> containers = Items(At(pod, "containers"));
-  const std::string name = draft.conf.Get("spark.kubernetes.executor.podTemplateContainerName");
-  const auto named = std::ranges::find_if(containers, [&](const Json& each) { return Text(At(each, "name")) == name; });
   // Spark sets the CPU and memory of its own container, whatever the template says.
-  if (!containers.empty()) containers.erase(name.empty() || named == containers.end() ? containers.begin() : named);
+  if (!containers.empty()) containers.erase(containers.begin() + ExecutorContainerIndex(draft.conf, pod));
   Json& own = containers.emplace_back();
   own["name"] = "spark-kubernetes-executor";
   own["image"] =

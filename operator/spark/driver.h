@@ -46,6 +46,7 @@ struct Submission {
   // Validly named. Created with the driver and given its labels, by which a Service without a selector selects.
   std::vector<Json> extra_objects;
   bool forbids_escalation = true;
+  bool isolates_executors = false;  // By a NetworkPolicy.
 
   const std::string& stem() const { return name_stem.empty() ? app_id : name_stem; }
 };
@@ -66,6 +67,9 @@ struct DriverObjects {
   bool allocates_dynamically = false;  // The number of executor pods varies.
   Amounts requests;                    // JobDemand::Requests, for the queue.
 };
+
+// Whether the properties ask for IPv6, on which executors before Spark 4.3 cannot use the driver pod's address.
+bool CannotUseDriverPodIp(const Conf& conf, std::string_view spark_version);
 
 // The same submission always gives the same objects. Errors name the field at fault.
 // All names are valid, which matters because the API server reads an escaped slash in a path as a slash.

@@ -109,7 +109,8 @@ TEST(Driver, NamesThePropertyThatIsWrongOrRefused) {
       {"spark.driver.host", "elsewhere"},
       {"spark.jars", "s3a://b/a.jar, /etc/passwd"},
       {"spark.files", "FILE:///etc/passwd"},
-      {"spark.kubernetes.namespace", "other"},
+      {"spark.kubernetes.securityContext.allowPrivilegeEscalation", "maybe"},
+      {kDriver + "service.publishNotReadyAddresses", "maybe"},
       {"spark.kubernetes.container.image", ""},
       {"spark.kubernetes.container.image.pullPolicy", "always"},
       {"spark.kubernetes.executor.podTemplateFile", "https://example.com/t.yaml"},
@@ -287,6 +288,66 @@ TEST(Driver, GetsVolcanosPodGroupOnlyWithItsStep) {
   DriverObjects objects = BuildDriver(Job(conf)).value();
   EXPECT_EQ(Named(objects.companions, "pi-0-podgroup")["spec"]["queue"], "etl");
   EXPECT_EQ(objects.pod["metadata"]["annotations"]["scheduling.k8s.io/group-name"], "pi-0-podgroup");
+}
+
+TEST(Release, IsBeforeGoesByMajorAndMinor) {
+  for (const char* version : {"4.1.2", "v4_1_0", "4.0.0-preview2", "3.10", "3", "2.4.8"})
+    EXPECT_TRUE(IsBefore(version, 4, 2)) << version;
+  for (const char* version : {"4.2.0", "4.2.0-preview1", "4.10.0", "4", "5.0", "latest", ""})
+    EXPECT_FALSE(IsBefore(version, 4, 2)) << version;
+}
+
+TEST(Driver, StaysInItsOwnNamespaceAndSaysSo) {
+  const DriverObjects objects = BuildDriver(Job({{"spark.kubernetes.namespace", "other"}})).value();
+  EXPECT_THAT(Properties(objects), Contains(Pair("spark.kubernetes.namespace", "team")));
+  EXPECT_THAT(objects.warnings, ElementsAre("conf[spark.kubernetes.namespace]: is replaced with team"));
+  EXPECT_THAT(BuildDriver(Job({{"spark.kubernetes.namespace", "team"}}))->warnings, ElementsAre());
+}
+
+TEST(Driver, GetsTheServicesOfSpark43) {
+  StringMap conf = {{kDriver + "service.publishNotReadyAddresses", "true"},
+                    {kDriver + "ui.service.enabled", "true"},
+                    {kDriver + "ui.service.type", "NodePort"},
+                    {"spark.ui.port", "0"}};
+  DriverObjects objects = BuildDriver(Job(conf)).value();
+  EXPECT_EQ(Named(objects.companions, "pi-0-driver-svc")["spec"]["publishNotReadyAddresses"], true);
+  Json ui = Named(objects.companions, "pi-0-ui-svc")["spec"];
+  EXPECT_EQ(ui["type"], "NodePort");
+  EXPECT_EQ(Dump(ui["ports"]), R"([{"name":"spark-ui","port":4040,"targetPort":4040}])");
+  EXPECT_EQ(ui["selector"], objects.pod["metadata"]["labels"]);
+  EXPECT_THAT(Properties(objects), Contains(Pair(kDriver + "ui.service.name.internal", "pi-0-ui-svc")));
+  conf[kDriver + "ui.service.name"] = "Not.Valid";
+  EXPECT_THAT(BuildDriver(Job(conf)).status().message(), HasSubstr("ui.service.name]: "));
+  conf["spark.ui.enabled"] = "false";
+  EXPECT_THAT(BuildDriver(Job(conf))->warnings, ElementsAre(HasSubstr("ui.service.enabled]: has no effect")));
+}
+
+TEST(Driver, TakesPrivilegeEscalationFromTheTemplateAndThenFromProperties) {
+  const std::string shared = "spark.kubernetes.securityContext.allowPrivilegeEscalation";
+  const auto allows = [](const Submission& job) {
+    return Container(job)["securityContext"]["allowPrivilegeEscalation"];
+  };
+  EXPECT_EQ(allows(Job({{shared, "true"}})), true);
+  EXPECT_EQ(allows(Job({{shared, "true"}, {kDriver + "securityContext.allowPrivilegeEscalation", "false"}})), false);
+  EXPECT_EQ(allows(Job({{shared, "true"}}, Language::kJvm,
+                       "spec: {containers: [{securityContext: {allowPrivilegeEscalation: false}}]}")),
+            false);
+  Submission job = Job({{shared, "false"}});
+  EXPECT_THAT(
+      Text(Named(BuildDriver(job)->companions, "pi-0-driver-podspec-conf-map")["data"]["podspec-configmap-key"]),
+      HasSubstr(R"("containers":[{"securityContext":{"allowPrivilegeEscalation":false}}])"));
+  job.spark_version = "4.3.0";
+  EXPECT_EQ(BuildDriver(job)->companions.size(), 2) << "that driver reads the property itself";
+}
+
+TEST(Driver, IsolatesItsExecutorsUnlessTheStepIsExcluded) {
+  Submission job = Job();
+  job.isolates_executors = true;
+  EXPECT_EQ(Dump(Named(BuildDriver(job)->companions, "pi-0-policy")["spec"]),
+            R"({"ingress":[{"from":[{"podSelector":{"matchLabels":{"spark-app-selector":"pi-0"}}}]}],)"
+            R"("podSelector":{"matchLabels":{"spark-app-selector":"pi-0","spark-role":"executor"}}})");
+  job.conf.Set(kDriver + "pod.excludedFeatureSteps", "org.apache.spark.deploy.k8s.features.NetworkPolicyFeatureStep");
+  EXPECT_TRUE(Named(BuildDriver(job)->companions, "pi-0-policy").is_null());
 }
 
 TEST(Driver, HonoursExcludedFeatureSteps) {

@@ -27,15 +27,18 @@ Json NewConfigMap(std::string_view name, std::string_view key, std::string_view 
   return map;
 }
 
+bool NeedsPrivilegeEscalation(const Json& container) {
+  const Json& context = At(container, "securityContext");
+  return IsTrue(At(context, "privileged")) ||
+         std::ranges::contains(TextList(At(context, "capabilities", "add")), "CAP_SYS_ADMIN");
+}
+
 void ForbidPrivilegeEscalation(Json& spec) {
   for (const char* list : {"containers", "initContainers"}) {
     if (!spec.contains(list)) continue;
     for (Json& container : spec[list]) {
-      const Json& context = At(container, "securityContext");
-      // The API server rejects the setting beside either of these.
-      const bool needs_it = IsTrue(At(context, "privileged")) ||
-                            std::ranges::contains(TextList(At(context, "capabilities", "add")), "CAP_SYS_ADMIN");
-      if (At(context, "allowPrivilegeEscalation").is_null() && !needs_it) {
+      if (At(container, "securityContext", "allowPrivilegeEscalation").is_null() &&
+          !NeedsPrivilegeEscalation(container)) {
         container["securityContext"]["allowPrivilegeEscalation"] = false;
       }
     }

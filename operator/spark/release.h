@@ -11,6 +11,9 @@ enum class Release { kBefore3, k35, k40 };
 // Reads 3.5.1, v4_2_0 or 3.5.0-vendor. Text that is no version counts as the newest.
 Release ReleaseOf(std::string_view version);
 
+// For what a minor release changed. A version without a minor number counts as the newest of its major.
+bool IsBefore(std::string_view version, int major, int minor);
+
 // Whether we know all of its Kubernetes properties, which holds up to 4.1.
 bool IsKnownRelease(std::string_view version);
 

@@ -20,6 +20,7 @@ constexpr std::string_view kNoCredentials =
     "would put credentials into a Secret of the operator's making; mount your own and use "
     "spark.kubernetes.authenticate.driver.mounted.*";
 constexpr std::string_view kRemoteFiles = "`local://` or remote addresses. A file of the operator's is refused";
+constexpr std::string_view kOfSpark43 = "Of Spark 4.3, and honoured for every version";
 constexpr std::string_view kFromFolder = "Only from the [template folder](submission.md#files)";
 
 constexpr SubmissionKey kKeys[] = {
@@ -40,7 +41,7 @@ constexpr SubmissionKey kKeys[] = {
     {"spark.app.id", kSupported, "The stem of the objects' names, in every attempt"},
     {"spark.app.name", kSupported, "Becomes the application's name"},
     {"spark.master", kSupported, "Passed to the driver, so it may name a SparkCluster"},
-    {"K.namespace", kSupported, "Any but the application's own is refused"},
+    {"K.namespace", kSupported, "Another than the application's own is replaced, with a warning"},
     {"K.driver.pod.name", kSupported, ""},
     {"K.driver.label.*", kSupported, "With `{{APP_ID}}`. Spark's own labels are refused"},
     {"K.driver.annotation.*", kSupported, "With `{{APP_ID}}`"},
@@ -69,6 +70,13 @@ constexpr SubmissionKey kKeys[] = {
     {"K.driver.service.annotation.*", kSupported, ""},
     {"K.driver.service.ipFamilyPolicy", kSupported, ""},
     {"K.driver.service.ipFamilies", kSupported, "The cluster's own by default, where Spark has IPv4"},
+    {"K.driver.service.publishNotReadyAddresses", kSupported, kOfSpark43},
+    {"K.driver.ui.service.enabled", kSupported, "Of Spark 4.3, and honoured for every version. A Service for the UI"},
+    {"K.driver.ui.service.type", kSupported, "`ClusterIP` by default, `NodePort` or `LoadBalancer`"},
+    {"K.driver.ui.service.name", kSupported, "`ID-ui-svc` by default"},
+    {"K.securityContext.allowPrivilegeEscalation", kSupported, kOfSpark43},
+    {"K.driver.securityContext.allowPrivilegeEscalation", kSupported, "Wins over the above"},
+    {"K.executor.securityContext.allowPrivilegeEscalation", kSupported, "The same for executors"},
     {"K.hadoop.configMapName", kSupported, ""},
     {"K.kerberos.krb5.configMapName", kSupported, ""},
     {"K.kerberos.krb5.path", kSupported, kFromFolder},
@@ -110,24 +118,26 @@ constexpr SubmissionKey kKeys[] = {
     {"K.submitInDriver", kNoEffect, "it is always true"},
 };
 
-// The rest of spark.kubernetes.* in Spark 3.5 to 4.1.
+// The rest of spark.kubernetes.* in Spark 3.5 to 4.1, and what we know of 4.2 and 4.3.
 constexpr std::string_view kReadByTheDriver =
     "allocation.batch.delay allocation.batch.size allocation.driver.readinessTimeout allocation.executor.timeout "
     "allocation.maxPendingPods allocation.maxPendingPodsPerRp allocation.maximum allocation.pods.allocator "
-    "authenticate.caCertFile authenticate.clientCertFile authenticate.clientKeyFile authenticate.oauthToken "
-    "authenticate.oauthTokenFile authenticate.executor.serviceAccountName configMap.maxSize decommission.script "
-    "driver.annotateExitException driver.connectionTimeout driver.master driver.ownPersistentVolumeClaim "
-    "driver.requestTimeout driver.reusePersistentVolumeClaim driver.service.deleteOnTermination "
-    "driver.waitToReusePersistentVolumeClaim dynamicAllocation.deleteGracePeriod executor.annotation.* "
-    "executor.apiPollingInterval executor.checkAllContainers executor.container.image executor.decommissionLabel "
-    "executor.decommissionLabelValue executor.deleteOnTermination executor.deletedExecutorsCacheTimeout "
-    "executor.disableConfigMap executor.enableApiPolling executor.enableApiWatcher "
-    "executor.enablePollingWithResourceVersion executor.eventProcessingInterval executor.label.* executor.limit.cores "
-    "executor.minTasksPerExecutorBeforeRolling executor.missingPodDetectDelta executor.node.selector.* "
-    "executor.pod.excludedFeatureSteps executor.pod.featureSteps executor.podNamePrefix "
-    "executor.podTemplateContainerName executor.request.cores executor.rollInterval executor.rollPolicy "
-    "executor.scheduler.name executor.secretKeyRef.* executor.secrets.* executor.terminationGracePeriodSeconds "
-    "executor.useDriverPodIP executorSnapshotsSubscribersShutdownGracePeriod trust.certificates";
+    "allocation.recoveryMode.enabled authenticate.caCertFile authenticate.clientCertFile authenticate.clientKeyFile "
+    "authenticate.oauthToken authenticate.oauthTokenFile authenticate.executor.serviceAccountName configMap.maxSize "
+    "decommission.script driver.annotateExitException driver.connectionTimeout driver.master "
+    "driver.ownPersistentVolumeClaim driver.requestTimeout driver.reusePersistentVolumeClaim "
+    "driver.service.deleteOnTermination driver.waitToReusePersistentVolumeClaim dynamicAllocation.deleteGracePeriod "
+    "executor.annotation.* executor.apiPollingInterval executor.checkAllContainers executor.container.image "
+    "executor.decommissionLabel executor.decommissionLabelValue executor.deleteOnTermination "
+    "executor.deletedExecutorsCacheTimeout executor.disableConfigMap executor.enableApiPolling "
+    "executor.enableApiWatcher executor.enablePollingWithResourceVersion executor.eventProcessingInterval "
+    "executor.label.* executor.limit.cores executor.minTasksPerExecutorBeforeRolling executor.missingPodDetectDelta "
+    "executor.node.selector.* executor.pod.excludedFeatureSteps executor.pod.featureSteps executor.podDeletionCost "
+    "executor.podNamePrefix executor.podTemplateContainerName executor.pvc.resizeFactor executor.pvc.resizeInterval "
+    "executor.pvc.resizeThreshold executor.request.cores executor.resizeFactor executor.resizeInterval "
+    "executor.resizeThreshold executor.rollInterval executor.rollPolicy executor.scheduler.name "
+    "executor.secretKeyRef.* executor.secrets.* executor.terminationGracePeriodSeconds executor.useDriverPodIP "
+    "executorSnapshotsSubscribersShutdownGracePeriod trust.certificates";
 
 // Not read at submission, but set so often that a slip in them is worth catching.
 constexpr std::string_view kCommon =

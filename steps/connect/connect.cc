@@ -63,6 +63,17 @@ std::optional<Refusal> RefusalToShow(const ConnectSnapshot& in) {
   return refusal;
 }
 
+// One Event for each thing that comes in the way. A server that has ended or is replaced has an Event of its own.
+void ReportObstacle(const ConnectSnapshot& in, connect::RecordStatus& out) {
+  const bool is_stuck = in.server && !in.server->deleting && !in.server->verdict.has_ended;
+  out.reported = out.status.refusal ? out.status.refusal : is_stuck ? out.status.obstacle : std::nullopt;
+  if (!out.reported) return;
+  // The kubelet rewords an obstacle as it tries again, whereas a refusal in other words is about another field.
+  if (in.reported && (out.status.refusal ? in.reported == out.reported : in.reported->reason == out.reported->reason))
+    return;
+  out.event = RateLimited(WarningEvent(out.reported->reason.name(), out.reported->message));
+}
+
 connect::RecordStatus StatusStep(const ConnectSnapshot& in) {
   connect::RecordStatus out = {.status = {.executors = in.executors}, .failures = in.failures};
   ConnectStatus& status = out.status;
@@ -84,6 +95,7 @@ connect::RecordStatus StatusStep(const ConnectSnapshot& in) {
   for (const std::optional<Refusal>& refusal : {ServiceRefusal(in), ServerRefusal(in)}) {
     if (refusal) out.wake_at = std::min(out.wake_at, refusal->retry_at);
   }
+  ReportObstacle(in, out);
   return out;
 }
 

@@ -47,7 +47,8 @@ struct ConnectSnapshot {
   std::vector<std::string> service_names;  // Of all that the SparkConnect owns.
   std::optional<ConnectServer> server;
   std::map<std::string, int> executors;
-  int failures = 0;  // Servers that were replaced since one was last ready.
+  int failures = 0;               // Servers that were replaced since one was last ready.
+  std::optional<Cause> reported;  // What was in the way when status was last recorded.
 
   // What the requests of this reconcile have shown.
   bool service_was_updated = false;
@@ -80,6 +81,8 @@ struct RecordStatus {
   ConnectStatus status;
   int failures = 0;
   absl::Time wake_at = absl::InfiniteFuture();
+  std::optional<Cause> reported;
+  std::optional<Event> event;  // Sent only if the status is new, so that a restart of the operator repeats none.
 };
 
 using Decision =

@@ -34,6 +34,23 @@ Change PodIs(const observers::Pod& pod, OnContainerExit on_exit = OnContainerExi
   };
 }
 
+std::optional<Event> EventOf(const ConnectSnapshot& in) {
+  return std::get<connect::RecordStatus>(DecideConnect(in)).event;
+}
+
+TEST(Connect, SendsOneEventForWhatIsInTheWay) {
+  EXPECT_EQ(EventOf(Serving()), std::nullopt);
+  ConnectSnapshot in = Serving();
+  in.server->verdict = {.trouble = Cause{Reason::kNodeLost, "first words"}};
+  EXPECT_EQ(EventOf(in), RateLimited(WarningEvent("NodeLost", "first words")));
+  in.reported = Cause{Reason::kNodeLost, "other words"};
+  EXPECT_EQ(EventOf(in), std::nullopt);
+  in.spec_error = "spec.image: is required";
+  EXPECT_EQ(EventOf(in), RateLimited(WarningEvent("InvalidSpec", "spec.image: is required")));
+  in.reported = Cause{Reason::kInvalidSpec, *in.spec_error};
+  EXPECT_EQ(EventOf(in), std::nullopt);
+}
+
 Change Failures(int count) {
   return [=](ConnectSnapshot& in) { in.failures = count; };
 }

@@ -48,7 +48,6 @@ def test_every_legal_name_runs(site, name):
         ({"driverSpec": {"podTemplateSpec": {"spec": {"volumes": "x"}}}}, "podTemplateSpec.spec.volumes"),
         ({"driverSpec": {"podTemplateSpec": {"metadata": {"namespace": "kube-system"}}}}, "metadata.namespace"),
         ({"driverSpec": {"podTemplateSpec": {"spec": {"hostPID": "yes"}}}}, "spec.hostPID"),
-        ({"conf": {"spark.kubernetes.namespace": "kube-system"}}, "[spark.kubernetes.namespace]"),
         ({"conf": {"spark.kubernetes.driver.podTemplateFile": "/etc/passwd"}}, "put the template in spec.driverSpec"),
         (
             {"conf": {"spark.kubernetes.executor.podTemplateFile": "s3a://b/t.yaml"}},
@@ -66,6 +65,13 @@ def test_an_invalid_spec_gets_one_entry_that_names_the_field(site, spec, field):
     assert field in ending(app)
     assert site.objects() == set()
     site.kubectl("delete", "sparkapp/job")
+
+
+def test_another_namespace_in_a_property_is_replaced_with_a_warning(site):
+    site.submit(conf={"spark.kubernetes.namespace": "kube-system"})
+    site.driver()
+    warning = f"spec.sparkConf[spark.kubernetes.namespace]: is replaced with {site.namespace}"
+    assert warning in site.event("DriverRequested")["message"]
 
 
 def test_client_mode_fails_beside_a_healthy_application(site):

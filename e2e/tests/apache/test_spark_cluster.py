@@ -170,7 +170,7 @@ def test_an_autoscalers_replicas_and_a_rollout_restart_are_not_undone(site):
     ("spec", "field"),
     [
         ({"workers": (1, -1, 1)}, "instanceConfig.minWorkers"),
-        ({"conf": {"spark.kubernetes.namespace": "kube-system"}}, "[spark.kubernetes.namespace]"),
+        ({"conf": {"a=b": "c"}}, "spec.sparkConf[a=b]"),
         ({"masterSpec": template(containers="x")}, "spec.masterSpec.statefulSetSpec.template.spec.containers"),
         ({"masterSpec": {"serviceSpec": {"sessionAffinity": "Odd"}}}, "spec.sessionAffinity"),
     ],
@@ -180,7 +180,7 @@ def test_an_invalid_spec_fails_once_and_an_edit_mends_it(site, spec, field):
     c = SparkCluster(site, **spec)
     assert field in c.reaches("Failed")["status"]["currentState"]["message"]
     assert field in site.event("Failed", "c")["message"]
-    c.edit(clusterTolerations=sized(1, 1, 1), sparkConf={"spark.kubernetes.namespace": None}, masterSpec=None)
+    c.edit(clusterTolerations=sized(1, 1, 1), sparkConf={"a=b": None}, masterSpec=None)
     assert history(c.healthy()) == ["Submitted", "SchedulingFailure", "Failed", "Submitted", "RunningHealthy"]
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from e2e.support.api import CONNECTS, until
 from e2e.support.faults import delete_halfway
-from e2e.support.kubeflow import LABEL, connect
+from e2e.support.kubeflow import LABEL, KubeflowSite, connect
 
 pytestmark = pytest.mark.sanitized
 
@@ -129,6 +129,44 @@ def test_what_keeps_the_server_from_being_created_is_in_status(kubeflow, wrong, 
     status = kubeflow.shows(bool, CONNECTS)
     assert status["state"] == "NotReady"
     assert words in conditions(status)["ServerPodReady"]["message"]
+    event = kubeflow.event(conditions(status)["Waiting"]["reason"])
+    assert (event["type"], words in event["message"]) == ("Warning", True)
+
+
+def test_its_sizes_its_jars_and_the_default_account_reach_the_server(cluster):
+    sizes = {"coreRequest": "250m", "coreLimit": "2", "gpu": {"name": "example.com/gpu", "quantity": 2}}
+    container = {"name": "spark", "resources": {"requests": {"cpu": "1", "memory": "1Gi"}}}
+    spec = {
+        "sparkConf": {"spark.resources.discoveryPlugin": "a.Plugin", "spark.kubernetes.executor.limit.cores": "9"},
+        "deps": {
+            "jars": ["/a.jar", "/b.jar"],
+            "packages": ["g:a:1"],
+            "excludePackages": ["g:x"],
+            "repositories": ["r"],
+        },
+        "server": sizes | {"template": {"spec": {"serviceAccountName": None, "containers": [container]}}},
+        "executor": sizes,
+    }
+    with KubeflowSite(cluster, {"kubeflow.defaultServiceAccount": "spark"}) as site:
+        site.create(CONNECTS, connect("job", **spec))
+        server = site.pod(name=SERVER)
+    assert server["spec"]["serviceAccountName"] == "spark"
+    assert server["spec"]["containers"][0]["resources"] == {
+        "requests": {"cpu": "250m", "memory": "1Gi", "example.com/gpu": "2"},
+        "limits": {"cpu": "2", "example.com/gpu": "2"},
+    }
+    wanted = {
+        "spark.kubernetes.executor.request.cores": "250m",
+        "spark.kubernetes.executor.limit.cores": "2",
+        "spark.driver.resource.gpu.amount": "2",
+        "spark.executor.resource.gpu.amount": "2",
+        "spark.executor.resource.gpu.vendor": "example.com",
+        "spark.jars": "/a.jar,/b.jar",
+        "spark.jars.packages": "g:a:1",
+        "spark.jars.excludes": "g:x",
+        "spark.jars.repositories": "r",
+    }
+    assert conf_of(server).items() >= wanted.items()
 
 
 def test_a_bad_edit_leaves_the_server_running(kubeflow):

@@ -31,7 +31,10 @@ ADDED = {
         ".status.lastOutcome",
         ".status.lastOutcomeRun",
     },
-    "sparkconnect": set(),
+    "sparkconnect": {
+        ".spec.deps",
+        *(f".spec.{role}.{field}" for role in ("server", "executor") for field in ("coreRequest", "coreLimit", "gpu")),
+    },
 }
 
 
@@ -80,8 +83,13 @@ def test_every_field_is_described(kind):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_defaults_and_rules_are_left_to_the_operator(kind):
-    assert not [path for path, node in nodes(ours(kind)).items() if {"default", "x-kubernetes-validations"} & set(node)]
+def test_the_only_defaults_are_those_that_override_no_property(kind):
+    schemas = nodes(ours(kind))
+    defaults = {path.rpartition(".")[2]: node["default"] for path, node in schemas.items() if "default" in node}
+    assert defaults == (
+        {} if kind == "sparkconnect" else {"type": "Scala", "mode": "cluster", "driver": {}, "executor": {}}
+    )
+    assert not [path for path, node in schemas.items() if "x-kubernetes-validations" in node]
 
 
 @pytest.mark.skipif(not UPSTREAM.is_dir(), reason="needs a copy of Kubeflow's CRDs")
@@ -100,6 +108,8 @@ def test_what_kubeflows_crd_stores_ours_stores(kind):
     embedded = {path for path, node in here.items() if node.get(OPEN)} - ADDED[kind]
     assert {path.rpartition(".")[2].rstrip("*") for path in embedded} <= EMBEDDED
     for path, node in there.items():
+        if kind != "sparkconnect" and path.endswith(".executor.instances"):
+            node["minimum"] = 0  # Kueue writes that.
         if path not in (".apiVersion", ".kind") and not below(path, embedded):
             keys = ("type",) if path in embedded else CONSTRAINTS
             assert {key: here[path].get(key) for key in keys} == {key: node.get(key) for key in keys}, path

@@ -93,10 +93,10 @@ def test_a_manifest_in_the_style_of_2019(both_schemas_for_one_test, kubeflow):
     assert pod["metadata"]["labels"]["version"] == "2.4.4"
     mounts = {mount["mountPath"]: mount["name"] for mount in container["volumeMounts"]}
     assert (mounts["/mnt/secrets"], mounts["/mnt/settings"]) == ("s3-volume", "settings-vol")
-    assert (
-        kubeflow.event("SpecWarning")["message"]
-        == "spec.sparkVersion: Spark before 3.0 gets the objects of 3.5, which is untested"
-    )
+    assert kubeflow.event("SpecWarning")["message"].split("; ") == [
+        "spec.sparkVersion: Spark before 3.0 gets the objects of 3.5, which is untested",
+        "spec.executor.schedulerName: is not in executors' pods before Spark 3.0",
+    ]
 
 
 PORT = {"servicePort": 1, "servicePortName": "a", "ingressURLFormat": "a"}

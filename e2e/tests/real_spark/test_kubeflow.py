@@ -1,5 +1,7 @@
 """Kubeflow's three kinds with a real kubelet and real Spark."""
 
+import re
+
 import pytest
 import yaml
 
@@ -9,6 +11,7 @@ from e2e.support.kubeflow import KubeflowSite, application, state
 from e2e.support.operator_process import ROOT
 from e2e.support.real_examples import REAL
 from e2e.support.release import Release
+from e2e.support.rendering import Rendering
 
 pytestmark = pytest.mark.real_pods
 
@@ -95,6 +98,89 @@ print("saw", *spark.sparkContext.parallelize([1], 1).map(look).first(), spark.co
 
 
 @pytest.mark.slow
+def test_an_executor_ends_up_as_the_webhook_would_leave_it(cluster):
+    script = """
+from pyspark.sql import SparkSession
+import os
+spark = SparkSession.builder.getOrCreate()
+def look(_):
+    pairs = (each.partition("=") for each in open(f"/proc/{os.getppid()}/environ").read().split("\\0"))
+    seen = {name: value for name, _, value in pairs}
+    return [seen[name] for name in ("URL", "WHO", "OLD", "SPARK_EXECUTOR_MEMORY", "SPARK_USER")], os.listdir("/scratch")
+variables, scratch = spark.sparkContext.parallelize([1], 1).map(look).first()
+print("saw", *variables, any(name.startswith("blockmgr-") for name in scratch), spark.sparkContext.sparkUser())
+server = spark._jvm.java.lang.management.ManagementFactory.getPlatformMBeanServer()
+for name in server.queryNames(spark._jvm.javax.management.ObjectName("metrics:type=gauges,*"), None):
+    print("gauge", name.getKeyPropertyListString().replace(",", ", "))
+"""
+    password = {"name": "db", "key": "password"}
+    executor = {
+        "deleteOnTermination": False,
+        "envVars": {"HOST": "db.example", "OLD": "lost"},
+        "envSecretKeyRefs": {"PASSWORD": password},
+        "env": [
+            {"name": "URL", "value": "$(PASSWORD)@$(HOST)"},
+            {"name": "WHO", "value": "executor-$(SPARK_EXECUTOR_ID)"},
+            {"name": "OLD", "valueFrom": {"secretKeyRef": password}},
+            {"name": "SPARK_EXECUTOR_MEMORY", "value": "500m"},
+            {"name": "SPARK_LOCAL_DIRS", "value": "/scratch"},
+        ],
+        "volumeMounts": [{"name": "scratch", "mountPath": "/scratch"}],
+        "lifecycle": {"preStop": {"exec": {"command": ["true"]}}},
+        "initContainers": [
+            {
+                "name": "first",
+                "image": image.SPARK,
+                "command": ["true"],
+                "volumeMounts": [{"name": "both", "mountPath": "/b"}],
+            }
+        ],
+    }
+    conf = {
+        "spark.decommission.enabled": "true",
+        "spark.kubernetes.executor.volumes.emptyDir.both.mount.path": "/both",
+        "spark.kubernetes.securityContext.allowPrivilegeEscalation": "false",
+        "spark.driver.extraJavaOptions": "--add-opens=java.management/com.sun.jmx.mbeanserver=ALL-UNNAMED",
+        "spark.metrics.namespace": "team.pi",
+        "spark.metrics.conf.*.sink.jmx.class": "org.apache.spark.metrics.sink.JmxSink",
+        "spark.metrics.conf.driver.source.jvm.class": "org.apache.spark.metrics.source.JvmSource",
+    }
+    item = example(
+        "pi.yaml",
+        image=image.SPARK,
+        sparkConf=REAL | conf,
+        mainApplicationFile="local:///job/job.py",
+        proxyUser="alice",
+        restartPolicy=None,
+        volumes=[{"name": "scratch", "emptyDir": {}}, {"name": "both", "emptyDir": {}}],
+        driver={"serviceAccount": None, "configMaps": [{"name": "files", "path": "/job"}]},
+        executor=executor,
+    )
+    settings = {"kubeflow.defaultServiceAccount": "spark", "executorNetworkPolicy.enabled": "true"}
+    with KubeflowSite(cluster, settings) as site:
+        site.create("configmaps", {"metadata": {"name": "files"}, "data": {"job.py": script}})
+        site.create("secrets", {"metadata": {"name": "db"}, "stringData": {"password": "s3cret"}})
+        site.create(KUBEFLOW_APPLICATIONS, item)
+        status = site.shows(lambda status: status["applicationState"]["state"] in ("COMPLETED", "FAILED"), name="pi")
+        log = site.kubectl("logs", "pi-driver")
+        assert "saw s3cret@db.example executor-1 s3cret 500m alice True alice" in log, log
+        assert status.get("warnings", "") == ""
+        (name,) = status["executorState"]
+        pod = site.get("pods", name)
+        (policy,) = site.get("networkpolicies", "")["items"]
+    (container,) = pod["spec"]["containers"]
+    assert container["lifecycle"] == executor["lifecycle"]
+    assert container["securityContext"] == {"allowPrivilegeEscalation": False}
+    assert policy["spec"]["podSelector"]["matchLabels"].items() <= pod["metadata"]["labels"].items()
+
+    monitoring = {"exposeDriverMetrics": True, "exposeExecutorMetrics": True, "prometheus": {"jmxExporterJar": "/j"}}
+    rules = yaml.safe_load(Rendering(application("pi", monitoring=monitoring)).file("prometheus.yaml"))["rules"]
+    gauges = [f"metrics<{name}><>Value" for name in re.findall(r"^gauge (.+)$", log, re.MULTILINE)]
+    assert "metrics<name=team.pi.driver.BlockManager.memory.maxMem_MB, type=gauges><>Value" in gauges, log
+    assert [gauge for gauge in gauges if not any(re.search(rule["pattern"], gauge) for rule in rules)] == []
+
+
+@pytest.mark.slow
 def test_under_the_chart_a_schedule_fires_a_real_job(cluster):
     apps = cluster.mirrors[KUBEFLOW_APPLICATIONS]
     with Release(cluster, {"apis": {"apache": {"enable": False}, "kubeflow": {"enable": True}}}) as release:
@@ -115,8 +201,10 @@ def test_under_the_chart_a_schedule_fires_a_real_job(cluster):
 
 @pytest.mark.slow
 def test_a_connect_client_gets_a_query_answered(kubeflow):
-    awkward = "a b '\"; $(POD_IP) $$ `c`"
-    kubeflow.create(CONNECTS, example("connect.yaml", image=image.SPARK, sparkConf=REAL | {"spark.own": awkward}))
+    awkward = "a b '\"; $(POD_IP) $$ `c` "
+    item = example("connect.yaml", image=image.SPARK, sparkConf=REAL | {"spark.own": awkward + "$(TEAM)"})
+    item["spec"]["server"]["template"]["spec"]["containers"][0]["env"] = [{"name": "TEAM", "value": "data"}]
+    kubeflow.create(CONNECTS, item)
     kubeflow.shows(lambda status: status["state"] == "Ready", CONNECTS, "shared")
     jars = "/opt/spark/jars/connect-repl/*:/opt/spark/jars/*:/opt/spark/examples/jars/*"
     opens = "--add-opens=java.base/java.nio=ALL-UNNAMED"
@@ -144,6 +232,6 @@ def test_a_connect_client_gets_a_query_answered(kubeflow):
     kubeflow.cluster.pods.wait(
         kubeflow.namespace, "client", lambda pod: pod["status"]["phase"] in ("Succeeded", "Failed"), "its end"
     )
-    assert f"answer: 5050\nproperty: {awkward}\n" in kubeflow.kubectl("logs", "client")
+    assert f"answer: 5050\nproperty: {awkward}data\n" in kubeflow.kubectl("logs", "client")
     status = kubeflow.shows(lambda status: status.get("executors") == {"running": 1}, CONNECTS, "shared")
     assert status["server"]["podIp"] == kubeflow.get("pods", "shared-server")["status"]["podIP"]

@@ -69,6 +69,9 @@ def assert_unchanged(site, before):
         new = after[key]
         for each in (old, new):
             each["metadata"].pop("managedFields", None)
+            if each["apiVersion"] == "sparkoperator.k8s.io/v1beta2":
+                # The API server shows this default of today's CRDs in what was stored without it.
+                each["spec"].get("template", each["spec"]).setdefault("mode", "cluster")
         assert new | {"status": None} == old | {"status": None}, key
         if "spark" in old["apiVersion"]:
             assert merged(new["status"], old["status"]) == new["status"], key

@@ -12,6 +12,18 @@ void DynamicAllocationSpec::Read(SpecReader& in) {
   lacks_enabled = !in.Has("enabled") && !in.json().empty();
 }
 
+void GpuSpec::Read(SpecReader& in) {
+  in("name", name);
+  in("quantity", quantity);
+}
+
+void JarsSpec::Read(SpecReader& in) {
+  in("jars", jars);
+  in("packages", packages);
+  in("excludePackages", exclude_packages);
+  in("repositories", repositories);
+}
+
 void CommonSpec::ReadCommon(SpecReader& in) {
   in("sparkVersion", spark_version);
   in("image", image);

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "operator/apis/spec_reader.h"
 
@@ -16,6 +17,23 @@ struct DynamicAllocationSpec {
   std::optional<bool> shuffle_tracking_enabled;
   std::optional<int64_t> shuffle_tracking_timeout;
   bool lacks_enabled = false;  // It has fields, but not `enabled`.
+
+  void Read(SpecReader& in);
+};
+
+struct GpuSpec {
+  std::string name;
+  int64_t quantity = 0;
+
+  void Read(SpecReader& in);
+};
+
+// The dependencies that go on a class path.
+struct JarsSpec {
+  std::vector<std::string> jars;
+  std::vector<std::string> packages;
+  std::vector<std::string> exclude_packages;
+  std::vector<std::string> repositories;
 
   void Read(SpecReader& in);
 };

@@ -10,6 +10,9 @@
 namespace spark_operator::apis::kubeflow {
 
 struct Options {
+  std::string default_service_account;  // Empty for none.
+  bool isolates_executors = false;
+
   bool ui_service = true;
   std::string ingress_url_format;  // Empty for no Ingress.
   std::string ingress_class;

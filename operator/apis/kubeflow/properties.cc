@@ -65,6 +65,13 @@ void InheritLabels(const StringMap& labels, std::string_view role, spark::Conf& 
   }
 }
 
+void SetJars(const JarsSpec& deps, spark::Conf& conf) {
+  CopyField(deps.jars, "spec.deps.jars", "spark.jars", conf);
+  CopyField(deps.packages, "spec.deps.packages", "spark.jars.packages", conf);
+  CopyField(deps.exclude_packages, "spec.deps.excludePackages", "spark.jars.excludes", conf);
+  CopyField(deps.repositories, "spec.deps.repositories", "spark.jars.repositories", conf);
+}
+
 absl::Status SetDynamicAllocation(const DynamicAllocationSpec& spec, spark::Conf& conf) {
   if (!spec.enabled) return absl::OkStatus();
   const std::string field = "spec.dynamicAllocation.";

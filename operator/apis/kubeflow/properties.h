@@ -27,6 +27,7 @@ void CopyMap(const StringMap& map, const std::string& field, const std::string& 
 // A resource's own labels on the pods of a role, except those that mean something to Spark or Kueue.
 void InheritLabels(const StringMap& labels, std::string_view role, spark::Conf& conf);
 
+void SetJars(const JarsSpec& deps, spark::Conf& conf);
 absl::Status SetDynamicAllocation(const DynamicAllocationSpec& spec, spark::Conf& conf);
 
 }  // namespace spark_operator::apis::kubeflow

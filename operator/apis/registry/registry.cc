@@ -6,7 +6,9 @@
 namespace spark_operator::apis {
 
 std::vector<ApiGroup> ApiGroups(const GroupSettings& settings) {
-  return {ApacheGroup(settings.operator_name), kubeflow::Group(settings.kubeflow)};
+  kubeflow::Options options = settings.kubeflow;
+  options.isolates_executors = settings.isolates_executors;
+  return {ApacheGroup(settings.operator_name, settings.isolates_executors), kubeflow::Group(options)};
 }
 
 const std::vector<ApiGroup>& DefaultApiGroups() {

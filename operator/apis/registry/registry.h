@@ -16,6 +16,7 @@ inline constexpr std::string_view kDefaultOperatorName = "spark-kubernetes-opera
 struct GroupSettings {
   std::string operator_name = std::string(kDefaultOperatorName);
   kubeflow::Options kubeflow;
+  bool isolates_executors = false;
 };
 
 // The first is the default for `submit`.

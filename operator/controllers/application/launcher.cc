@@ -76,7 +76,14 @@ Task<absl::Status> Launcher::CreateAll(kube::ObjectMeta application, spark::Driv
     if (i == memory->companions.size()) memory->companions.push_back(CompanionFor(object));
     if (!memory->companions[i].uid.empty()) continue;
     AnnotateAttempt(application, memory->attempt, object);
-    CO_ASSIGN_OR_RETURN(memory->companions[i], co_await EnsureCompanion(client_, owner, std::move(object), &warnings));
+    absl::StatusOr<Companion> ensured = co_await EnsureCompanion(client_, owner, std::move(object), &warnings);
+    if (LacksRightToPolicy(memory->companions[i], ensured.status())) {
+      // First, since status has room for only so many warnings.
+      warnings.insert(warnings.begin(),
+                      absl::StrCat("the executors run without their NetworkPolicy: ", ensured.status().message()));
+      continue;
+    }
+    CO_ASSIGN_OR_RETURN(memory->companions[i], std::move(ensured));
   }
 
   AnnotateAttempt(application, memory->attempt, objects.pod);

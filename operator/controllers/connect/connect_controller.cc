@@ -2,8 +2,9 @@
 
 namespace spark_operator::controllers {
 
-ConnectController::ConnectController(const Executor& executor, kube::Client* client, const ControllerOptions& options)
-    : context_(client, options),
+ConnectController::ConnectController(const Executor& executor, kube::Client* client, const ControllerOptions& options,
+                                     std::string default_service_account)
+    : context_(client, options, std::move(default_service_account)),
       loop_(executor, client,
             {.resources = &context_.connects,
              .other_sources = {{context_.pods.source()}, {context_.services.source()}},

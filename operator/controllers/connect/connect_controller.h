@@ -10,7 +10,8 @@ namespace spark_operator::controllers {
 
 class ConnectController : public Controller {
  public:
-  ConnectController(const Executor& executor, kube::Client* client, const ControllerOptions& options);
+  ConnectController(const Executor& executor, kube::Client* client, const ControllerOptions& options,
+                    std::string default_service_account);
 
   ControlLoop& loop() override { return loop_; }
 

@@ -25,7 +25,8 @@ class ConnectReconcile {
     if (memory_.uid != owner_.meta.uid) memory_ = {.uid = owner_.meta.uid};
     snapshot_.service_refusal = memory_.service.Standing(owner_.meta.generation, context_.clock.Now());
     snapshot_.server_refusal = memory_.server.Standing(owner_.meta.generation, context_.clock.Now());
-    auto wanted = kubeflow::BuildConnect(connect_->Identity(), kubeflow::DecodeConnectSpec(connect_->Spec()));
+    auto wanted = kubeflow::BuildConnect(connect_->Identity(), kubeflow::DecodeConnectSpec(connect_->Spec()),
+                                         context_.default_service_account);
     if (!wanted.ok()) {
       snapshot_.spec_error = wanted.status().message();
       return;
@@ -57,6 +58,7 @@ class ConnectReconcile {
     };
     snapshot_.now = context_.clock.Now();
     snapshot_.failures = memory_.failures;
+    snapshot_.reported = memory_.reported;
     snapshot_.service = Service::kMissing;
     if (const OwnedPtr live = ServiceNamed(snapshot_.wanted_service); service_ && is_ours(live)) {
       const bool is_current = Lookup(live->annotations, pods::kDigestAnnotation) == service_->digest();
@@ -124,7 +126,10 @@ class ConnectReconcile {
       return kubeflow::EncodeConnectStatus(status, {.generation = owner_.meta.generation, .now = snapshot_.now},
                                            stored);
     };
-    CO_RETURN_IF_ERROR((co_await context_.recorder.Record(connect_, std::move(request.status), encode)).status());
+    CO_ASSIGN_OR_RETURN(const bool is_new,
+                        co_await context_.recorder.Record(connect_, std::move(request.status), encode));
+    memory_.reported = std::move(request.reported);
+    if (is_new) RecordEvent(request.event);
     co_return request.wake_at;
   }
 
@@ -159,10 +164,12 @@ class ConnectReconcile {
 
 }  // namespace
 
-ConnectContext::ConnectContext(kube::Client* client, const ControllerOptions& options)
+ConnectContext::ConnectContext(kube::Client* client, const ControllerOptions& options,
+                               std::string default_service_account)
     : client(client),
       events(options.events),
       clock(options.clock),
+      default_service_account(std::move(default_service_account)),
       connects(client, kube::ResourceOf(kubeflow::ConnectNames()),
                {.summarize = kubeflow::SummarizeConnect,
                 .keeps_labels = true,

@@ -16,17 +16,19 @@ namespace spark_operator::controllers {
 struct ConnectMemory {
   std::string uid;
   int failures = 0;
+  std::optional<steps::Cause> reported;
   RefusalMemory service;
   RefusalMemory server;
 };
 
 // What all reconciles of SparkConnects share.
 struct ConnectContext {
-  ConnectContext(kube::Client* client, const ControllerOptions& options);
+  ConnectContext(kube::Client* client, const ControllerOptions& options, std::string default_service_account);
 
   kube::Client* const client;
   EventRecorder* const events;
   const Clock clock;
+  const std::string default_service_account;
   ResourceStore connects;
   kube::Store<ConnectPodView> pods;
   kube::Store<OwnedView> services;

@@ -11,9 +11,9 @@
 namespace spark_operator::controllers {
 namespace {
 
-constexpr const kube::Resource* kCompanionKinds[] = {&kube::kConfigMaps, &kube::kServices,       &kube::kClaims,
-                                                     &kube::kIngresses,  &kube::kHttpRoutes,     &kube::kGrpcRoutes,
-                                                     &kube::kPodGroups,  &kube::kPluginPodGroups};
+constexpr const kube::Resource* kCompanionKinds[] = {
+    &kube::kConfigMaps, &kube::kServices,  &kube::kClaims,          &kube::kIngresses,      &kube::kHttpRoutes,
+    &kube::kGrpcRoutes, &kube::kPodGroups, &kube::kPluginPodGroups, &kube::kNetworkPolicies};
 
 // Two API groups have a PodGroup, so the annotation renames one.
 std::string_view KindInAnnotation(const kube::Resource* resource) {
@@ -64,6 +64,11 @@ Companion CompanionFor(const Json& object) {
   });
   return {resource == std::end(kCompanionKinds) ? nullptr : *resource, Text(At(object, "metadata", "name")),
           Text(At(object, "metadata", "uid"))};
+}
+
+bool LacksRightToPolicy(const Companion& companion, const absl::Status& error) {
+  return companion.resource == &kube::kNetworkPolicies && kube::HttpCode(error) == 403 && !kube::IsDenied(error) &&
+         !kube::IsUndone(error) && !kube::IsQuotaShortage(error) && !kube::HasCause(error, "NamespaceTerminating");
 }
 
 std::string FormatCompanions(const std::vector<Companion>& companions) {
@@ -146,7 +151,8 @@ Task<absl::Status> DeleteCompanion(kube::Client* client, kube::ObjectMeta owner,
       (co_await client->Delete(path, companion.uid, /*without_grace=*/false, kube::MetadataOnly())).status();
   const bool gone =
       kube::IsMissing(deleted) || kube::IsConflict(deleted) || (IsOptional(companion) && kube::IsNotServed(deleted));
-  co_return gone ? absl::OkStatus() : deleted;
+  // The garbage collector removes such a policy with its owner.
+  co_return gone || LacksRightToPolicy(companion, deleted) ? absl::OkStatus() : deleted;
 }
 
 }  // namespace spark_operator::controllers

@@ -19,6 +19,9 @@ struct Companion {
 
 Companion CompanionFor(const Json& object);
 
+// The companion is the executors' NetworkPolicy, and RBAC forbids the request. A job runs without that policy.
+bool LacksRightToPolicy(const Companion& companion, const absl::Status& error);
+
 // The annotation: KIND/NAME/UID, joined by commas. Entries of any other form are skipped. Whoever may edit the pod may
 // edit this too, so parsing drops the uids: each object's owner must be checked.
 std::string FormatCompanions(const std::vector<Companion>& companions);

@@ -50,6 +50,14 @@ struct Port {
 };
 absl::StatusOr<std::vector<Port>> DeclaredPorts(const Draft& draft);
 
+// Where Spark's container is among those of the executors' PodSpec. 0 if it has none.
+int ExecutorContainerIndex(const Conf& conf, const Json& pod_spec);
+
+// What the properties say of privilege escalation for the "driver" or "executor", if they say anything.
+absl::StatusOr<std::optional<bool>> EscalationOf(const Conf& conf, std::string_view role);
+// Leaves a container alone that decides for itself, or that needs to escalate.
+void SetEscalation(bool is_allowed, Json& container);
+
 // Says so if the finished driver meets the restricted Pod Security Standard, and its executors would not.
 std::vector<std::string> AdviseOnPodSecurity(const Draft& draft);
 
@@ -61,10 +69,13 @@ absl::Status AddIdentity(Draft& draft);
 absl::Status AddImage(Draft& draft);
 absl::Status AddEnvironment(Draft& draft);
 absl::Status AddSize(Draft& draft);
+absl::Status SetDriverEscalation(Draft& draft);
 absl::Status AddPlacement(Draft& draft);
 absl::Status AddServiceAccount(Draft& draft);
 absl::Status AddContainerPorts(Draft& draft);
 absl::Status AddService(Draft& draft);
+absl::Status AddUiService(Draft& draft);
+absl::Status AddNetworkPolicy(Draft& draft);
 absl::Status AddSecretMounts(Draft& draft);
 absl::Status AddSecretVariables(Draft& draft);
 absl::Status AddVolumes(Draft& draft);

@@ -30,8 +30,8 @@ absl::Status AddIdentity(Draft& draft) {
   }
   conf.SetIfAbsent(kPodName, AsObjectName(draft.in.stem(), "-driver"));
   if (!IsDnsSubdomain(conf.Get(kPodName))) return conf.Error(kPodName, "is not a valid pod name");
-  conf.Set("spark.app.id", id);
-  conf.Set("spark.kubernetes.namespace", draft.in.ns);
+  conf.Impose("spark.app.id", id, draft.warnings);
+  conf.Impose("spark.kubernetes.namespace", draft.in.ns, draft.warnings);
   conf.Set("spark.kubernetes.submitInDriver", "true");
 
   const auto fill_in = [&](const std::string& value) {

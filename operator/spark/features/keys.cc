@@ -9,9 +9,6 @@ namespace spark_operator::spark {
 
 absl::Status CheckKeys(Draft& draft) {
   const Conf& conf = draft.conf;
-  if (conf.Get("spark.kubernetes.namespace", draft.in.ns) != draft.in.ns) {
-    return conf.Error("spark.kubernetes.namespace", "must be the application's own namespace, " + draft.in.ns);
-  }
   constexpr const char* kSteps = "spark.kubernetes.driver.pod.featureSteps";
   const std::vector<std::string> excluded = conf.List("spark.kubernetes.driver.pod.excludedFeatureSteps");
   for (const std::string& step : conf.List(kSteps)) {

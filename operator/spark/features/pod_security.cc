@@ -29,6 +29,10 @@ std::vector<std::string> AdviseOnPodSecurity(const Draft& draft) {
   if (!UnmetRestrictions(draft.spec, Items(At(draft.spec, "containers")).back()).empty()) return {};
   std::vector<Json> containers = Items(At(draft.executor_spec, "containers"));
   if (containers.empty()) containers.emplace_back();
+  if (!IsBefore(draft.in.spark_version, 4, 3)) {
+    SetEscalation(EscalationOf(draft.conf, "executor").value_or(std::nullopt).value_or(false),
+                  containers[ExecutorContainerIndex(draft.conf, draft.executor_spec)]);
+  }
   containers.append_range(Items(At(draft.executor_spec, "initContainers")));
   for (const Json& container : containers) {
     const std::vector<std::string_view> unmet = UnmetRestrictions(draft.executor_spec, container);

@@ -13,8 +13,9 @@ namespace {
 
 class DecodedApacheSpec : public ApplicationSpec {
  public:
-  DecodedApacheSpec(const Json& given, const ApiNames& names)
+  DecodedApacheSpec(const Json& given, const ApiNames& names, bool isolates_executors)
       : names_(names),
+        isolates_executors_(isolates_executors),
         size_check_(CheckSpecSize(given)),
         spec_(SpecReader::Decode<ApacheSpec>(given)),
         policy_(PolicyOf(spec_)) {}
@@ -27,9 +28,10 @@ class DecodedApacheSpec : public ApplicationSpec {
     RETURN_IF_ERROR(size_check_);
     const RetryPolicySpec& retry = spec_.shared.retry_policy;
     const std::optional<std::string>& restart = spec_.application_tolerations.restart_config.restart_policy;
-    ASSIGN_OR_RETURN(const std::vector<std::string> warnings,
+    ASSIGN_OR_RETURN(std::vector<std::string> warnings,
                      CheckOutOfMemoryPolicy(retry, restart == "OnFailure" || restart == "Always"));
-    ASSIGN_OR_RETURN(spark::Submission submission, SubmissionOf(who, spec_, names_));
+    ASSIGN_OR_RETURN(spark::Submission submission, SubmissionOf(who, spec_, names_, warnings));
+    submission.isolates_executors |= isolates_executors_;
     for (const char* role : {"driver", "executor"})
       RETURN_IF_ERROR(RaiseMemory(retry, who.raises, role, 0, submission).status());
     ASSIGN_OR_RETURN(spark::DriverObjects objects, spark::BuildDriver(submission, read_template));
@@ -40,6 +42,7 @@ class DecodedApacheSpec : public ApplicationSpec {
 
  private:
   const ApiNames& names_;
+  bool isolates_executors_;
   absl::Status size_check_;
   ApacheSpec spec_;
   steps::Application policy_;
@@ -47,14 +50,15 @@ class DecodedApacheSpec : public ApplicationSpec {
 
 }  // namespace
 
-Apache::Apache(std::string operator_name)
+Apache::Apache(std::string operator_name, bool isolates_executors)
     : names_{.api_version = "spark.apache.org/v1",
              .kind = "SparkApplication",
              .plural = "sparkapplications",
              .finalizer = "sparkapplications.spark.apache.org/finalizer",
              .operator_label = {kOperatorLabel, std::move(operator_name)},
              .application_label = "spark.operator/spark-app-name",
-             .makes_workloads = true} {}
+             .makes_workloads = true},
+      isolates_executors_(isolates_executors) {}
 
 std::string Apache::LaunchDigest(std::string_view spec) const {
   static const JsonFields applied_at_once = {{"applicationTolerations"},
@@ -67,7 +71,7 @@ std::string Apache::LaunchDigest(std::string_view spec) const {
 }
 
 std::unique_ptr<const ApplicationSpec> Apache::DecodeSpec(const Json& spec) const {
-  return std::make_unique<DecodedApacheSpec>(spec, names_);
+  return std::make_unique<DecodedApacheSpec>(spec, names_, isolates_executors_);
 }
 
 }  // namespace spark_operator::apis

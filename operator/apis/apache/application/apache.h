@@ -10,8 +10,9 @@ namespace spark_operator::apis {
 
 class Apache : public Dialect {
  public:
-  // `operator_name` marks the pods that this operator watches.
-  explicit Apache(std::string operator_name);
+  // `operator_name` marks the pods that this operator watches. With `isolates_executors`, those of every Spark version
+  // get a NetworkPolicy.
+  explicit Apache(std::string operator_name, bool isolates_executors = false);
 
   const ApiNames& names() const override { return names_; }
   std::unique_ptr<const ApplicationSpec> DecodeSpec(const Json& spec) const override;
@@ -24,6 +25,7 @@ class Apache : public Dialect {
 
  private:
   ApiNames names_;
+  bool isolates_executors_;
 };
 
 }  // namespace spark_operator::apis

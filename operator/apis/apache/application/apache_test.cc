@@ -18,7 +18,9 @@ constexpr absl::Time kNow = absl::FromUnixSeconds(1'000'000);
 const Apache kApache("op");
 
 absl::StatusOr<spark::Submission> Decode(const std::string& spec, const std::string& name = "pi") {
-  return SubmissionOf({.ns = "default", .name = name}, SpecReader::Decode<ApacheSpec>(Yaml(spec)), kApache.names());
+  std::vector<std::string> warnings;
+  return SubmissionOf({.ns = "default", .name = name}, SpecReader::Decode<ApacheSpec>(Yaml(spec)), kApache.names(),
+                      warnings);
 }
 
 steps::Status History(std::initializer_list<steps::State> states) {
@@ -54,7 +56,10 @@ TEST(Submission, PicksTheEntryPoint) {
       {"{jars: j, pyFiles: p}", Language::kJvm, "j", ""},
       {"{mainClass: org.apache.spark.deploy.PythonRunner, pyFiles: 'p,a,b'}", Language::kPython, "p", "a,b"},
       {"{pyFiles: p, sparkRFiles: r}", Language::kPython, "p", "p"},
+      {"{pyFiles: 'p,a'}", Language::kPython, "p", "p,a"},
       {"{sparkRFiles: r}", Language::kR, "r", ""},
+      {"{sparkRFiles: 'r,s'}", Language::kR, "r", ""},
+      {"{jars: 'j,k'}", Language::kJvm, "j", ""},
       {"{mainClass: InTheImage}", Language::kJvm, "", ""},
   };
   for (const auto& c : cases) {
@@ -63,6 +68,12 @@ TEST(Submission, PicksTheEntryPoint) {
     EXPECT_EQ(submission.main_resource, c.resource) << c.spec;
     EXPECT_EQ(submission.conf.Get("spark.submit.pyFiles"), c.py_files) << c.spec;
   }
+}
+
+TEST(Submission, KeepsTheFilesAfterTheFirst) {
+  EXPECT_EQ(Decode("{jars: 'j,k'}")->conf.Get("spark.jars"), "j,k");
+  EXPECT_EQ(Decode("{jars: 'j,k', sparkConf: {spark.jars: own}}")->conf.Get("spark.jars"), "own,k");
+  EXPECT_EQ(Decode("{sparkRFiles: 'r,s', files: f}")->conf.Get("spark.files"), "f,s");
 }
 
 TEST(Submission, LayersTheConfiguration) {

@@ -19,14 +19,25 @@ std::string GeneratedId(const AttemptIdentity& who) {
                       Base36Digest(absl::StrCat(who.ns, "/", who.name, "/", who.attempt)).substr(0, 36));
 }
 
+// The first of a list is run, and the others join the property `key`.
+void RunFirstOf(std::string_view list, const char* field, const char* key, spark::Submission& out) {
+  const std::pair<std::string_view, std::string_view> files = absl::StrSplit(list, absl::MaxSplits(',', 1));
+  out.main_resource = absl::StripAsciiWhitespace(files.first);
+  out.main_resource_field = field;
+  if (absl::StripAsciiWhitespace(files.second).empty()) return;
+  const std::string present = out.conf.Get(key);
+  if (present == list) return;
+  out.conf.Set(key, absl::StrCat(present, present.empty() ? "" : ",", files.second),
+               present.empty() ? field : absl::StrCat(field, " or ", out.conf.FieldOf(key)));
+}
+
 absl::Status SetEntryPoint(const ApacheSpec& spec, spark::Submission& out) {
   const std::string& jars = spec.jars;
   const std::string py_files = spec.py_files.value_or("");
   const std::string r_files = spec.spark_r_files.value_or("");
   if (!jars.empty()) {
-    out.main_resource = jars;
-    out.main_resource_field = "spec.jars";
     out.conf.SetIfAbsent("spark.jars", jars, "spec.jars");
+    RunFirstOf(jars, "spec.jars", "spark.jars", out);
   } else if (out.main_class == "org.apache.spark.deploy.PythonRunner") {
     const std::pair<std::string_view, std::string_view> files = absl::StrSplit(py_files, absl::MaxSplits(',', 1));
     out.language = spark::Language::kPython;
@@ -44,8 +55,8 @@ absl::Status SetEntryPoint(const ApacheSpec& spec, spark::Submission& out) {
     out.conf.SetIfAbsent("spark.submit.pyFiles", py_files, "spec.pyFiles");
   } else if (!r_files.empty()) {
     out.language = spark::Language::kR;
-    out.main_resource = r_files;
-    out.main_resource_field = "spec.sparkRFiles";
+    RunFirstOf(r_files, "spec.sparkRFiles", "spark.files", out);
+    if (out.main_resource.empty()) return Invalid("spec.sparkRFiles: must begin with the script to run");
   }
   return absl::OkStatus();
 }
@@ -69,7 +80,7 @@ spark::Conf SparkConfOf(const ApacheSpec& spec, const std::string& spark_version
 }  // namespace
 
 absl::StatusOr<spark::Submission> SubmissionOf(const AttemptIdentity& who, const ApacheSpec& spec,
-                                               const ApiNames& names) {
+                                               const ApiNames& names, std::vector<std::string>& warnings) {
   if (spec.deployment_mode == "ClientMode") {
     return absl::UnimplementedError("spec.deploymentMode: ClientMode is not supported; use ClusterMode");
   }
@@ -86,7 +97,8 @@ absl::StatusOr<spark::Submission> SubmissionOf(const AttemptIdentity& who, const
                         .driver_template = {spec.driver_spec.pod_template_spec, "spec.driverSpec.podTemplateSpec",
                                             At(who.placement, "driver")},
                         .executor_template = {spec.executor_spec.pod_template_spec, "spec.executorSpec.podTemplateSpec",
-                                              At(who.placement, "executor")}};
+                                              At(who.placement, "executor")},
+                        .isolates_executors = !spark::IsBefore(version, 4, 2)};
   RETURN_IF_ERROR(SetEntryPoint(spec, out));
   ASSIGN_OR_RETURN(out.extra_objects, ExtraObjects(spec, who.ns));
 
@@ -99,18 +111,21 @@ absl::StatusOr<spark::Submission> SubmissionOf(const AttemptIdentity& who, const
   }
   for (const char* role : {"driver", "driver.service", "executor"}) {
     const std::string prefix = absl::StrCat("spark.kubernetes.", role, ".label.");
-    conf.Set(prefix + names.operator_label.first, names.operator_label.second);
-    conf.Set(absl::StrCat(prefix, names.application_label), AsLabelValue(who.name));
+    conf.Impose(prefix + names.operator_label.first, names.operator_label.second, warnings);
+    conf.Impose(absl::StrCat(prefix, names.application_label), AsLabelValue(who.name), warnings);
   }
-  if (conf.Has("spark.app.name")) conf.Set("spark.app.name", who.name);
+  if (conf.Has("spark.app.name")) conf.Impose("spark.app.name", who.name, warnings);
   // Left unexpanded: a driver in a pod finds the API server by itself.
   conf.SetIfAbsent("spark.master", conf.Get("spark.master.url.prefix", "k8s://") +
                                        "https://$KUBERNETES_SERVICE_HOST:$KUBERNETES_SERVICE_PORT");
   for (const char* key :
-       {"spark.authenticate", "spark.io.encryption.enabled", "spark.kubernetes.driver.annotateExitException",
-        "spark.kubernetes.executor.useDriverPodIP"}) {
+       {"spark.authenticate", "spark.io.encryption.enabled", "spark.kubernetes.driver.annotateExitException"}) {
     conf.SetIfAbsent(key, "true");
   }
+  const bool has_service =
+      !conf.Get("spark.kubernetes.driver.pod.excludedFeatureSteps").contains(".DriverServiceFeatureStep");
+  conf.SetIfAbsent("spark.kubernetes.executor.useDriverPodIP",
+                   has_service && spark::CannotUseDriverPodIp(conf, version) ? "false" : "true");
   if (!EnablesDynamicAllocation(spec.spark_conf) && PolicyOf(spec).restart.when == steps::RestartPolicy::When::kNever) {
     conf.SetIfAbsent("spark.kubernetes.executor.deleteOnTermination", "false");
   }

@@ -45,17 +45,15 @@ absl::StatusOr<Workers> WorkersOf(const WorkerCountsSpec& counts, std::vector<st
   return workers;
 }
 
-absl::StatusOr<spark::Conf> ClusterConf(const ClusterIdentity& who, const ClusterSpec& spec) {
+absl::StatusOr<spark::Conf> ClusterConf(const ClusterIdentity& who, const ClusterSpec& spec,
+                                        std::vector<std::string>& warnings) {
   constexpr const char* kImage = "spark.kubernetes.container.image";
-  constexpr const char* kNamespace = "spark.kubernetes.namespace";
   spark::Conf conf(spec.spark_conf, "spec.sparkConf");
   for (const auto& [key, value] : conf.values()) {
     if (key.contains('=')) return conf.Error(key, "a JVM property's name cannot hold '='");
     if ((key + value).contains('\0')) return conf.Error(key, "a JVM property cannot hold a NUL character");
   }
-  if (conf.Get(kNamespace, who.ns) != who.ns)
-    return conf.Error(kNamespace, "must be the cluster's own namespace, " + who.ns);
-  conf.Set(kNamespace, who.ns);
+  conf.Impose("spark.kubernetes.namespace", who.ns, warnings);
   if (conf.Has(kImage)) {
     conf.Set(kImage,
              absl::StrReplaceAll(conf.Get(kImage), {{"{{SPARK_VERSION}}", spec.runtime_versions.spark_version}}));
@@ -122,7 +120,7 @@ absl::StatusOr<ClusterObjects> BuildCluster(const ClusterIdentity& who, const Cl
   const StandaloneRole worker = {who, spec, "worker"};
   ClusterObjects out;
   ASSIGN_OR_RETURN(const Workers workers, WorkersOf(spec.cluster_tolerations.instance_config, out.warnings));
-  ASSIGN_OR_RETURN(const spark::Conf conf, ClusterConf(who, spec));
+  ASSIGN_OR_RETURN(const spark::Conf conf, ClusterConf(who, spec, out.warnings));
   ASSIGN_OR_RETURN(out.objects.emplace_back(), BuildService(master));
   ASSIGN_OR_RETURN(out.objects.emplace_back(), BuildService(worker));
   out.objects.push_back(WorkerPolicy(worker));

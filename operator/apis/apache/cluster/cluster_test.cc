@@ -81,10 +81,14 @@ TEST(Cluster, QuotesPropertiesForTheLauncherAndForKubernetes) {
   EXPECT_EQ(JavaOptions({{"a", R"x(" \ $(HOME) `b`)x"}, {"b c", ""}}), R"x(-Da="\" \\ $$(HOME) `b`" -D"b c"="")x");
 }
 
+TEST(Cluster, StaysInItsOwnNamespaceAndSaysSo) {
+  EXPECT_THAT(Build(1, 1, 1, "sparkConf: {spark.kubernetes.namespace: other}").value().warnings,
+              testing::ElementsAre("spec.sparkConf[spark.kubernetes.namespace]: is replaced with ns"));
+}
+
 TEST(Cluster, NamesTheFieldThatIsWrong) {
   EXPECT_THAT(Build(1, -1, 1).status().message(), HasSubstr("instanceConfig.minWorkers: "));
   const std::pair<const char*, const char*> cases[] = {
-      {"sparkConf: {spark.kubernetes.namespace: other}", "spec.sparkConf[spark.kubernetes.namespace]: "},
       {"sparkConf: {a=b: c}", "spec.sparkConf[a=b]: "},
       {"workerSpec: {serviceMetadata: {namespace: other}}", "spec.workerSpec.serviceMetadata.namespace: "},
       {"masterSpec: {statefulSetSpec: {template: {spec: {containers: x}}}}",

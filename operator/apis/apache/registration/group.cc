@@ -24,8 +24,8 @@ std::vector<std::string_view> NamesOfStates(const std::vector<steps::State>& sta
   return names;
 }
 
-Kind Applications(const std::string& operator_name) {
-  Kind kind = ApplicationKind({.dialect = std::make_shared<Apache>(operator_name),
+Kind Applications(const std::string& operator_name, bool isolates_executors) {
+  Kind kind = ApplicationKind({.dialect = std::make_shared<Apache>(operator_name, isolates_executors),
                                .events = steps::ApplicationEvents,
                                .spec_from_flags = ApacheSpecFromFlags,
                                .read_history = ReadApacheHistory,
@@ -82,12 +82,12 @@ Kind Clusters(const std::string& operator_name) {
 
 }  // namespace
 
-ApiGroup ApacheGroup(const std::string& operator_name) {
+ApiGroup ApacheGroup(const std::string& operator_name, bool isolates_executors) {
   return {.name = "apache",
           .domain = "spark.apache.org",
           .crds = ApacheCrds(),
           .schemas = ApacheSchemas,
-          .kinds = {Applications(operator_name), Clusters(operator_name)}};
+          .kinds = {Applications(operator_name, isolates_executors), Clusters(operator_name)}};
 }
 
 }  // namespace spark_operator::apis

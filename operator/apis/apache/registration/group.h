@@ -8,6 +8,6 @@
 namespace spark_operator::apis {
 
 // `operator_name` labels the pods that this operator creates and watches.
-ApiGroup ApacheGroup(const std::string& operator_name);
+ApiGroup ApacheGroup(const std::string& operator_name, bool isolates_executors);
 
 }  // namespace spark_operator::apis

@@ -53,7 +53,7 @@ TEST(SpecDigest, ChangesOnlyWithWhatMatters) {
   for (const char* same :
        {"{suspend: true, timeToLiveSeconds: 5, labels: {a: b}}",
         "{queuePriority: 1, retryPolicy: {disruptionRetries: 1}, runLimits: {deadlineSeconds: 1}}",
-        "{sparkConf: {}, arguments: []}",
+        "{sparkConf: {}, arguments: []}", "{executor: {instances: 0}}",
         "{mode: cluster, restartPolicy: {type: Never}, executor: {instances: 1, cores: 1, memory: 1g}}",
         "{driver: {podSecurityContext: {capabilities: {drop: [ALL]}}}}"}) {
     EXPECT_EQ(SpecDigest(Spec(same)), SpecDigest(Spec())) << same;
@@ -125,7 +125,8 @@ TEST(Build, SurvivesAnyShapeInThePartsThatAreOpen) {
       "[{name: t}], nodeSelector: {a: b}, containers: [{name: c, env: [{name: A}], resources: {limits: {cpu: 1}}}]}}";
   const std::string role =
       "{template: " + pod +
-      ", env: [{name: A, value: b}], sidecars: [{name: s, volumeMounts: [{name: v}]}], "
+      ", env: [{name: A, value: $(SPARK_EXECUTOR_ID)}, {name: SPARK_LOCAL_DIRS, value: /a}], "
+      "lifecycle: {preStop: {exec: {command: [a]}}}, sidecars: [{name: s, volumeMounts: [{name: v}]}], "
       "volumeMounts: [{name: spark-local-dir-1, mountPath: /a}], tolerations: [{key: k}], memoryLimit: 9g}";
   const Json whole =
       Spec("{batchScheduler: yunikorn, volumes: [{name: v}, {name: spark-local-dir-1, emptyDir: {}}], driver: " + role +

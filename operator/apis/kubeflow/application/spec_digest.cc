@@ -36,6 +36,7 @@ std::string SpecDigest(const Json& spec) {
     if (!conf.contains("spark." + role + ".cores")) DropIfEqual(rest[role], "cores", 1);
     if (!conf.contains("spark." + role + ".memory")) DropIfEqual(rest[role], "memory", "1g");
   }
+  DropIfEqual(rest["executor"], "instances", 0);  // It counts as not set.
   if (!conf.contains("spark.executor.instances") && !AllocatesDynamically(spec))
     DropIfEqual(rest["executor"], "instances", 1);
   return DigestV1(std::move(rest));

@@ -20,8 +20,9 @@ struct ConnectObjects {
   std::vector<std::string> warnings;
 };
 
-// Errors name the field.
-absl::StatusOr<ConnectObjects> BuildConnect(const AttemptIdentity& who, const ConnectSpec& spec);
+// `default_account` is for a server whose template names none, and may be empty. Errors name the field.
+absl::StatusOr<ConnectObjects> BuildConnect(const AttemptIdentity& who, const ConnectSpec& spec,
+                                            std::string_view default_account = "");
 
 std::string ServerPodName(std::string_view connect);
 

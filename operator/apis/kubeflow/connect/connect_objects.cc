@@ -1,7 +1,10 @@
 // A Connect server's pod, ConfigMap and Service.
 
-#include "absl/strings/str_replace.h"
+#include <algorithm>
+
+#include "operator/apis/kubeflow/connect/arguments.h"
 #include "operator/apis/kubeflow/connect/connect.h"
+#include "operator/apis/kubeflow/connect/sizes.h"
 #include "operator/apis/kubeflow/containers.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/kubeflow/properties.h"
@@ -57,15 +60,19 @@ absl::StatusOr<Json> NewServerObject(std::string_view kind, const std::string& n
   return object;
 }
 
-absl::StatusOr<spark::Conf> ServerConf(const AttemptIdentity& who, const ConnectSpec& spec) {
+absl::StatusOr<spark::Conf> ServerConf(const AttemptIdentity& who, const ConnectSpec& spec,
+                                       std::vector<std::string>& warnings) {
   ASSIGN_OR_RETURN(spark::Conf conf, CheckedSparkConf(spec, who.ns));
   for (const auto& [key, value] : spec.hadoop_conf)
-    conf.Set(key.starts_with("spark.hadoop.") ? key : "spark.hadoop." + key, value);
+    conf.Set(key.starts_with("spark.hadoop.") ? key : "spark.hadoop." + key, value,
+             absl::StrCat("spec.hadoopConf[", key, "]"));
+  SetJars(spec.deps, conf);
   CopyField(spec.server.cores, "spec.server.cores", "spark.driver.cores", conf);
   CopyField(spec.server.memory, "spec.server.memory", "spark.driver.memory", conf);
   CopyField(spec.executor.cores, "spec.executor.cores", "spark.executor.cores", conf);
   CopyField(spec.executor.memory, "spec.executor.memory", "spark.executor.memory", conf);
   CopyField(spec.executor.instances, "spec.executor.instances", "spark.executor.instances", conf);
+  RETURN_IF_ERROR(SetSizeProperties(spec, conf));
   RETURN_IF_ERROR(SetDynamicAllocation(spec.dynamic_allocation, conf));
   RETURN_IF_ERROR(conf.Mebibytes("spark.driver.memory", 0).status());
   RETURN_IF_ERROR(conf.Mebibytes("spark.executor.memory", 0).status());
@@ -73,16 +80,20 @@ absl::StatusOr<spark::Conf> ServerConf(const AttemptIdentity& who, const Connect
   if (dynamic.enabled && dynamic.initial_executors && dynamic.initial_executors < dynamic.min_executors) {
     return Invalid("spec.dynamicAllocation.initialExecutors: is below minExecutors");
   }
-  if (conf.Has("spark.driver.host"))
-    return conf.Error("spark.driver.host", "is the server's address, and cannot be chosen");
+  if (constexpr const char* kHost = "spark.driver.host"; conf.Has(kHost)) {
+    warnings.push_back(conf.FieldOf(kHost) + ": is replaced with the server's address");
+    conf.Erase(kHost);
+  }
 
   InheritLabels(who.labels, "executor", conf);
   conf.Set(absl::StrCat("spark.kubernetes.executor.label.", kLaunchedLabel), "true");
   conf.Set(absl::StrCat("spark.kubernetes.executor.label.", kConnectLabel), AsLabelValue(who.name));
-  conf.Set("spark.kubernetes.executor.podNamePrefix", AsLabelValue(who.name));
+  conf.Impose("spark.kubernetes.executor.podNamePrefix", AsLabelValue(who.name), warnings);
   conf.Set("spark.kubernetes.namespace", who.ns);
-  conf.Set("spark.kubernetes.driver.pod.name", ServerPodName(who.name));
-  conf.Set("spark.driver.bindAddress", "0.0.0.0");
+  conf.Impose("spark.kubernetes.driver.pod.name", ServerPodName(who.name), warnings);
+  conf.Impose("spark.driver.bindAddress", "0.0.0.0", warnings);
+  // Spark 4.3's default takes the driver's address from the one that it binds to, which here is no address.
+  if (!spark::IsBefore(spec.spark_version, 4, 3)) conf.SetIfAbsent("spark.kubernetes.executor.useDriverPodIP", "false");
   conf.SetIfAbsent("spark.app.name", "Spark Connect server");
   for (const Port& port : {kPorts[0], kPorts[1]}) conf.SetIfAbsent(port.key, absl::StrCat(port.number));
   return conf;
@@ -107,8 +118,8 @@ absl::Status AddExecutorTemplate(const AttemptIdentity& who, const ConnectSpec& 
   if (const std::string& policy = Text(At(container, "imagePullPolicy")); !policy.empty())
     conf.SetIfAbsent("spark.kubernetes.container.image.pullPolicy", policy);
   if (!given.is_null() || !conf.Has("spark.kubernetes.executor.podTemplateFile")) {
-    conf.Set("spark.kubernetes.executor.podTemplateFile", kTemplatePath);
-    conf.Set("spark.kubernetes.executor.podTemplateContainerName", Text(At(container, "name")));
+    conf.Impose("spark.kubernetes.executor.podTemplateFile", kTemplatePath, out.warnings);
+    conf.Impose("spark.kubernetes.executor.podTemplateContainerName", Text(At(container, "name")), out.warnings);
   }
   pod["spec"]["containers"].push_back(std::move(container));
   ASSIGN_OR_RETURN(out.map, NewServerObject("ConfigMap", AsObjectName(who.name, "-conf"), who, nullptr, ""));
@@ -116,14 +127,11 @@ absl::Status AddExecutorTemplate(const AttemptIdentity& who, const ConnectSpec& 
   return absl::OkStatus();
 }
 
-absl::Status SetProcess(const spark::Conf& conf, Json& container) {
+absl::Status SetProcess(const spark::Conf& conf, Json& container, std::vector<std::string>& warnings) {
+  if (!At(container, "command").empty() || !At(container, "args").empty())
+    warnings.emplace_back("spec.server.template: the command and the arguments of Spark's container are replaced");
   container["command"] = Json::array({"bash", "-c", kScript, "spark-connect"});
-  Json& words = container["args"] = Json::array();
-  for (const auto& [key, value] : conf.values()) {
-    words.push_back("--conf");
-    // The kubelet expands $(NAME) in an argument.
-    words.push_back(absl::StrReplaceAll(absl::StrCat(key, "=", value), {{"$(", "$$("}, {"$$", "$$$$"}}));
-  }
+  container["args"] = PropertyArguments(conf, container, warnings);
   if (!HasNamed(At(container, "env"), "POD_IP")) {
     container["env"].emplace_back(Fields({{"name", "POD_IP"}}))["valueFrom"]["fieldRef"]["fieldPath"] = "status.podIP";
   }
@@ -148,7 +156,8 @@ absl::Status AddPod(const AttemptIdentity& who, const ConnectSpec& spec, const s
   Json& pod = out.pod["spec"] = At(given, "spec");
   Json container = TakeSparkContainer(pod, "driver");
   ASSIGN_OR_RETURN(container["image"], ImageOf(container, spec, "server"));
-  RETURN_IF_ERROR(SetProcess(conf, container));
+  RETURN_IF_ERROR(SizeServer(spec.server, container));
+  RETURN_IF_ERROR(SetProcess(conf, container, out.warnings));
   constexpr const char* kVolume = "spark-conf";
   pod["volumes"].emplace_back(Fields({{"name", kVolume}}))["configMap"]["name"] = At(out.map, "metadata", "name");
   container["volumeMounts"].emplace_back(
@@ -179,6 +188,14 @@ absl::Status AddServerService(const AttemptIdentity& who, const ConnectSpec& spe
     }
     service["ports"].push_back(std::move(entry));
   }
+  int index = 0;
+  for (const Json& own : Items(At(given, "spec", "ports"))) {
+    if (!std::ranges::contains(kPorts, Integer(At(own, "port")).value_or(0), &Port::number)) {
+      out.warnings.push_back(absl::StrCat("spec.server.service.spec.ports[", index,
+                                          "]: is left out, since the ports are 7078, 7079, 4040 and 15002"));
+    }
+    ++index;
+  }
   return absl::OkStatus();
 }
 
@@ -186,12 +203,15 @@ absl::Status AddServerService(const AttemptIdentity& who, const ConnectSpec& spe
 
 std::string ServerPodName(std::string_view connect) { return AsObjectName(connect, "-server"); }
 
-absl::StatusOr<ConnectObjects> BuildConnect(const AttemptIdentity& who, const ConnectSpec& spec) {
+absl::StatusOr<ConnectObjects> BuildConnect(const AttemptIdentity& who, const ConnectSpec& spec,
+                                            std::string_view default_account) {
   ConnectObjects out;
   ASSIGN_OR_RETURN(out.warnings, spec.embedded_check);
-  ASSIGN_OR_RETURN(spark::Conf conf, ServerConf(who, spec));
+  ASSIGN_OR_RETURN(spark::Conf conf, ServerConf(who, spec, out.warnings));
   RETURN_IF_ERROR(AddExecutorTemplate(who, spec, conf, out));
   RETURN_IF_ERROR(AddPod(who, spec, conf, out));
+  if (!default_account.empty() && !NamesAccount(At(out.pod, "spec")))
+    out.pod["spec"]["serviceAccountName"] = default_account;
   RETURN_IF_ERROR(AddServerService(who, spec, conf, out));
   return out;
 }

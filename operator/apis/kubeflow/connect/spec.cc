@@ -7,7 +7,10 @@ namespace spark_operator::apis::kubeflow {
 
 void ConnectRoleSpec::ReadCommon(SpecReader& in) {
   in("cores", cores);
+  in("coreRequest", core_request);
+  in("coreLimit", core_limit);
   in("memory", memory);
+  in("gpu", gpu);
   in("template", pod_template);
 }
 
@@ -23,6 +26,7 @@ void ConnectExecutorSpec::Read(SpecReader& in) {
 
 void ConnectSpec::Read(SpecReader& in) {
   ReadCommon(in);
+  in("deps", deps);
   in("server", server);
   in("executor", executor);
 }

@@ -11,7 +11,10 @@ namespace spark_operator::apis::kubeflow {
 
 struct ConnectRoleSpec {
   std::optional<int64_t> cores;
+  std::string core_request;
+  std::string core_limit;
   std::string memory;
+  std::optional<GpuSpec> gpu;
   Json pod_template;
 
   void ReadCommon(SpecReader& in);
@@ -30,6 +33,7 @@ struct ConnectExecutorSpec : ConnectRoleSpec {
 };
 
 struct ConnectSpec : CommonSpec {
+  JarsSpec deps;
   ConnectServerSpec server;
   ConnectExecutorSpec executor;
 

@@ -1,11 +1,9 @@
 // The top-level fields that spark-submit would get as options and properties.
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "operator/apis/kubeflow/driver/plan.h"
 #include "operator/apis/kubeflow/properties.h"
 #include "operator/base/names.h"
-#include "operator/base/properties.h"
 
 namespace spark_operator::apis::kubeflow {
 namespace {
@@ -25,34 +23,10 @@ void SetOverridableProperties(const KubeflowSpec& spec, spark::Conf& conf) {
 }
 
 void SetDependencies(const DependenciesSpec& deps, spark::Conf& conf) {
-  CopyField(deps.jars, "spec.deps.jars", "spark.jars", conf);
+  SetJars(deps.class_path, conf);
   CopyField(deps.files, "spec.deps.files", "spark.files", conf);
   CopyField(deps.py_files, "spec.deps.pyFiles", "spark.submit.pyFiles", conf);
   CopyField(deps.archives, "spec.deps.archives", "spark.archives", conf);
-  CopyField(deps.packages, "spec.deps.packages", "spark.jars.packages", conf);
-  CopyField(deps.exclude_packages, "spec.deps.excludePackages", "spark.jars.excludes", conf);
-  CopyField(deps.repositories, "spec.deps.repositories", "spark.jars.repositories", conf);
-}
-
-// The driver is started with --properties-file, so Spark itself would ignore spark-defaults.conf.
-absl::Status AddDefaults(Plan& plan) {
-  const std::string field = "spec.sparkConfigMap: spark-defaults.conf";
-  if (!plan.who.defaults.ok()) {
-    plan.warnings.push_back(absl::StrCat("spec.sparkConfigMap: ", plan.who.defaults.status().message()));
-    return absl::OkStatus();
-  }
-  const absl::StatusOr<StringMap> defaults = ReadProperties(*plan.who.defaults);
-  if (!defaults.ok()) return Invalid(field, ": ", defaults.status().message());
-  for (const auto& [key, value] : *defaults) {
-    if (!key.starts_with("spark.") || key == "spark.kubernetes.namespace" || plan.conf().Has(key)) continue;
-    const std::string origin = absl::StrCat(field, "[", key, "]");
-    if (const std::string_view why = WhyRefused(key); why.empty()) {
-      plan.conf().Set(key, std::string(absl::StripAsciiWhitespace(value)), origin);
-    } else {
-      plan.warnings.push_back(absl::StrCat(origin, ": is left out, since it ", why));
-    }
-  }
-  return absl::OkStatus();
 }
 
 // spark-submit goes by the file's ending.
@@ -85,6 +59,10 @@ absl::Status SetEntryPoint(Plan& plan) {
 
 }  // namespace
 
+std::string FieldOfDefault(std::string_view key) {
+  return absl::StrCat("spec.sparkConfigMap: spark-defaults.conf[", key, "]");
+}
+
 absl::Status SetApplicationProperties(Plan& plan) {
   const KubeflowSpec& spec = plan.spec;
   if (spec.mode == "client") return Invalid("spec.mode: client is not supported; use cluster");
@@ -96,9 +74,10 @@ absl::Status SetApplicationProperties(Plan& plan) {
   SetDependencies(spec.deps, conf);
   CopyMap(spec.hadoop_conf, "spec.hadoopConf", "spark.hadoop.", conf);
   CopyMap(spec.node_selector, "spec.nodeSelector", "spark.kubernetes.node.selector.", conf);
-  conf.Set("spark.app.name", plan.who.name);
-  conf.Set("spark.submit.deployMode", "cluster");
-  RETURN_IF_ERROR(AddDefaults(plan));
+  conf.Impose("spark.app.name", plan.who.name, plan.warnings);
+  conf.Impose("spark.submit.deployMode", "cluster", plan.warnings);
+  // The driver is started with --properties-file, so Spark itself would ignore spark-defaults.conf.
+  for (const auto& [key, value] : plan.defaults) conf.SetIfAbsent(key, value, FieldOfDefault(key));
   RETURN_IF_ERROR(SetDynamicAllocation(spec.dynamic_allocation, conf));
   conf.SetIfAbsent("spark.kubernetes.driver.pod.name", AsObjectName(plan.who.name, "-driver"));
   // From 4.1 on, the driver then leaves its exception on its pod, for status.

@@ -100,6 +100,9 @@ absl::Status ExposeUi(Plan& plan) {
                        overrides.service_port.value_or(plan.spec.spark_ui_options ? kUiPort : target),
                        target};
   RETURN_IF_ERROR(AddService(ui, plan));
+  // Spark 4.3's own Service for the UI cannot share that name.
+  if (const std::string key = "spark.kubernetes.driver.ui.service."; plan.conf().Get(key + "name") == ui.service)
+    plan.conf().Impose(key + "enabled", "false", plan.warnings);
   plan.ui["webUIServiceName"] = ui.service;
   plan.ui["webUIPort"] = ui.port;
   if (plan.options.ingress_url_format.empty()) return absl::OkStatus();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
+#include "operator/apis/kubeflow/containers.h"
 #include "operator/apis/kubeflow/driver/plan.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/base/names.h"
@@ -33,13 +35,19 @@ constexpr NamingRule kNamingRules[] = {
     {R"(([^.\s]+)\.executor\.(.+))", true, "executor_$4_count", "executor_id"},
     {R"((\d+)\.(jvm|NettyBlockTransfer)\.(.+))", false, "executor_$4_$5", "executor_id"},
     {R"((\d+)\.(HiveExternalCatalog|CodeGenerator)\.(.+))", true, "executor_$4_$5_count", "executor_id"},
+    // The first rule that matches applies, so these take what is left, such as ExecutorMetrics and appStatus.
+    {R"(driver\.(\w+)\.([^,]+))", false, "driver_$3_$4"},
+    {R"(driver\.(\w+)\.([^,]+))", true, "driver_$3_$4_count"},
+    {R"((\d+)\.(\w+)\.([^,]+))", false, "executor_$4_$5", "executor_id"},
 };
 
 std::string DefaultRules() {
   Json file = {{"lowercaseOutputName", true}, {"attrNameSnakeCase", true}};
   for (const NamingRule& rule : kNamingRules) {
-    const std::string pattern =
-        absl::StrCat(R"(metrics<name=([^.\s]+)\.(\S+)\.)", rule.bean, "><>", rule.counts ? "Count" : "Value");
+    // From Spark 3 on, a bean has a type after its name. A rule that ends in (.+) takes that into the series' name, as
+    // with Kubeflow's operator, whose dashboards know those series so.
+    const std::string pattern = absl::StrCat(R"(metrics<name=([^.\s]+)\.(\S+)\.)", rule.bean, R"((?:, type=\w+)?><>)",
+                                             rule.counts ? "Count" : "Value");
     Json& entry = file["rules"].emplace_back(spark::Fields({{"pattern", pattern},
                                                             {"name", absl::StrCat("spark_", rule.series)},
                                                             {"type", rule.counts ? "COUNTER" : "GAUGE"}}));
@@ -65,10 +73,20 @@ std::string FileOrConfigMap(const std::string& path, const char* key, const std:
   return absl::StrCat(kFolder, "/", key);
 }
 
-void DeclarePort(Role& role, int64_t port, const std::string& name) {
+// A container's port is named as a service is at IANA.
+bool IsPortName(std::string_view name) {
+  return IsDnsLabel(name) && name.size() <= 15 && !name.contains("--") &&
+         std::ranges::any_of(name, absl::ascii_isalpha);
+}
+
+void DeclarePort(Role& role, int64_t port, const std::string& name, Plan& plan) {
   const auto is_same = [&](const Json& other) { return At(other, "containerPort") == port; };
   if (std::ranges::any_of(Items(At(role.container, "ports")), is_same)) return;
-  role.container["ports"].emplace_back(spark::Fields({{"name", name}, {"protocol", "TCP"}}))["containerPort"] = port;
+  const bool is_usable = IsPortName(name) && !HasNamed(At(role.container, "ports"), name);
+  if (!is_usable)
+    plan.warnings.emplace_back("spec.monitoring.prometheus.portName: is invalid or taken, so the port has no name");
+  role.container["ports"].emplace_back(
+      spark::Fields({{"name", is_usable ? std::string_view(name) : ""}, {"protocol", "TCP"}}))["containerPort"] = port;
 }
 
 }  // namespace
@@ -79,9 +97,11 @@ absl::Status AddMonitoring(Plan& plan) {
   const PrometheusSpec& prometheus = *monitoring.prometheus;
   spark::Conf& conf = plan.conf();
   Json data;
-  conf.Set("spark.metrics.namespace", absl::StrCat(plan.who.ns, ".", plan.who.name));
-  conf.Set("spark.metrics.conf", FileOrConfigMap(monitoring.metrics_properties_file, kPropertiesKey,
-                                                 monitoring.metrics_properties, DefaultProperties, data));
+  conf.Impose("spark.metrics.namespace", absl::StrCat(plan.who.ns, ".", plan.who.name), plan.warnings);
+  conf.Impose("spark.metrics.conf",
+              FileOrConfigMap(monitoring.metrics_properties_file, kPropertiesKey, monitoring.metrics_properties,
+                              DefaultProperties, data),
+              plan.warnings);
   const std::string rules =
       FileOrConfigMap(prometheus.config_file, kRulesKey, prometheus.configuration, DefaultRules, data);
   const std::string map = AsObjectName(plan.who.name, "-prom-conf");
@@ -101,9 +121,8 @@ absl::Status AddMonitoring(Plan& plan) {
     conf.Set(role->Key("annotation.prometheus.io/scrape"), "true");
     conf.Set(role->Key("annotation.prometheus.io/port"), absl::StrCat(port));
     conf.Set(role->Key("annotation.prometheus.io/path"), "/metrics");
-    if (data.is_null()) continue;
-    role->MountConfigMap(map, ConfigMapVolumeName(map), std::string(kFolder));
-    DeclarePort(*role, port, port_name.empty() ? "jmx-exporter" : port_name);
+    if (!data.is_null()) role->MountConfigMap(map, ConfigMapVolumeName(map), std::string(kFolder));
+    DeclarePort(*role, port, port_name.empty() ? "jmx-exporter" : port_name, plan);
   }
   return absl::OkStatus();
 }

@@ -26,7 +26,8 @@ struct Role {
   Json pod;        // A PodSpec without Spark's container and the sidecars.
   Json container;  // Spark's.
   std::vector<Json> sidecars;
-  // In the driver, these two override what Spark sets. They cannot in the executors, whose pods Spark builds.
+  std::string template_field;  // Where the template comes from, or would.
+  // These two are to override what Spark sets.
   std::vector<Json> variables;
   std::string memory_limit;
 
@@ -46,6 +47,8 @@ struct Plan {
   const AttemptIdentity& who;
   const KubeflowSpec& spec;
   const Options& options;
+  const spark::TemplateReader& read_template;
+  const StringMap& defaults;  // The usable part of spark-defaults.conf.
   std::string submission_id;
   spark::Submission submission;
   Role driver;
@@ -65,8 +68,15 @@ struct Plan {
 // The spec's own, or else the operator's default. Empty for none.
 std::string BatchSchedulerOf(const KubeflowSpec& spec, const Options& options);
 
+// The field that a property of spark-defaults.conf is named by.
+std::string FieldOfDefault(std::string_view key);
+
+// Makes these the executors' local directories, by the names of their volumes. False if they cannot be.
+bool UseAsLocalDirectories(const std::vector<std::string>& paths, Plan& plan);
+
 // In the order in which they apply.
 absl::Status SetApplicationProperties(Plan& plan);
+absl::Status ChooseTemplates(Plan& plan);
 absl::Status SetRoleProperties(Plan& plan);
 absl::Status EditPods(Plan& plan);
 absl::Status RaiseMemoryOfRoles(Plan& plan);
@@ -74,5 +84,8 @@ absl::Status MountVolumes(Plan& plan);
 absl::Status AddMonitoring(Plan& plan);
 absl::Status ExposeDriver(Plan& plan);
 absl::Status Schedule(Plan& plan);
+absl::Status CheckKueueSizes(Plan& plan);
+absl::Status OrderExecutorVariables(Plan& plan);
+absl::Status KeepExecutorEdits(Plan& plan);
 
 }  // namespace spark_operator::apis::kubeflow

@@ -1,6 +1,7 @@
 // The fields of spec.driver and spec.executor that Spark has a property for.
 
 #include "absl/strings/match.h"
+#include "operator/apis/kubeflow/containers.h"
 #include "operator/apis/kubeflow/driver/plan.h"
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/kubeflow/properties.h"
@@ -88,7 +89,13 @@ absl::Status SetRoleProperties(Plan& plan) {
           conf);
   CopyField(spec.executor.delete_on_termination, "spec.executor.deleteOnTermination",
             plan.executor.Key("deleteOnTermination"), conf);
-  CopyField(spec.executor.instances, "spec.executor.instances", "spark.executor.instances", conf);
+  if (spec.driver.service_account.empty() && !NamesAccount(plan.driver.pod)) {
+    CopyField(plan.options.default_service_account, "the operator's kubeflow.defaultServiceAccount",
+              "spark.kubernetes.authenticate.driver.serviceAccountName", conf);
+  }
+  // After an eviction, Kueue writes 0 where there was no number.
+  if (spec.executor.instances != 0)
+    CopyField(spec.executor.instances, "spec.executor.instances", "spark.executor.instances", conf);
   ASSIGN_OR_RETURN(const bool dynamic, conf.Flag("spark.dynamicAllocation.enabled", false));
   if (!dynamic) conf.SetIfAbsent("spark.executor.instances", "1");
   return absl::OkStatus();

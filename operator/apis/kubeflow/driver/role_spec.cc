@@ -2,11 +2,6 @@
 
 namespace spark_operator::apis::kubeflow {
 
-void GpuSpec::Read(SpecReader& in) {
-  in("name", name);
-  in("quantity", quantity);
-}
-
 void SecretKeySpec::Read(SpecReader& in) {
   in("name", name);
   in("key", key);

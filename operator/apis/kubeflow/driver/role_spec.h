@@ -5,16 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "operator/apis/spec_reader.h"
+#include "operator/apis/kubeflow/common_spec.h"
 
 namespace spark_operator::apis::kubeflow {
-
-struct GpuSpec {
-  std::string name;
-  int64_t quantity = 0;
-
-  void Read(SpecReader& in);
-};
 
 struct SecretKeySpec {
   std::string name;

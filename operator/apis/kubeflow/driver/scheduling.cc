@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_join.h"
 #include "operator/apis/kubeflow/driver/plan.h"
 #include "operator/base/names.h"
 #include "operator/spark/demand.h"
@@ -112,6 +113,29 @@ absl::Status Schedule(Plan& plan) {
     UseSchedulerPlugins(demand, plan);
   } else {
     return Invalid("spec.batchScheduler: \"", batch, "\" is not volcano, yunikorn or one of --kube-scheduler-names");
+  }
+  return absl::OkStatus();
+}
+
+// Kueue reads these fields alone. A default in the CRD cannot stand in for them, since it would override sparkConf.
+absl::Status CheckKueueSizes(Plan& plan) {
+  constexpr std::string_view kQueueLabel = "kueue.x-k8s.io/queue-name";
+  const std::optional<int64_t> instances = plan.spec.executor.instances;
+  if (Lookup(plan.who.labels, kQueueLabel).empty()) {
+    if (instances == 0) plan.warnings.emplace_back("spec.executor.instances: 0 counts as not set");
+    return absl::OkStatus();
+  }
+  std::vector<std::string> unset;
+  for (const Role* role : plan.roles()) {
+    // Kueue takes a limit for a request that is missing.
+    if (role->spec.core_request.empty() && role->spec.core_limit.empty()) unset.push_back(role->Field("coreRequest"));
+    if (role->spec.memory.empty() && role->spec.memory_limit.empty()) unset.push_back(role->Field("memory"));
+  }
+  if (instances.value_or(0) == 0) unset.push_back(plan.executor.Field("instances"));
+  if (!unset.empty()) {
+    plan.warnings.push_back(
+        absl::StrCat("metadata.labels[", kQueueLabel,
+                     "]: Kueue reserves no quota for what is not set: ", absl::StrJoin(unset, ", ")));
   }
   return absl::OkStatus();
 }

@@ -3,13 +3,10 @@
 namespace spark_operator::apis::kubeflow {
 
 void DependenciesSpec::Read(SpecReader& in) {
-  in("jars", jars);
+  class_path.Read(in);
   in("files", files);
   in("pyFiles", py_files);
   in("archives", archives);
-  in("packages", packages);
-  in("excludePackages", exclude_packages);
-  in("repositories", repositories);
 }
 
 void RestartPolicySpec::Read(SpecReader& in) {

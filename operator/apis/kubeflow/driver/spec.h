@@ -12,13 +12,10 @@
 namespace spark_operator::apis::kubeflow {
 
 struct DependenciesSpec {
-  std::vector<std::string> jars;
+  JarsSpec class_path;
   std::vector<std::string> files;
   std::vector<std::string> py_files;
   std::vector<std::string> archives;
-  std::vector<std::string> packages;
-  std::vector<std::string> exclude_packages;
-  std::vector<std::string> repositories;
 
   void Read(SpecReader& in);
 };

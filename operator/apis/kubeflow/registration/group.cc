@@ -35,10 +35,12 @@ absl::StatusOr<Rendered> RenderSchedule(const Kubeflow* dialect, const AttemptId
   return rendered;
 }
 
-absl::StatusOr<Rendered> RenderConnect(const AttemptIdentity& who, const Json& spec,
+absl::StatusOr<Rendered> RenderConnect(const Kubeflow* dialect, const AttemptIdentity& who, const Json& spec,
                                        const spark::TemplateReader& /*read_template*/) {
-  ASSIGN_OR_RETURN(const ConnectObjects connect, BuildConnect(who, DecodeConnectSpec(spec)));
-  return Rendered{.objects = std::vector<Json>{connect.service, connect.map, connect.pod}};
+  ASSIGN_OR_RETURN(const ConnectObjects connect,
+                   BuildConnect(who, DecodeConnectSpec(spec), dialect->options().default_service_account));
+  return Rendered{.objects = std::vector<Json>{connect.service, connect.map, connect.pod},
+                  .warnings = connect.warnings};
 }
 
 Kind Applications(std::shared_ptr<const Kubeflow> dialect) {
@@ -72,14 +74,14 @@ Kind Schedules(const Kubeflow* dialect) {
                       .work_queue = "scheduled-spark-application-controller"}};
 }
 
-Kind ConnectServers() {
+Kind ConnectServers(const Kubeflow* dialect) {
   return {.names = &ConnectNames(),
           .role = ConnectRole{},
           .short_name = "connect",
           .pod_label = kConnectLabel,
           .overview = ConnectOverview,
           .advise = AdviseOnSpec,
-          .render = RenderConnect,
+          .render = std::bind_front(RenderConnect, dialect),
           .metrics = {
               .gauge = "connect_servers", .states = {"Ready", "NotReady"}, .work_queue = "spark-connect-controller"}};
 }
@@ -93,7 +95,7 @@ ApiGroup Group(const Options& options) {
           .crds = Crds(),
           .schemas = Schemas,
           .metrics_path = "/metrics",
-          .kinds = {Applications(dialect), Schedules(dialect.get()), ConnectServers()}};
+          .kinds = {Applications(dialect), Schedules(dialect.get()), ConnectServers(dialect.get())}};
 }
 
 }  // namespace spark_operator::apis::kubeflow

@@ -79,13 +79,15 @@ spec:
                       description: The application's language.
                       type: string
                       enum: [Java, Python, Scala, R]
+                      default: Scala
                     sparkVersion:
                       description: The release of Spark that the image holds. A pod template needs 3.0.0 or later.
                       type: string
                     mode:
-                      description: The deploy mode. The default is cluster, and the operator refuses client.
+                      description: The deploy mode. The operator refuses client.
                       type: string
                       enum: [cluster, client]
+                      default: cluster
                     mainApplicationFile:
                       description: The jar or script to run, as local:// in the image or as a remote address.
                       type: string
@@ -177,6 +179,7 @@ spec:
                     driver:
                       description: Settings for the driver pod.
                       type: object
+                      default: {}
                       properties:
                         podName:
                           description: >-
@@ -362,12 +365,15 @@ spec:
                     executor:
                       description: Settings for the executor pods.
                       type: object
+                      default: {}
                       properties:
                         instances:
-                          description: How many to run. The default is 1, unless sparkConf or dynamic allocation decides.
+                          description: >-
+                            How many to run. The default is 1, unless sparkConf or dynamic allocation decides. 0, which
+                            Kueue writes back where there was no number, counts as not set.
                           type: integer
                           format: int32
-                          minimum: 1
+                          minimum: 0
                         deleteOnTermination:
                           description: Whether the driver deletes an executor's pod once it has ended. By default it does.
                           type: boolean

@@ -52,18 +52,51 @@ spec:
                   description: Hadoop properties. Each key gets the prefix spark.hadoop, unless it has it.
                   type: object
                   additionalProperties: {type: string}
+                deps:
+                  description: What the server and its executors need on their class paths. These win over sparkConf.
+                  type: object
+                  properties:
+                    jars:
+                      description: Jars, each as a path in the image or as a remote address.
+                      type: array
+                      items: {type: string}
+                    packages:
+                      description: Maven artifacts to fetch, each as group:artifact:version.
+                      type: array
+                      items: {type: string}
+                    excludePackages:
+                      description: Dependencies of those to leave out, each as group:artifact.
+                      type: array
+                      items: {type: string}
+                    repositories:
+                      description: More Maven repositories in which to look for them.
+                      type: array
+                      items: {type: string}
                 server:
                   description: Settings for the server's pod, which is the driver.
                   type: object
                   properties:
                     cores:
-                      description: Passed as spark.driver.cores. The container's resources come from the template.
+                      description: Passed as spark.driver.cores. It does not size the container.
                       type: integer
                       format: int32
                       minimum: 1
-                    memory:
-                      description: The heap, in JVM units such as 512m. The container's resources come from the template.
+                    coreRequest:
+                      description: The container's CPU request, as a quantity such as 500m. It wins over the template.
                       type: string
+                    coreLimit:
+                      description: The container's CPU limit, as a quantity. It wins over the template.
+                      type: string
+                    memory:
+                      description: The heap, in JVM units such as 512m. The container's memory comes from the template.
+                      type: string
+                    gpu: &gpu
+                      description: GPUs for each pod. sparkConf must name a discovery script for the role, or a plugin.
+                      type: object
+                      required: [name, quantity]
+                      properties:
+                        name: {description: The resource in the form VENDOR/gpu such as nvidia.com/gpu., type: string}
+                        quantity: {description: How many each pod gets., type: integer, format: int64, minimum: 1}
                     template:
                       description: A PodTemplateSpec to build on. The operator sets the command and its arguments.
                       type: object
@@ -86,9 +119,16 @@ spec:
                       type: integer
                       format: int32
                       minimum: 1
+                    coreRequest:
+                      description: The CPU request of each, as a quantity such as 500m. It wins over sparkConf.
+                      type: string
+                    coreLimit:
+                      description: The CPU limit of each, as a quantity. It wins over sparkConf.
+                      type: string
                     memory:
                       description: The heap of each, in JVM units such as 512m.
                       type: string
+                    gpu: *gpu
                     template:
                       description: A PodTemplateSpec to build on.
                       type: object
