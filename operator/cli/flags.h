@@ -12,7 +12,7 @@ namespace spark_operator::cli {
 
 inline constexpr Flag kHelpFlag = {"--help", "-h", "", "Show this text"};
 inline constexpr Flag kKubeconfigFlag = {"--kubeconfig", "", "FILE",
-                                         "Instead of KUBECONFIG, the pod's account or ~/.kube/config"};
+                                         "Instead of KUBECONFIG, ~/.kube/config or the pod's account"};
 inline constexpr Flag kContextFlag = {"--context", "", "NAME", "Instead of the kubeconfig's current context"};
 inline constexpr Flag kNamespaceFlag = {"--namespace", "-n", "NAME", "Instead of the context's namespace"};
 inline constexpr Flag kAllNamespacesFlag = {"--all-namespaces", "-A", "", "In every namespace"};

@@ -1,5 +1,9 @@
 #include "operator/cli/session.h"
 
+#include <unistd.h>
+
+#include <algorithm>
+
 #include "operator/base/status.h"
 #include "operator/cli/flags.h"
 #include "operator/runtime/connection.h"
@@ -14,23 +18,34 @@ std::string ChosenNamespace(const Arguments& arguments, const kube::ClusterConfi
   return arguments.Has("--namespace") ? arguments.Last("--namespace") : cluster.default_namespace;
 }
 
-}  // namespace
-
-absl::Status InSession(const Arguments& arguments, const std::function<Task<absl::Status>(Session*)>& work,
-                       LogLevel log_level) {
+absl::Status RunSession(const Arguments& arguments, const std::function<Task<absl::Status>(Session*)>& work,
+                        LogLevel log_level, kube::Caller caller) {
   ASSIGN_OR_RETURN(std::vector<const apis::ApiGroup*> groups, ChosenApplicationGroups(arguments));
   RETURN_IF_ERROR(CheckNamespace(arguments));
   ConfigureLog(log_level, LogFormat::kText);
   EventLoop loop;
   ASSIGN_OR_RETURN(
       const runtime::Connection connection,
-      runtime::Connect({arguments.Last("--kubeconfig"), arguments.Last("--context")}, loop.executor(), {}));
+      runtime::Connect({arguments.Last("--kubeconfig"), arguments.Last("--context"), caller}, loop.executor(), {}));
   kube::Client client(connection.transport.get(), {});
   Session session = {arguments, connection.transport.get(), &client, ChosenNamespace(arguments, connection.config),
                      std::move(groups)};
   absl::Status result;
   loop.Run(StoreResult(work(&session), &result));
   return result;
+}
+
+}  // namespace
+
+absl::Status InSession(const Arguments& arguments, const std::function<Task<absl::Status>(Session*)>& work,
+                       LogLevel log_level) {
+  const bool has_terminal = isatty(STDIN_FILENO) == 1 && !std::ranges::contains(arguments.All("--filename"), "-");
+  return RunSession(arguments, work, log_level,
+                    has_terminal ? kube::Caller::kCommandInTerminal : kube::Caller::kCommand);
+}
+
+absl::Status InCompletionSession(const Arguments& arguments, const std::function<Task<absl::Status>(Session*)>& work) {
+  return RunSession(arguments, work, LogLevel::kError, kube::Caller::kCompletion);
 }
 
 }  // namespace spark_operator::cli

@@ -26,5 +26,7 @@ struct Session {
 // Connects as the flags say, and runs `work` to its end. Only messages from `log_level` up are logged.
 absl::Status InSession(const Arguments& arguments, const std::function<Task<absl::Status>(Session*)>& work,
                        LogLevel log_level = LogLevel::kError);
+// The same for a shell's completion, where a login cannot ask anything.
+absl::Status InCompletionSession(const Arguments& arguments, const std::function<Task<absl::Status>(Session*)>& work);
 
 }  // namespace spark_operator::cli

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "operator/kube/transport/kubeconfig.h"
 #include "operator/kube/transport/pooled_transport.h"
 
 namespace spark_operator::runtime {
@@ -12,6 +13,7 @@ namespace spark_operator::runtime {
 struct ClusterChoice {
   std::string kubeconfig;
   std::string context;
+  kube::Caller caller = kube::Caller::kOperator;
 };
 
 struct Connection {

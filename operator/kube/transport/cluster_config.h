@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/time/time.h"
 #include "operator/base/json.h"
 #include "operator/kube/transport/url.h"
 
@@ -22,7 +23,9 @@ struct ExecPlugin {
   std::vector<std::string> args;
   StringMap env;
   std::string install_hint;
-  std::string exec_info;  // The value of KUBERNETES_EXEC_INFO.
+  std::string exec_info;        // The value of KUBERNETES_EXEC_INFO.
+  bool is_interactive = false;  // It gets our standard input, which is a terminal.
+  absl::Duration timeout = absl::Seconds(30);
 };
 
 struct ClusterConfig {

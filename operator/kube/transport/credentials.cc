@@ -11,7 +11,6 @@ namespace spark_operator::kube {
 namespace {
 
 constexpr absl::Duration kReloadInterval = absl::Minutes(1);
-constexpr absl::Duration kPluginTimeout = absl::Seconds(30);
 
 absl::StatusOr<std::string> Read(const DataOrFile& material) {
   if (material.file.empty()) return material.data;
@@ -83,7 +82,7 @@ Task<absl::Status> Credentials::RefreshFromPlugin() {
   }
   plugin_running_ = true;
   const auto result = std::make_shared<absl::StatusOr<ExecCredential>>();
-  std::function<void()> run = [result, plugin = *config_.exec] { *result = RunExecPlugin(plugin, kPluginTimeout); };
+  std::function<void()> run = [result, plugin = *config_.exec] { *result = RunExecPlugin(plugin, plugin.timeout); };
   co_await RunBlocking(std::move(run));
   plugin_result_ = result->status();
   if (result->ok()) {

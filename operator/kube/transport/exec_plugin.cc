@@ -40,7 +40,7 @@ absl::StatusOr<pid_t> Start(const ExecPlugin& plugin, int output) {
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (!plugin.is_interactive) posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&files, output, STDOUT_FILENO);
   // Asio's sockets would otherwise stay open in the plugin.
   posix_spawn_file_actions_addclosefrom_np(&files, STDERR_FILENO + 1);

@@ -1,5 +1,7 @@
 #include "operator/kube/transport/kubeconfig.h"
 
+#include <filesystem>
+
 #include <gmock/gmock.h>
 
 #include "absl/strings/str_cat.h"
@@ -119,6 +121,65 @@ TEST(InCluster, UsesThePodsAccountAndBracketsIpv6) {
   EXPECT_EQ(config.token.file, folder + "/token");
   EXPECT_EQ(config.authority.file, folder + "/ca.crt");
   EXPECT_EQ(config.default_namespace, "ops");
+}
+
+// In a pod of the namespace "pods", whose API server is "inside". `home` is the text of ~/.kube/config.
+ConfigSources InPod(const std::string& home, Caller caller = Caller::kCommand) {
+  const std::filesystem::path token = WriteScratch("account/token", "t");
+  WriteScratch("account/namespace", "pods\n");
+  const std::filesystem::path config = WriteScratch("home/.kube/config", home);
+  return {.environment = {{"KUBERNETES_SERVICE_HOST", "inside"},
+                          {"KUBERNETES_SERVICE_PORT", "443"},
+                          {"HOME", config.parent_path().parent_path()}},
+          .caller = caller,
+          .service_account_folder = token.parent_path()};
+}
+
+std::string Found(const ConfigSources& sources) {
+  const absl::StatusOr<ClusterConfig> config = LoadClusterConfig(sources);
+  return config.ok() ? config->server.host + "/" + config->default_namespace : std::string(config.status().message());
+}
+
+TEST(InCluster, ACommandPrefersTheKubeconfigAndTheOperatorItsAccount) {
+  EXPECT_EQ(Found(InPod(Kubeconfig("server: outside", ""))), "outside/team");
+  EXPECT_EQ(Found(InPod(Kubeconfig("server: outside", ""), Caller::kCompletion)), "outside/team");
+  EXPECT_EQ(Found(InPod(Kubeconfig("server: outside", ""), Caller::kOperator)), "inside/pods");
+}
+
+TEST(InCluster, ThePodFillsInWhatTheKubeconfigLeavesOpen) {
+  const std::string start = "current-context: c\nclusters: [{name: k, cluster: {server: outside}}]\n";
+  EXPECT_EQ(Found(InPod("")), "inside/pods");
+  EXPECT_EQ(Found(InPod(start + "contexts: [{name: c, context: {cluster: k}}]")), "outside/pods");
+  EXPECT_EQ(Found(InPod(start + "contexts: [{name: c, context: {namespace: default}}]")), "inside/default");
+  EXPECT_THAT(Found(InPod(start)), HasSubstr("no context named \"c\""));
+  EXPECT_THAT(Found(InPod(start + "contexts: [{name: c, context: {cluster: typo}}]")), HasSubstr("no cluster named"));
+
+  ConfigSources sources = InPod(Kubeconfig("server: outside", ""));
+  sources.environment["KUBECONFIG"] = "/missing";
+  sources.environment["POD_NAMESPACE"] = "given";
+  EXPECT_EQ(Found(sources), "inside/given");
+  sources.kubeconfig = "/missing";
+  EXPECT_THAT(Found(sources), HasSubstr("cannot read /missing"));
+}
+
+TEST(Kubeconfig, OnlyACommandsPluginMayUseTheTerminalAndTakeItsTime) {
+  const auto plugin = [](const std::string& mode, Caller caller) -> std::string {
+    const std::string user = "exec: {apiVersion: client.authentication.k8s.io/v1, command: x, interactiveMode: " + mode;
+    const auto config =
+        LoadClusterConfig({.kubeconfig = WriteScratch("config", Kubeconfig("server: s", user + "}")), .caller = caller});
+    if (!config.ok()) return std::string(config.status().message());
+    EXPECT_EQ(config->exec->exec_info.contains(R"("interactive":true)"), config->exec->is_interactive);
+    return absl::StrCat(config->exec->is_interactive ? "terminal " : "", absl::FormatDuration(config->exec->timeout));
+  };
+  EXPECT_EQ(plugin("Always", Caller::kCommandInTerminal), "terminal inf");
+  EXPECT_EQ(plugin("IfAvailable", Caller::kCommandInTerminal), "terminal inf");
+  EXPECT_EQ(plugin("Never", Caller::kCommandInTerminal), "inf");
+  EXPECT_EQ(plugin("IfAvailable", Caller::kCommand), "inf");
+  EXPECT_EQ(plugin("IfAvailable", Caller::kCompletion), "30s");
+  EXPECT_EQ(plugin("IfAvailable", Caller::kOperator), "30s");
+  EXPECT_THAT(plugin("Always", Caller::kCommand), HasSubstr("standard input is not a terminal"));
+  EXPECT_THAT(plugin("Always", Caller::kOperator), HasSubstr("an operator has no terminal"));
+  EXPECT_THAT(plugin("Often", Caller::kCommand), HasSubstr("exec.interactiveMode: must be"));
 }
 
 TEST(Proxy, ProxyUrlBeatsTheEnvironment) {
