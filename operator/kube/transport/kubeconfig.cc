@@ -156,8 +156,8 @@ absl::Status ReadUser(const Section& user, const Section& cluster, Caller caller
 }
 
 bool IsAbsent(const std::string& path) {
-  std::error_code error;
-  return !fs::exists(path, error) && !error;
+  std::error_code ignored;
+  return !fs::exists(path, ignored);
 }
 
 absl::StatusOr<std::vector<File>> ReadFiles(const std::vector<std::string>& paths) {
@@ -272,7 +272,8 @@ absl::StatusOr<ClusterConfig> AsKubectl(const ConfigSources& sources) {
 }  // namespace
 
 absl::StatusOr<ClusterConfig> LoadClusterConfig(const ConfigSources& sources) {
-  ASSIGN_OR_RETURN(ClusterConfig config, sources.caller == Caller::kOperator ? ForOperator(sources) : AsKubectl(sources));
+  ASSIGN_OR_RETURN(ClusterConfig config,
+                   sources.caller == Caller::kOperator ? ForOperator(sources) : AsKubectl(sources));
   if (!config.proxy) {
     ASSIGN_OR_RETURN(config.proxy, ProxyFromEnvironment(config.server, sources.environment));
   }

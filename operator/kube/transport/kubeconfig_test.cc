@@ -165,8 +165,8 @@ TEST(InCluster, ThePodFillsInWhatTheKubeconfigLeavesOpen) {
 TEST(Kubeconfig, OnlyACommandsPluginMayUseTheTerminalAndTakeItsTime) {
   const auto plugin = [](const std::string& mode, Caller caller) -> std::string {
     const std::string user = "exec: {apiVersion: client.authentication.k8s.io/v1, command: x, interactiveMode: " + mode;
-    const auto config =
-        LoadClusterConfig({.kubeconfig = WriteScratch("config", Kubeconfig("server: s", user + "}")), .caller = caller});
+    const auto config = LoadClusterConfig(
+        {.kubeconfig = WriteScratch("config", Kubeconfig("server: s", user + "}")), .caller = caller});
     if (!config.ok()) return std::string(config.status().message());
     EXPECT_EQ(config->exec->exec_info.contains(R"("interactive":true)"), config->exec->is_interactive);
     return absl::StrCat(config->exec->is_interactive ? "terminal " : "", absl::FormatDuration(config->exec->timeout));
