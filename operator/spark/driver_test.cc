@@ -75,6 +75,23 @@ TEST(Driver, ActsAsItsProxyUser) {
   }
 }
 
+TEST(Driver, GetsNoOauthToken) {
+  const Submission job = Job({{"spark.kubernetes.authenticate.submission.oauthToken", "hunter2"},
+                              {"spark.hadoop.store.oauthToken", "hunter2"}});
+  const DriverObjects objects = BuildDriver(job).value();
+  EXPECT_THAT(Properties(objects), Contains(Pair("spark.hadoop.store.oauthToken", "<present_but_redacted>")));
+  EXPECT_FALSE(Dump(objects.companions).contains("hunter2"));
+}
+
+TEST(Driver, RefusesConfFilesThatItCannotMount) {
+  const auto error = [](StringMap conf) { return std::string(BuildDriver(Job(std::move(conf))).status().message()); };
+  EXPECT_THAT(error({{"spark.operator.confFiles", "log4j2.properties"}}), HasSubstr("spark.operator.submittedFiles"));
+  for (const char* file : {"../up", "spark.properties"}) {
+    EXPECT_THAT(error({{"spark.operator.confFiles", file}, {"spark.operator.submittedFiles", "files"}}),
+                HasSubstr("conf[spark.operator.confFiles]: must list"));
+  }
+}
+
 TEST(Driver, AddsMemoryOverheadAsSparkDoes) {
   const struct {
     StringMap conf;

@@ -6,6 +6,7 @@
 #include "absl/strings/str_split.h"
 #include "operator/base/names.h"
 #include "operator/spark/features/features.h"
+#include "operator/spark/submitter.h"
 
 namespace spark_operator::spark {
 namespace {
@@ -33,6 +34,7 @@ absl::Status AddIdentity(Draft& draft) {
   conf.Impose("spark.app.id", id, draft.warnings);
   conf.Impose("spark.kubernetes.namespace", draft.in.ns, draft.warnings);
   conf.Set("spark.kubernetes.submitInDriver", "true");
+  if (const std::string name = conf.Get(kAppNameProperty); !name.empty()) conf.Set("spark.app.name", name);
 
   const auto fill_in = [&](const std::string& value) {
     return absl::StrReplaceAll(value, {{"{{APP_ID}}", id}, {"{{EXECUTOR_ID}}", ""}});
