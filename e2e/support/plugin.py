@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +18,9 @@ def with_plugin() -> dict[str, str]:
     folder.mkdir()
     for name in ("kubectl-spark", "kubectl_complete-spark"):
         (folder / name).symlink_to(binary())
-    return os.environ | {"PATH": f"{folder}:{os.environ['PATH']}"}
+    # `submit` reads the variables that spark-submit reads, and a developer may have set some.
+    own = {key: value for key, value in os.environ.items() if not re.match("(PY)?SPARK_(?!OPERATOR)|HADOOP_", key)}
+    return own | {"PATH": f"{folder}:{os.environ['PATH']}"}
 
 
 @dataclass(frozen=True)

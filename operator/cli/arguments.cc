@@ -67,7 +67,7 @@ absl::Status Arguments::TakeFlagsAfterFirstOperand(std::span<const Flag> flags) 
     const auto flag = std::ranges::find_if(flags, [&](const Flag& each) {
       return each.name == name || (each.short_name == name && (name == "-n" || name == "-o"));
     });
-    if (flag == flags.end() || flag->takes_many || flag->name == "--help" || flag->name == "--verbose") break;
+    if (flag == flags.end() || flag->takes_many || flag->name == "--help" || !flag->may_follow_operand) break;
     end = std::min(operands_.size(), end + (flag->value.empty() || word != name ? 1 : 2));
   }
   ASSIGN_OR_RETURN(const Arguments more, Parse(flags, std::span(operands_).subspan(1, end - 1)));

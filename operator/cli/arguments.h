@@ -19,6 +19,7 @@ struct Flag {
   bool takes_many = false;      // Bare words are its values too, so that -f *.yaml works.
   bool is_boolean = false;      // A switch that also takes =true or =false. Alone, its value is "true".
   bool may_be_empty = false;
+  bool may_follow_operand = true;  // See TakeFlagsAfterFirstOperand.
 };
 
 // Where operands may stand. With kLast, the first operand ends the flags, as in spark-submit.
@@ -35,6 +36,9 @@ class Arguments {
   // Reads the flags that directly follow the first operand. "--", or the first word that is none of them, ends that.
   // Of the short flags it takes only -n and -o, since the others are too likely to be meant for a job.
   absl::Status TakeFlagsAfterFirstOperand(std::span<const Flag> flags);
+
+  // As if the flag had come last.
+  void Set(const std::string& name, std::string value) { values_[name].push_back(std::move(value)); }
 
   bool Has(std::string_view name) const { return values_.contains(name); }
   std::vector<std::string> All(std::string_view name) const;

@@ -4,6 +4,7 @@
 #include "operator/base/status.h"
 #include "operator/cli/follow.h"
 #include "operator/cli/output.h"
+#include "operator/cli/submit/local_settings.h"
 #include "operator/kube/api_error.h"
 #include "operator/pods/annotations.h"
 #include "operator/spark/objects.h"
@@ -54,6 +55,15 @@ Task<absl::StatusOr<Json>> CreateResource(Session* session, const SparkResource*
   co_return created;
 }
 
+// Hadoop's and Kerberos's settings may be among the submitted files.
+void RenameFiles(Json& application, const std::string& name) {
+  const std::string old_name = SubmittedFilesOf(application);
+  Json& conf = application["spec"]["sparkConf"];
+  for (const char* key : {spark::kSubmittedFilesProperty, kKrb5MapProperty, kHadoopMapProperty}) {
+    if (Text(At(conf, key)) == old_name) conf[key] = name;
+  }
+}
+
 // The label and the annotation let the operator give the files their owner again after a restore from a backup.
 Json OwnershipPatch(const SparkResource& owner) {
   Json patch = kube::OwnerPatch(owner.resource(), kube::ReadMeta(owner.object));
@@ -91,7 +101,7 @@ Task<absl::StatusOr<SparkResource>> CreateApplication(Session* session, NewAppli
         co_await session->client->Create(kube::kConfigMaps.Path(ns), wanted.files, nullptr);
     if (!map.ok()) co_return Within("the files cannot be sent", map.status());
     files = kube::ReadMeta(*map);
-    application.object["spec"]["sparkConf"][spark::kSubmittedFilesProperty] = files->name;
+    RenameFiles(application.object, files->name);
   }
   absl::StatusOr<Json> created = co_await CreateResource(session, &application, ns);
   // Without an answer the application may exist, and need its files.

@@ -28,8 +28,9 @@ absl::Status RunSession(const Arguments& arguments, const std::function<Task<abs
       const runtime::Connection connection,
       runtime::Connect({arguments.Last("--kubeconfig"), arguments.Last("--context"), caller}, loop.executor(), {}));
   kube::Client client(connection.transport.get(), {});
-  Session session = {arguments, connection.transport.get(), &client, ChosenNamespace(arguments, connection.config),
-                     std::move(groups)};
+  Session session = {arguments,         connection.transport.get(),
+                     &client,           ChosenNamespace(arguments, connection.config),
+                     std::move(groups), connection.config.server.Authority()};
   absl::Status result;
   loop.Run(StoreResult(work(&session), &result));
   return result;

@@ -21,6 +21,7 @@ struct Session {
   kube::Client* client;
   std::string ns;                             // Empty for all.
   std::vector<const apis::ApiGroup*> groups;  // Each has applications.
+  std::string server;                         // The API server's host and port.
 };
 
 // Connects as the flags say, and runs `work` to its end. Only messages from `log_level` up are logged.

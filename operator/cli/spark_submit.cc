@@ -5,76 +5,34 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
-#include "operator/base/files.h"
-#include "operator/base/manifest_file.h"
 #include "operator/base/names.h"
-#include "operator/base/properties.h"
 #include "operator/base/status.h"
 #include "operator/cli/files/local_files.h"
 #include "operator/cli/flags.h"
+#include "operator/cli/submit/local_settings.h"
+#include "operator/cli/submit/properties.h"
 #include "operator/spark/objects.h"
+#include "operator/spark/submitter.h"
 
 namespace spark_operator::cli {
 namespace {
 
-constexpr const char* kNewestSpark = "4.1.2";
-constexpr const char* kAccountProperty = "spark.kubernetes.authenticate.driver.serviceAccountName";
-
+// spark-submit takes these too, and does nothing with them on Kubernetes.
 constexpr struct {
   Flag flag;
-  const char* key;
-} kPropertyFlags[] = {
-    {{"--name", "", "NAME", "The application's name. Without it, one is generated"}, "spark.app.name"},
-    {{"--image", "", "IMAGE", "Short for spark.kubernetes.container.image"}, apis::kImageProperty},
-    {{"--service-account", "", "NAME", "The driver's account"}, kAccountProperty},
-    {{"--master", "", "URL", "A k8s:// one is not used: the kubeconfig names the cluster"}, "spark.master"},
-    {{"--deploy-mode", "", "MODE", "Only cluster"}, "spark.submit.deployMode"},
-    {{"--jars", "", "LIST", "More jars"}, "spark.jars"},
-    {{"--packages", "", "LIST", "Maven coordinates, which the driver resolves"}, "spark.jars.packages"},
-    {{"--exclude-packages", "", "LIST", "Their dependencies to leave out"}, "spark.jars.excludes"},
-    {{"--repositories", "", "LIST", "Where else to look for them"}, "spark.jars.repositories"},
-    {{"--py-files", "", "LIST", "Python's modules, archives and package folders"}, "spark.submit.pyFiles"},
-    {{"--files", "", "LIST", "Files for each working directory"}, "spark.files"},
-    {{"--archives", "", "LIST", "Archives to unpack there"}, "spark.archives"},
-    {{"--driver-memory", "", "SIZE", "The driver's heap"}, "spark.driver.memory"},
-    {{"--driver-cores", "", "COUNT", "Its cores"}, "spark.driver.cores"},
-    {{"--driver-java-options", "", "TEXT", "Its JVM's options"}, "spark.driver.extraJavaOptions"},
-    {{"--driver-library-path", "", "PATH", "Its native libraries"}, "spark.driver.extraLibraryPath"},
-    {{"--driver-class-path", "", "PATH", "Its further classes"}, "spark.driver.extraClassPath"},
-    {{"--executor-memory", "", "SIZE", "An executor's heap"}, "spark.executor.memory"},
-    {{"--executor-cores", "", "COUNT", "Its cores"}, "spark.executor.cores"},
-    {{"--num-executors", "", "COUNT", "How many there are"}, "spark.executor.instances"},
-    {{"--total-executor-cores", "", "COUNT", "On a standalone cluster"}, "spark.cores.max"},
-    {{"--principal", "", "NAME", "For Kerberos"}, "spark.kerberos.principal"},
-    {{"--keytab", "", "URI", "Its keytab, as local://"}, "spark.kerberos.keytab"},
+  const char* advice;
+} kIdleFlags[] = {
+    {{"--queue", "", "NAME", "YARN's queue, with no effect here"}, "it is for YARN"},
+    {{"--supervise", "", "", "For a standalone cluster, with no effect here"}, "use --retries"},
+    {{"--driver-default-class-path", "", "PATH", "For client mode, with no effect here"}, "use --driver-class-path"},
 };
 
-// The flags win over --conf, and that over the file.
-absl::StatusOr<StringMap> Properties(const Arguments& arguments, std::vector<std::string>& warnings) {
-  StringMap conf;
-  if (const std::string path = arguments.Last("--properties-file"); !path.empty()) {
-    const absl::StatusOr<std::string> text = ReadFile(path);
-    const absl::StatusOr<StringMap> read = text.ok() ? ReadProperties(*text) : text.status();
-    if (!read.ok()) return Invalid("--properties-file: ", read.status().message());
-    for (const auto& [key, value] : *read) conf[key] = absl::StripAsciiWhitespace(value);
-  }
-  ASSIGN_OR_RETURN(const StringMap assigned, ConfAssignments(arguments));
-  for (const auto& [key, value] : assigned) conf[key] = value;
-  std::erase_if(conf, [&](const auto& entry) {
-    if (entry.first.starts_with("spark.")) return false;
-    warnings.push_back(entry.first + ": is left out, since it does not begin with \"spark.\"");
-    return true;
-  });
-  for (const auto& [flag, key] : kPropertyFlags) {
-    if (arguments.Has(flag.name)) conf[key] = arguments.Last(flag.name);
-  }
-  return conf;
-}
-
-// Removes the deploy mode and a k8s:// master, which a manifest has no use for.
+// Removes the deploy mode, the driver's host and a k8s:// master, which a manifest has no use for.
 absl::Status CheckMaster(apis::SubmitRequest& request, std::vector<std::string>& warnings) {
   if (const std::string mode = request.TakeProperty("spark.submit.deployMode"); !mode.empty() && mode != "cluster")
     return Invalid("--deploy-mode is \"", mode, "\", but must be cluster");
+  // In cluster mode spark-submit drops it too, so that one file of properties can serve both modes.
+  request.conf.erase("spark.driver.host");
   const std::string master = Lookup(request.conf, "spark.master");
   if (master.starts_with("k8s:")) {
     request.conf.erase("spark.master");
@@ -83,6 +41,20 @@ absl::Status CheckMaster(apis::SubmitRequest& request, std::vector<std::string>&
     return Invalid("--master: must begin with k8s://, spark:// or local");
   }
   return absl::OkStatus();
+}
+
+// Removes the properties that steer the submitter, and returns the flags that mean the same.
+absl::StatusOr<StringMap> TakeImpliedFlags(apis::SubmitRequest& request) {
+  constexpr const char* kWait = "spark.kubernetes.submission.waitAppCompletion";
+  StringMap flags;
+  if (std::string context = request.TakeProperty(kContextProperty); !context.empty())
+    flags["--context"] = std::move(context);
+  if (request.conf.contains(kWait)) {
+    const std::string wait = absl::AsciiStrToLower(absl::StripAsciiWhitespace(request.TakeProperty(kWait)));
+    if (wait != "true" && wait != "false") return Invalid(kWait, ": must be true or false");
+    flags["--wait"] = wait;
+  }
+  return flags;
 }
 
 std::string SparkVersion(const Arguments& arguments, const StringMap& conf) {
@@ -106,28 +78,19 @@ std::string AsName(std::string_view text) {
 Json TakeMetadata(const Arguments& arguments, apis::SubmitRequest& request, std::vector<std::string>& warnings) {
   const std::string given = request.TakeProperty("spark.app.name");
   const std::string name = given.empty() || IsDnsSubdomain(given) ? given : AsName(given);
-  if (name != given) warnings.push_back("--name: is no valid name of an object, and becomes " + name);
+  if (name != given) warnings.push_back("--name: is no valid name of an object, so the resource is named " + name);
   const std::string ns = request.TakeProperty("spark.kubernetes.namespace");
   const std::string& main_class = request.main_class;
   const std::string_view path = absl::StripSuffix(request.main_file, "/");
   const std::string file(path.substr(path.rfind('/') + 1));
   const std::string stem =
       main_class.empty() ? file.substr(0, file.rfind('.')) : main_class.substr(main_class.rfind('.') + 1);
+  // Without --name, spark-submit names the application after its class, or else its file.
+  const std::string& app_name = !given.empty() ? given : !main_class.empty() ? main_class : file;
+  request.conf.emplace(app_name == name ? "spark.app.name" : spark::kAppNameProperty, app_name);
   return spark::Fields({{"name", name},
                         {"generateName", name.empty() ? AsName(stem) + "-" : ""},
                         {"namespace", arguments.Has("--namespace") ? arguments.Last("--namespace") : ns}});
-}
-
-// Null if the role has none.
-absl::StatusOr<Json> TakeTemplate(apis::SubmitRequest& request, const std::string& role) {
-  const std::string key = "spark.kubernetes." + role + ".podTemplateFile";
-  if (!request.conf.contains(key)) return Json();
-  const absl::StatusOr<std::string> text = ReadFile(std::string(absl::StripPrefix(request.TakeProperty(key), "file:")));
-  if (!text.ok()) return Invalid(key, ": ", text.status().message());
-  absl::StatusOr<Json> pod = ReadOneObject(*text);
-  if (!pod.ok()) return Within(key, pod.status());
-  for (const char* field : {"apiVersion", "kind", "status"}) pod->erase(field);
-  return pod;
 }
 
 // A script from this machine is to run with no further flag, so it gets Apache's image and the chart's account.
@@ -136,21 +99,25 @@ void SetDefaultsOfLocalJob(apis::SubmitRequest& request) {
     request.conf.emplace(apis::kImageProperty, "apache/spark:" + request.spark_version);
   const auto driver = request.pod_templates.find("driver");
   if (driver == request.pod_templates.end() || At(driver->second, "spec", "serviceAccountName").is_null())
-    request.conf.emplace(kAccountProperty, "spark");
+    request.conf.emplace(kDriverAccountProperty, "spark");
 }
 
-// The ConfigMap with the local files, or null if there are none.
-absl::StatusOr<Json> TakeFiles(apis::SubmitRequest& request, const Json& metadata) {
+// Makes the ConfigMap with the local files, if there are any.
+absl::Status TakeFiles(apis::SubmitRequest& request, const StringMap& environment, Translation& out) {
   const std::string given_main_file = request.main_file;
-  ASSIGN_OR_RETURN(const StringMap files, TakeLocalFiles(request));
-  if (files.empty()) return Json();
+  ASSIGN_OR_RETURN(const SettingsFiles settings, TakeSettingsFiles(request, environment, out.warnings));
+  ASSIGN_OR_RETURN(const StringMap files, TakeLocalFiles(request, settings.files, out.warnings));
+  if (files.empty()) return absl::OkStatus();
   if (request.main_file != given_main_file) SetDefaultsOfLocalJob(request);
+  const Json& metadata = At(out.manifest, "metadata");
   const std::string& stem = Text(At(metadata, metadata.contains("name") ? "name" : "generateName"));
   const std::string name = AsObjectName(absl::StripSuffix(stem, "-"), "-files");
   request.conf[spark::kSubmittedFilesProperty] = name;
-  Json map = FilesConfigMap(name, files);
-  if (metadata.contains("namespace")) map["metadata"]["namespace"] = At(metadata, "namespace");
-  return map;
+  for (const std::string& key : settings.properties) request.conf[key] = name;
+  out.sources.append_range(settings.folders);
+  out.files = FilesConfigMap(name, files);
+  if (metadata.contains("namespace")) out.files["metadata"]["namespace"] = At(metadata, "namespace");
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -159,28 +126,29 @@ std::vector<Flag> SparkSubmitFlags() {
   std::vector<Flag> flags = {
       {"--class", "", "NAME", "The main class of a jar"},
       {"--conf", "-c", "KEY=VALUE", "A Spark property"},
-      {"--properties-file", "", "FILE", "A file of them"},
+      {"--properties-file", "", "FILE", "A file of them, in place of spark-defaults.conf"},
       {"--spark-version", "", "VERSION", "Without it, the one in the image's tag, or else the newest"},
       {"--priority", "", "NUMBER", "In the admission queue"},
       {"--retries", "", "COUNT", "How often to try again after a failure"},
       {"--max-memory", "", "SIZE", "Let a retry give more memory, up to this, to a pod that ran out of it"},
-      {"--proxy-user", "", "NAME", "The Hadoop user to act as"},
-      {"--verbose", "-v", "", "Accepted, and has no effect"}};
-  for (const auto& each : kPropertyFlags) flags.push_back(each.flag);
+      {"--proxy-user", "", "NAME", "The Hadoop user to act as"}};
+  flags.append_range(PropertyFlags());
+  // After a local script, these are the job's.
+  const size_t first_leading = flags.size();
+  flags.insert(flags.end(),
+               {{"--load-spark-defaults", "", "", "Read spark-defaults.conf beside --properties-file too"},
+                {"--kill", "", "ID", "Cancel the job with this [NAMESPACE:]NAME or driver pod. It may end with *"},
+                {"--status", "", "ID", "Show its status"},
+                {"--verbose", "-v", "", "Name the settings files and variables that are used"},
+                {"--version", "", "", "Print the version"},
+                {"--usage-error", "", "", "Fail as for a wrong flag"}});
+  for (const auto& each : kIdleFlags) flags.push_back(each.flag);
+  for (Flag& flag : std::span(flags).subspan(first_leading)) flag.may_follow_operand = false;
   return flags;
 }
 
-absl::StatusOr<StringMap> ConfAssignments(const Arguments& arguments) {
-  StringMap conf;
-  for (const std::string& assignment : arguments.All("--conf")) {
-    const size_t equals = assignment.find('=');
-    if (equals == std::string::npos || equals == 0) return Invalid("--conf: must have the form KEY=VALUE");
-    conf[assignment.substr(0, equals)] = assignment.substr(equals + 1);
-  }
-  return conf;
-}
-
-absl::StatusOr<Translation> TranslateSparkSubmit(const Arguments& arguments, const apis::ApplicationRole& role) {
+absl::StatusOr<Translation> TranslateSparkSubmit(const Arguments& arguments, const apis::ApplicationRole& role,
+                                                 const StringMap& environment) {
   const apis::ApiNames& names = role.dialect->names();
   Translation out = {.manifest = spark::Fields({{"apiVersion", names.api_version}, {"kind", names.kind}})};
   apis::SubmitRequest request = {.main_file = arguments.operands().front(),
@@ -188,15 +156,21 @@ absl::StatusOr<Translation> TranslateSparkSubmit(const Arguments& arguments, con
                                  .main_class = arguments.Last("--class"),
                                  .proxy_user = arguments.Last("--proxy-user")};
   if (request.main_file.empty()) return Invalid("the jar or script is empty");
-  ASSIGN_OR_RETURN(request.conf, Properties(arguments, out.warnings));
+  ASSIGN_OR_RETURN(SubmitProperties properties, ReadSubmitProperties(arguments, environment));
+  RETURN_IF_ERROR(CheckSubmitProperties(arguments, properties.conf));
+  request.conf = std::move(properties.conf);
+  out.warnings = std::move(properties.warnings);
+  out.sources = std::move(properties.sources);
+  for (const auto& [flag, advice] : kIdleFlags) {
+    if (arguments.Has(flag.name)) out.warnings.push_back(absl::StrCat(flag.name, ": has no effect; ", advice));
+  }
+  ASSIGN_OR_RETURN(out.implied_flags, TakeImpliedFlags(request));
   RETURN_IF_ERROR(CheckMaster(request, out.warnings));
   request.spark_version = SparkVersion(arguments, request.conf);
-  for (const std::string pod_role : {"driver", "executor"}) {
-    ASSIGN_OR_RETURN(Json pod, TakeTemplate(request, pod_role));
-    if (!pod.is_null()) request.pod_templates[pod_role] = std::move(pod);
-  }
+  RETURN_IF_ERROR(TakeTemplates(request, out.warnings));
   out.manifest["metadata"] = TakeMetadata(arguments, request, out.warnings);
-  ASSIGN_OR_RETURN(out.files, TakeFiles(request, At(out.manifest, "metadata")));
+  RETURN_IF_ERROR(TakeFiles(request, environment, out));
+  out.sources.append_range(AddVariables(request, environment));
   ASSIGN_OR_RETURN(request.retries, WholeNumber(arguments, "--retries", 0));
   ASSIGN_OR_RETURN(out.manifest["spec"], role.spec_from_flags(std::move(request)));
   if (arguments.Has("--max-memory"))

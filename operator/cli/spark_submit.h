@@ -14,17 +14,21 @@ namespace spark_operator::cli {
 // spark-submit's own, and a few that it lacks.
 std::vector<Flag> SparkSubmitFlags();
 
-// What --conf sets.
-absl::StatusOr<StringMap> ConfAssignments(const Arguments& arguments);
-
 struct Translation {
   Json manifest;
-  Json files;  // The ConfigMap with the local files, or null.
+  Json files;               // The ConfigMap with the local files, or null.
+  StringMap implied_flags;  // Those of `submit` that its properties stand for.
   std::vector<std::string> warnings;
+  std::vector<std::string> sources;  // The settings files and the variables that were used.
 };
-// The operands are the jar or script and its arguments. It reads the local files, the properties file and the pod
-// templates that are named, as spark-submit would.
-absl::StatusOr<Translation> TranslateSparkSubmit(const Arguments& arguments, const apis::ApplicationRole& role);
+// The operands are the jar or script and its arguments. It reads the files on this machine that spark-submit would.
+absl::StatusOr<Translation> TranslateSparkSubmit(const Arguments& arguments, const apis::ApplicationRole& role,
+                                                 const StringMap& environment);
+
+// For an image whose tag names no version.
+inline constexpr const char* kNewestSpark = "4.1.2";
+// Chooses the kubeconfig's context, as --context does.
+inline constexpr const char* kContextProperty = "spark.kubernetes.context";
 
 // The version of Spark in an image's tag, or the empty string.
 std::string VersionInTag(std::string_view image);

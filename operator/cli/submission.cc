@@ -1,14 +1,18 @@
 #include "operator/cli/submission.h"
 
 #include "operator/apis/registry/registry.h"
+#include "operator/base/environment.h"
 #include "operator/base/manifest_file.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/cli/flags.h"
 #include "operator/cli/output.h"
 #include "operator/cli/spark_submit.h"
+#include "operator/cli/submit/credentials.h"
+#include "operator/cli/submit/properties.h"
 #include "operator/manifest/checker.h"
 #include "operator/manifest/paths.h"
+#include "operator/spark/submitter.h"
 
 namespace spark_operator::cli {
 namespace {
@@ -72,9 +76,20 @@ class SubmissionReader {
     out_.applications.push_back({SparkResource(*group, std::move(placed))});
   }
 
-  void AddDocument(const Document& document, const std::string& file) {
+  void RemoveCredentials(Json& object, const std::string& where) {
+    if (IsList(object)) {
+      for (Json& item : object["items"]) RemoveCredentials(item, where);
+    }
+    if (GroupOf(object) == nullptr) return;
+    const absl::StatusOr<std::vector<std::string>> warnings = DropCredentials(object);
+    if (!warnings.ok()) return Diagnose(where, true, warnings.status().message());
+    for (const std::string& warning : *warnings) Diagnose(where, false, warning);
+  }
+
+  void AddDocument(Document document, const std::string& file) {
     const int errors = errors_;
-    if (arguments_.IsOn("--validate", true)) {
+    RemoveCredentials(document.value, Where(file, document.location.line));
+    if (errors_ == errors && arguments_.IsOn("--validate", true)) {
       for (const manifest::Diagnostic& each : checker_.Check(document).diagnostics)
         Diagnose(Where(file, each.line), each.is_error, each.text);
     }
@@ -94,6 +109,10 @@ class SubmissionReader {
     if (arguments_.has_separator()) spec[group->applications()->arguments_field] = arguments_.operands();
     for (const char* part : {"sparkConf", "driver", "executor"}) {
       if (!takes_fields(At(spec, part))) return;
+    }
+    if (arguments_.Has("--name") && At(spec, "sparkConf").is_object()) {
+      spec["sparkConf"].erase(spark::kAppNameProperty);
+      if (spec["sparkConf"].contains("spark.app.name")) spec["sparkConf"]["spark.app.name"] = arguments_.Last("--name");
     }
     for (const auto& [key, value] : conf) group->applications()->set_property(spec, key, value);
   }
@@ -117,7 +136,7 @@ class SubmissionReader {
             continue;
           }
           Override(std::get<Document>(parsed).value, conf);
-          AddDocument(std::get<Document>(parsed), read->name);
+          AddDocument(std::get<Document>(std::move(parsed)), read->name);
         }
       }
     }
@@ -127,7 +146,12 @@ class SubmissionReader {
   absl::Status AddFlags() {
     if (arguments_.operands().empty()) return Invalid("give -f FILE, or spark-submit's flags and a jar or script");
     ASSIGN_OR_RETURN(const std::vector<const apis::ApiGroup*> groups, ChosenApplicationGroups(arguments_));
-    ASSIGN_OR_RETURN(const Translation translation, TranslateSparkSubmit(arguments_, *groups.front()->applications()));
+    ASSIGN_OR_RETURN(const Translation translation,
+                     TranslateSparkSubmit(arguments_, *groups.front()->applications(), ProcessEnvironment()));
+    out_.implied_flags = translation.implied_flags;
+    if (arguments_.Has("--verbose")) {
+      for (const std::string& source : translation.sources) PrintNote("using " + source);
+    }
     for (const std::string& warning : translation.warnings) Diagnose("", false, warning);
     for (const std::string& word : arguments_.operands()) {
       if (arguments_.has_separator()) break;

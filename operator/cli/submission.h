@@ -11,6 +11,7 @@ namespace spark_operator::cli {
 struct Submission {
   std::vector<Json> config_maps;  // But for the applications' own files.
   std::vector<NewApplication> applications;
+  StringMap implied_flags;  // Those that Spark's properties stand for. A flag that is given wins.
 };
 
 // Prints each error and warning on standard error, and fails if there is an error.

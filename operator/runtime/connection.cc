@@ -7,8 +7,10 @@ namespace spark_operator::runtime {
 
 absl::StatusOr<Connection> Connect(const ClusterChoice& choice, const Executor& executor,
                                    const kube::PoolOptions& pool) {
-  auto config = kube::LoadClusterConfig(
-      {.kubeconfig = choice.kubeconfig, .context = choice.context, .environment = ProcessEnvironment(), .caller = choice.caller});
+  auto config = kube::LoadClusterConfig({.kubeconfig = choice.kubeconfig,
+                                         .context = choice.context,
+                                         .environment = ProcessEnvironment(),
+                                         .caller = choice.caller});
   if (!config.ok()) return Invalid(config.status().message());
   auto transport = kube::PooledTransport::Create(executor, *config, pool);
   if (!transport.ok())

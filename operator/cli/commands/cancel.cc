@@ -24,6 +24,18 @@ absl::Status PrintEnd(const SparkResource& application) {
 
 Task<absl::Status> CancelAll(Session* session) {
   CO_ASSIGN_OR_RETURN(std::vector<SparkResource> applications, co_await FindNamedApplications(session));
+  co_return co_await CancelApplications(session, std::move(applications));
+}
+
+absl::Status Cancel(const Arguments& arguments) {
+  RETURN_IF_ERROR(CheckNames(arguments));
+  RETURN_IF_ERROR(arguments.CheckSwitches({"--wait"}));
+  return InSession(arguments, CancelAll);
+}
+
+}  // namespace
+
+Task<absl::Status> CancelApplications(Session* session, std::vector<SparkResource> applications) {
   for (SparkResource& application : applications) {
     if (HasFinished(application)) continue;
     Json patch;
@@ -40,14 +52,6 @@ Task<absl::Status> CancelAll(Session* session) {
   }
   co_return absl::OkStatus();
 }
-
-absl::Status Cancel(const Arguments& arguments) {
-  RETURN_IF_ERROR(CheckNames(arguments));
-  RETURN_IF_ERROR(arguments.CheckSwitches({"--wait"}));
-  return InSession(arguments, CancelAll);
-}
-
-}  // namespace
 
 Command CancelCommand() {
   return {.name = "cancel",

@@ -5,6 +5,8 @@
 
 #include "absl/status/status.h"
 #include "operator/cli/arguments.h"
+#include "operator/cli/session.h"
+#include "operator/cli/spark_resource.h"
 
 namespace spark_operator::cli {
 
@@ -25,6 +27,10 @@ std::vector<Command> AllCommands();
 void MoveCommandFirst(std::vector<std::string>& words);
 // Prints the words that may complete the last of `words`.
 absl::Status Complete(std::vector<std::string> words);
+
+// What `cancel` and `status` do once they have found their resources. `submit --kill` and `--status` do the same.
+Task<absl::Status> CancelApplications(Session* session, std::vector<SparkResource> applications);
+Task<absl::Status> PrintStatus(Session* session, SparkResource resource);
 
 // For those who run applications.
 Command SubmitCommand();

@@ -56,7 +56,9 @@ std::optional<std::vector<std::string>> Candidates(std::vector<std::string> befo
     return words;
   }
   if (!given.ok() || command->named_kinds.empty()) return std::nullopt;
-  InCompletionSession(*given, [&](Session* session) { return AddNames(session, command->named_kinds, &words); }).IgnoreError();
+  InCompletionSession(*given, [&](Session* session) {
+    return AddNames(session, command->named_kinds, &words);
+  }).IgnoreError();
   return words;
 }
 

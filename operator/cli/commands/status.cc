@@ -26,6 +26,19 @@ Task<std::vector<kube::Event>> FindEvents(Session* session, std::string ns, std:
 Task<absl::Status> ShowStatus(Session* session) {
   const Arguments& arguments = session->arguments;
   CO_ASSIGN_OR_RETURN(SparkResource resource, co_await FindResource(session, arguments.operands().front()));
+  co_return co_await PrintStatus(session, std::move(resource));
+}
+
+absl::Status Status(const Arguments& arguments) {
+  RETURN_IF_ERROR(CheckOneName(arguments));
+  RETURN_IF_ERROR(CheckFormat(arguments, {"yaml", "json", "name"}));
+  return InSession(arguments, ShowStatus);
+}
+
+}  // namespace
+
+Task<absl::Status> PrintStatus(Session* session, SparkResource resource) {
+  const Arguments& arguments = session->arguments;
   if (arguments.Has("--output"))
     co_return PrintResources({&resource, 1}, arguments.Last("--output"), /*as_list=*/false);
   WarnIfFailed(co_await FindPods(session, &resource));
@@ -43,14 +56,6 @@ Task<absl::Status> ShowStatus(Session* session) {
   }
   co_return Print(report::StatusText(run, session->client->ServerTime()));
 }
-
-absl::Status Status(const Arguments& arguments) {
-  RETURN_IF_ERROR(CheckOneName(arguments));
-  RETURN_IF_ERROR(CheckFormat(arguments, {"yaml", "json", "name"}));
-  return InSession(arguments, ShowStatus);
-}
-
-}  // namespace
 
 Command StatusCommand() {
   return {.name = "status",

@@ -1,5 +1,7 @@
 // submit: creates applications from files or from spark-submit's flags. If any fails its check, none is created.
 
+#include "absl/strings/strip.h"
+#include "operator/base/environment.h"
 #include "operator/base/status.h"
 #include "operator/cli/commands/commands.h"
 #include "operator/cli/files/local_files.h"
@@ -8,6 +10,10 @@
 #include "operator/cli/output.h"
 #include "operator/cli/spark_submit.h"
 #include "operator/cli/submission.h"
+#include "operator/cli/submit/properties.h"
+#include "operator/cli/submit/submission_id.h"
+#include "operator/kube/transport/url.h"
+#include "operator/runtime/version.h"
 
 namespace spark_operator::cli {
 namespace {
@@ -37,18 +43,82 @@ Task<absl::Status> CreateAll(Session* session, Submission submission) {
   co_return co_await ReportCreated(session, std::move(started));
 }
 
-absl::Status Submit(const Arguments& given) {
+// A job of the same name on another cluster than the one that was meant must not be cancelled.
+absl::Status CheckMasterOfSubmission(const Session& session, std::string_view master) {
+  if (master.empty()) return absl::OkStatus();
+  if (!absl::ConsumePrefix(&master, "k8s://"))
+    return Invalid("--master: must begin with k8s:// beside --kill or --status");
+  const absl::StatusOr<kube::Url> url = kube::ParseUrl(master, "https");
+  if (url.ok() && url->Authority() == session.server) return absl::OkStatus();
+  const std::string problem = absl::StrCat("--master: is not the kubeconfig's cluster, ", session.server);
+  if (session.arguments.Has("--kill")) return Invalid(problem, "; choose it with --context, or give that address");
+  PrintNote("warning: " + problem);
+  return absl::OkStatus();
+}
+
+Task<absl::Status> KillOrShow(Session* session, SubmissionId id, std::string master) {
+  CO_RETURN_IF_ERROR(CheckMasterOfSubmission(*session, master));
+  CO_ASSIGN_OR_RETURN(std::vector<SparkResource> applications, co_await FindBySubmissionId(session, id));
+  // As in spark-submit this is no failure, so a script can clear the way whether or not a job runs.
+  if (applications.empty()) PrintNote(absl::StrCat("No application matches ", session->ns, ":", id.name, "."));
+  if (session->arguments.Has("--kill")) co_return co_await CancelApplications(session, std::move(applications));
+  if (session->arguments.Has("--output") && !applications.empty())
+    co_return PrintResources(applications, session->arguments.Last("--output"), applications.size() > 1);
+  for (const SparkResource& application : applications) {
+    if (&application != applications.data()) CO_RETURN_IF_ERROR(Print("\n"));
+    CO_RETURN_IF_ERROR(co_await PrintStatus(session, application));
+  }
+  co_return absl::OkStatus();
+}
+
+absl::Status ActOnSubmission(Arguments arguments) {
+  const std::string flag = arguments.Has("--kill") ? "--kill" : "--status";
+  if (arguments.All("--kill").size() + arguments.All("--status").size() > 1)
+    return Invalid("give only one --kill or --status");
+  if (arguments.Has("--filename") || arguments.Has("--dry-run") || !arguments.operands().empty())
+    return Invalid(flag, " takes no jar, script, -f or --dry-run");
+  ASSIGN_OR_RETURN(const SubmissionId id, SubmissionId::Parse(flag, arguments.Last(flag)));
+  ASSIGN_OR_RETURN(const SubmitProperties properties, ReadSubmitProperties(arguments, ProcessEnvironment()));
+  if (!id.ns.empty()) arguments.Set("--namespace", id.ns);
+  for (const auto& [name, key] :
+       {std::pair("--context", kContextProperty), std::pair("--namespace", "spark.kubernetes.namespace")}) {
+    if (!arguments.Has(name) && properties.conf.contains(key)) arguments.Set(name, Lookup(properties.conf, key));
+  }
+  return InSession(arguments,
+                   [&](Session* session) { return KillOrShow(session, id, Lookup(properties.conf, "spark.master")); });
+}
+
+absl::StatusOr<Arguments> WithFlagsAfterLocalScript(const Arguments& given) {
   Arguments arguments = given;
-  if (!given.Has("--filename") && !given.operands().empty() && IsLocalPath(given.operands().front()))
-    RETURN_IF_ERROR(arguments.TakeFlagsAfterFirstOperand(SubmitCommand().flags));
+  if (given.Has("--filename") || given.operands().empty() || !IsLocalPath(given.operands().front())) return arguments;
+  RETURN_IF_ERROR(arguments.TakeFlagsAfterFirstOperand(SubmitCommand().flags));
+  // Only a command line that was written for spark-submit has these, and there the words were meant for the job.
+  if ((given.Has("--master") || given.Has("--deploy-mode")) && arguments.values() != given.values()) {
+    const std::string& word = given.operands()[1];
+    PrintNote(absl::StrCat("warning: ", word.substr(0, word.find('=')),
+                           " after the script is taken as a flag of submit; put -- before it if it is the job's"));
+  }
+  return arguments;
+}
+
+absl::Status Submit(const Arguments& given) {
+  if (given.Has("--usage-error")) return Invalid("--help lists the flags");
+  if (given.Has("--version"))
+    return Print(
+        absl::StrCat("spark-operator ", runtime::kVersion, ", with Spark version ", kNewestSpark, " by default\n"));
+  ASSIGN_OR_RETURN(Arguments arguments, WithFlagsAfterLocalScript(given));
   RETURN_IF_ERROR(CheckFormat(arguments, {"yaml", "json", "name"}));
   RETURN_IF_ERROR(CheckNamespace(arguments));
   RETURN_IF_ERROR(arguments.CheckSwitches({"--wait", "--logs", "--replace", "--validate"}));
+  if (arguments.Has("--kill") || arguments.Has("--status")) return ActOnSubmission(arguments);
   const std::string dry_run = arguments.Last("--dry-run");
   if (!dry_run.empty() && dry_run != "true" && dry_run != "client")
     return Invalid("--dry-run takes no value but client");
   ASSIGN_OR_RETURN(const Submission submission, ReadSubmission(arguments));
   if (!dry_run.empty()) return PrintSubmission(submission, arguments.Last("--output"));
+  for (const auto& [flag, value] : submission.implied_flags) {
+    if (!arguments.Has(flag)) arguments.Set(flag, value);
+  }
   return InSession(arguments, [&](Session* session) { return CreateAll(session, submission); });
 }
 

@@ -1,14 +1,17 @@
 #include "operator/cli/files/local_files.h"
 
+#include <glob.h>
+
 #include <algorithm>
 #include <filesystem>
+#include <span>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "operator/base/files.h"
+#include "operator/base/properties.h"
 #include "operator/base/status.h"
 #include "operator/cli/files/zip.h"
 #include "operator/spark/driver.h"
@@ -34,8 +37,6 @@ absl::Status TooLarge(std::string_view what, size_t bytes) {
                  "files into the image and use local://, or name them by a remote address such as s3a://");
 }
 
-bool IsUtf8(const std::string& content) { return ParseJson(Dump(content)).value_or(Json()) == content; }
-
 bool IsKeyCharacter(char c) { return absl::ascii_isalnum(c) || c == '-' || c == '_' || c == '.'; }
 
 std::string WithKeyCharacters(std::string name) {
@@ -43,8 +44,21 @@ std::string WithKeyCharacters(std::string name) {
   return name;
 }
 
-fs::path PathOf(std::string_view address) {
-  return absl::ConsumePrefix(&address, "file://") ? address : absl::StripPrefix(address, "file:");
+// The files that a pattern such as lib/*.jar matches, sorted. Any other address stands for itself.
+std::vector<std::string> ExpandPattern(const std::string& address) {
+  const size_t alias = std::min(address.find('#'), address.size());
+  const std::string pattern = LocalPathOf(address.substr(0, alias));
+  std::error_code error;
+  if (!IsLocalPath(address) || pattern.find_first_of("*?[") == std::string::npos || fs::exists(pattern, error))
+    return {address};
+  std::vector<std::string> files;
+  glob_t found = {};
+  glob(pattern.c_str(), 0, nullptr, &found);
+  for (const char* path : std::span(found.gl_pathv, found.gl_pathc)) {
+    if (fs::is_regular_file(path, error)) files.push_back(path + address.substr(alias));
+  }
+  globfree(&found);
+  return files;
 }
 
 // Python's name for a folder, which may be given as "." or with a slash at its end.
@@ -98,7 +112,7 @@ absl::StatusOr<std::string> ReadLocalFile(const fs::path& path) {
 // The files so far. Each Add returns the address by which the driver finds that one.
 struct Bundle {
   absl::StatusOr<std::string> Add(const std::string& name, std::string content) {
-    if (!std::ranges::all_of(name, IsKeyCharacter) || name.starts_with("..") || name.size() > 253)
+    if (!IsFileKey(name))
       return Invalid("the name \"", name, "\" may have only letters, digits, '-', '_' and '.'; rename the file");
     if (files.emplace(name, content).first->second != content)
       return Invalid("two different files are named ", name, "; the job gets all in one folder");
@@ -113,7 +127,7 @@ struct Bundle {
   // `address` may end with #ALIAS.
   absl::StatusOr<std::string> AddDependency(std::string_view address, bool takes_folders) {
     const std::string_view alias = address.substr(std::min(address.find('#'), address.size()));
-    const fs::path path = PathOf(address.substr(0, address.size() - alias.size()));
+    const fs::path path = LocalPathOf(address.substr(0, address.size() - alias.size()));
     if (std::error_code error; fs::is_directory(path, error))
       return takes_folders ? AddFolder(path) : Invalid(path.string(), " is a folder, which only --py-files takes");
     ASSIGN_OR_RETURN(std::string content, ReadLocalFile(path));
@@ -136,11 +150,11 @@ absl::StatusOr<std::string> AddMainFolder(const fs::path& folder, apis::SubmitRe
 }
 
 absl::StatusOr<std::string> AddMainFile(apis::SubmitRequest& request, Bundle& bundle) {
-  const fs::path path = PathOf(request.main_file);
+  const fs::path path = LocalPathOf(request.main_file);
   std::error_code error;
   if (fs::is_directory(path, error)) return AddMainFolder(path, request, bundle);
   // Images have their own scripts there, and a plain path to one runs.
-  if (path.string().starts_with("/opt/") && !fs::exists(path, error)) return request.main_file;
+  if (path.lexically_normal().string().starts_with("/opt/") && !fs::exists(path, error)) return request.main_file;
   ASSIGN_OR_RETURN(std::string content, ReadLocalFile(path));
   const std::string ending = absl::AsciiStrToLower(path.extension().string());
   if (!std::ranges::contains(std::array{".py", ".sql", ".r", ".jar"}, ending))
@@ -167,22 +181,48 @@ bool IsLocalPath(std::string_view address) {
          (end == std::string_view::npos || address[end] == '/' || address.starts_with("file:"));
 }
 
-absl::StatusOr<StringMap> TakeLocalFiles(apis::SubmitRequest& request) {
+std::string LocalPathOf(std::string_view address) {
+  if (!absl::ConsumePrefix(&address, "file://") && !absl::ConsumePrefix(&address, "file:")) return std::string(address);
+  std::string path;
+  for (size_t i = 0; i < address.size(); ++i) {
+    std::string byte;
+    const bool is_escape =
+        address[i] == '%' && i + 2 < address.size() && absl::HexStringToBytes(address.substr(i + 1, 2), &byte);
+    path += is_escape ? byte.front() : address[i];
+    if (is_escape) i += 2;
+  }
+  return path;
+}
+
+bool IsFileKey(std::string_view name) {
+  return std::ranges::all_of(name, IsKeyCharacter) && !name.starts_with("..") && name.size() <= 253;
+}
+
+bool IsUtf8(const std::string& content) { return ParseJson(Dump(content)).value_or(Json()) == content; }
+
+absl::StatusOr<StringMap> TakeLocalFiles(apis::SubmitRequest& request, const StringMap& others,
+                                         std::vector<std::string>& warnings) {
   constexpr std::pair<std::string_view, const char*> kLists[] = {
       {kPyFiles, "--py-files"}, {"spark.files", "--files"}, {"spark.jars", "--jars"}, {"spark.archives", "--archives"}};
   Bundle bundle;
+  for (const auto& [name, content] : others) RETURN_IF_ERROR(bundle.Add(name, content).status());
   for (const auto& [key, flag] : kLists) {
     const auto list = request.conf.find(key);
     if (list == request.conf.end()) continue;
-    std::vector<std::string> addresses = absl::StrSplit(list->second, ',', absl::SkipWhitespace());
+    std::vector<std::string> addresses;
+    for (const std::string& given : ParseList(list->second)) {
+      const std::vector<std::string> matches = ExpandPattern(given);
+      if (matches.empty()) warnings.push_back(absl::StrCat(flag, ": no file matches ", given));
+      addresses.append_range(matches);
+    }
     for (std::string& address : addresses) {
-      absl::StripAsciiWhitespace(&address);
       if (!IsLocalPath(address)) continue;
       const absl::StatusOr<std::string> mounted = bundle.AddDependency(address, key == kPyFiles);
       if (!mounted.ok()) return Within(flag, mounted.status());
       address = *mounted;
     }
     list->second = absl::StrJoin(addresses, ",");
+    if (addresses.empty()) request.conf.erase(list);
   }
   if (IsLocalPath(request.main_file)) {
     ASSIGN_OR_RETURN(request.main_file, AddMainFile(request, bundle));

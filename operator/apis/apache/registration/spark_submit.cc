@@ -25,6 +25,8 @@ absl::StatusOr<Json> ApacheSpecFromFlags(SubmitRequest request) {
     if (request.conf.contains("spark.jars")) absl::StrAppend(&request.conf["spark.jars"], ",", request.main_file);
   }
   for (const auto& [role, pod] : request.pod_templates) spec[role + "Spec"]["podTemplateSpec"] = pod;
+  // Spark's default, which this API would otherwise turn off.
+  request.conf.emplace("spark.kubernetes.executor.deleteOnTermination", "true");
   spec["sparkConf"] = request.conf;
   // spark-submit keeps the driver pod after the run, so its log can still be read.
   spec["applicationTolerations"]["resourceRetainPolicy"] = "Always";

@@ -1,7 +1,11 @@
 #include "operator/apis/kubeflow/registration/spark_submit.h"
 
+#include <algorithm>
+#include <ranges>
+
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "operator/spark/objects.h"
@@ -27,6 +31,7 @@ constexpr OverridingField kOverridingFields[] = {
     {"spark.kubernetes.container.image", "ROLE", "image", true},
     {"spark.kubernetes.ROLE.container.image", "ROLE", "image", true},
     {"spark.kubernetes.authenticate.ROLE.serviceAccountName", "ROLE", "serviceAccount", true},
+    {"spark.kubernetes.driver.master", "driver", "kubernetesMaster", true},
     {"spark.kubernetes.driver.pod.name", "driver", "podName"},
     {"spark.kubernetes.executor.deleteOnTermination", "executor", "deleteOnTermination"},
     {"spark.executor.instances", "executor", "instances"},
@@ -42,6 +47,21 @@ constexpr OverridingField kOverridingFields[] = {
 
 void EraseField(Json& spec, const std::string& parent, const std::string& field) {
   if (At(spec, parent).is_object()) spec[parent].erase(field);
+}
+
+// spark-submit runs Spark in the container that a property names, or else in the first. This API prefers certain names,
+// so Spark's container goes first and any other gives such a name up.
+void PutSparksContainerFirst(const std::string& role, const std::string& name, Json& pod) {
+  if (Items(At(pod, "spec", "containers")).empty()) return;
+  auto& containers = pod["spec"]["containers"].get_ref<Json::array_t&>();
+  const auto own = std::ranges::find(containers, name, [](const Json& each) { return Text(At(each, "name")); });
+  if (!name.empty() && own != containers.end()) std::rotate(containers.begin(), own, own + 1);
+  const std::string usual = "spark-kubernetes-" + role;
+  if (Text(At(containers.front(), "name")) == usual) return;
+  for (Json& other : containers | std::views::drop(1)) {
+    const std::string other_name = Text(At(other, "name"));
+    if (other_name == usual || (role == "executor" && other_name == role)) other["name"] = other_name + "-sidecar";
+  }
 }
 
 }  // namespace
@@ -88,7 +108,19 @@ absl::StatusOr<Json> SpecFromFlags(SubmitRequest request) {
         {{"image", request.TakeProperty("spark.kubernetes." + role + ".container.image")},
          {"serviceAccount", request.TakeProperty("spark.kubernetes.authenticate." + role + ".serviceAccountName")}}));
   }
-  for (const auto& [role, pod] : request.pod_templates) spec[role]["template"] = pod;
+  for (auto& [role, pod] : request.pod_templates) {
+    const std::string key = "spark.kubernetes." + role + ".podTemplateContainerName";
+    PutSparksContainerFirst(role, request.TakeProperty(key), pod);
+    spec[role]["template"] = pod;
+  }
+  // This API refuses a master in sparkConf.
+  if (Lookup(request.conf, "spark.master").starts_with("local"))
+    request.conf.emplace("spark.kubernetes.driver.master", request.TakeProperty("spark.master"));
+  spec["driver"].update(spark::Fields({{"kubernetesMaster", request.TakeProperty("spark.kubernetes.driver.master")}}));
+  // It sets the name by itself, and starts one executor where Spark starts two.
+  request.conf.erase("spark.app.name");
+  if (!absl::EqualsIgnoreCase(Lookup(request.conf, "spark.dynamicAllocation.enabled"), "true"))
+    request.conf.emplace("spark.executor.instances", "2");
   if (request.retries > 0) spec["restartPolicy"] = {{"type", "OnFailure"}, {"onFailureRetries", *request.retries}};
   if (!request.conf.empty()) spec["sparkConf"] = request.conf;
   return spec;
