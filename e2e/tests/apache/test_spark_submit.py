@@ -8,10 +8,11 @@ import pytest
 import yaml
 
 from e2e.support.applications import application
+from e2e.support.drivers import APACHES_LABELS, APACHES_PROPERTIES, LOGIN, OF_THE_SUBMITTER, by_path, differences
 from e2e.support.harness import Site
 from e2e.support.marks import slow_but
 from e2e.support.operator_process import ROOT
-from e2e.support.spark_submit import RELEASES, jars, jdk, read_properties, spark_submit
+from e2e.support.spark_submit import RELEASES, as_flags, jars, jdk, read_properties, spark_submit
 
 K = "spark.kubernetes."
 VOLUME = K + "driver.volumes."
@@ -24,19 +25,6 @@ FILES = {
         containers: [{name: side, image: i}, {name: main, image: lost, env: [{name: OWN, value: x}],
           volumeMounts: [{name: v, mountPath: /v}], resources: {limits: {cpu: 3, ephemeral-storage: 1Gi}}}]}}""",
     "executor.yaml": "apiVersion: v1\nkind: Pod\nmetadata: {labels: {a: b}}\nspec: {containers: [{name: main}]}",
-}
-# What the operator adds unless it is set, so that spark-submit has it too.
-OPERATORS_OWN = {
-    "spark.app.name": "job",
-    "spark.authenticate": "true",
-    "spark.io.encryption.enabled": "true",
-    K + "driver.annotateExitException": "true",
-    K + "executor.useDriverPodIP": "true",
-    K + "executor.deleteOnTermination": "false",
-} | {
-    f"{K}{role}.label.spark.operator/{key}": value
-    for role in ("driver", "driver.service", "executor")
-    for key, value in (("name", "spark-kubernetes-operator"), ("spark-app-name", "job"))
 }
 JAR = "local:///opt/spark/examples/jars/spark-examples.jar"
 CASES = {
@@ -54,6 +42,7 @@ CASES = {
             "spark.blockManager.port": "7001",
             "spark.ui.port": "7002",
             "spark.connect.grpc.binding.port": "7003",
+            "spark.hadoop.store.oauthToken": "not-for-the-driver",
             "spark.note": "a=b: #é \\ $(x)",
             K + "driver.container.image": "other",
             K + "container.image.pullPolicy": "Always",
@@ -127,16 +116,6 @@ CASES = {
 }
 
 
-def by_path(value, path=""):
-    """Spark keeps variables and volumes in hash maps, so their order means nothing."""
-    if isinstance(value, list):
-        unordered = path.endswith((".env", ".volumes", ".volumeMounts"))
-        value = {item["name"] if unordered else index: item for index, item in enumerate(value)}
-    if not isinstance(value, dict) or not value:
-        return {} if "kube-api-access" in path else {path: value}
-    return {key: leaf for name, item in value.items() for key, leaf in by_path(item, f"{path}.{name}").items()}
-
-
 def comparable(item, pod_labels):
     metadata, data, spec = item["metadata"], item.get("data", {}), item.get("spec", {})
     labels = metadata.get("labels", {})
@@ -155,9 +134,8 @@ def comparable(item, pod_labels):
             items[:] = [each for each in items if each["key"] != K + "namespace"]
     if "spark.properties" in data:
         properties = read_properties(data["spark.properties"])
-        about_the_submitter = ("spark.app.submitTime", "spark.submit.deployMode")
         data["spark.properties"] = {
-            key: value for key, value in properties.items() if value and key not in about_the_submitter
+            key: value for key, value in properties.items() if value and key not in OF_THE_SUBMITTER
         }
     if "podspec-configmap-key" in data:
         data["podspec-configmap-key"] = yaml.safe_load(data["podspec-configmap-key"])
@@ -188,17 +166,27 @@ def test_the_objects_are_the_same(cluster, tmp_path, version, case):
     for name, text in FILES.items():
         (tmp_path / name).write_text(text)
     conf, spec, words = CASES[case]
-    conf = (
-        application("job")["spec"]["sparkConf"]
-        | OPERATORS_OWN
-        | {key: value.replace("FOLDER", str(tmp_path)) for key, value in conf.items()}
-    )
-    conf |= {"spark.master": f"k8s://{cluster.api.cluster['server']}", K + "submission.waitAppCompletion": "false"}
+    conf = application("job", {"spark.app.name": "job"})["spec"]["sparkConf"] | {
+        key: value.replace("FOLDER", str(tmp_path)) for key, value in conf.items()
+    }
     with Site(cluster) as theirs, Site(cluster, {"templateDirectory": str(tmp_path)}) as ours:
-        spark_submit(version, conf | {K + "namespace": theirs.namespace}, *words)
+        spark_submit(
+            version, cluster.api.cluster["server"], *as_flags(conf | {K + "namespace": theirs.namespace}), *words
+        )
         ours.submit(conf=conf, runtimeVersions={"sparkVersion": version}, **spec)
         ours.reaches("DriverRequested")
-        assert objects_of(ours) == objects_of(theirs)
+        found = differences(objects_of(ours), objects_of(theirs))
+    properties = APACHES_PROPERTIES | {K + "executor.deleteOnTermination": "false"}
+    additions = {
+        "pods/job-0-driver": {"labels": APACHES_LABELS},
+        "services/job-0-driver-svc": {"spec": {"selector": APACHES_LABELS}},
+        "configmaps/job-0-spark-drv-conf-map": {"data": {"spark.properties": properties}},
+    }
+    wanted = {path: (value, None) for path, value in by_path(additions).items()}
+    if "proxyUser" not in spec:
+        [user] = [path for path in found if path.endswith(".env.SPARK_USER.value")]
+        wanted[user] = ("spark", LOGIN)
+    assert found == wanted
 
 
 @pytest.mark.parametrize("version", RELEASES)
