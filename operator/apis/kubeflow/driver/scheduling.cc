@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_join.h"
 #include "operator/apis/kubeflow/driver/plan.h"
+#include "operator/apis/kueue.h"
 #include "operator/base/names.h"
 #include "operator/spark/demand.h"
 
@@ -119,9 +120,8 @@ absl::Status Schedule(Plan& plan) {
 
 // Kueue reads these fields alone. A default in the CRD cannot stand in for them, since it would override sparkConf.
 absl::Status CheckKueueSizes(Plan& plan) {
-  constexpr std::string_view kQueueLabel = "kueue.x-k8s.io/queue-name";
   const std::optional<int64_t> instances = plan.spec.executor.instances;
-  if (Lookup(plan.who.labels, kQueueLabel).empty()) {
+  if (Lookup(plan.who.labels, kKueueQueueLabel).empty()) {
     if (instances == 0) plan.warnings.emplace_back("spec.executor.instances: 0 counts as not set");
     return absl::OkStatus();
   }
@@ -134,7 +134,7 @@ absl::Status CheckKueueSizes(Plan& plan) {
   if (instances.value_or(0) == 0) unset.push_back(plan.executor.Field("instances"));
   if (!unset.empty()) {
     plan.warnings.push_back(
-        absl::StrCat("metadata.labels[", kQueueLabel,
+        absl::StrCat("metadata.labels[", kKueueQueueLabel,
                      "]: Kueue reserves no quota for what is not set: ", absl::StrJoin(unset, ", ")));
   }
   return absl::OkStatus();
