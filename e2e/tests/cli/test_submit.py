@@ -113,6 +113,7 @@ def test_the_files_belong_to_the_application_through_retries_reruns_and_replacem
     jobs.ends()
 
     copy = spark(site.namespace, "rerun", "job", "-o", "name").out.strip().partition("/")[2]
+    assert site.api.find(site.path(jobs.kind, copy))["spec"]["sparkConf"].get("spark.app.name", copy) == copy
     copied = files_of(site, jobs.driver(copy))
     assert (contents(copied), copied["metadata"]["ownerReferences"][0]["name"]) == (contents(files), copy)
     assert [line.split()[1] for line in spark(site.namespace, *submit, "--replace").out.splitlines()] == [

@@ -47,6 +47,9 @@ Task<absl::Status> StartCopy(Session* session) {
   Json& spec = copy["spec"];
   original.role().drop_identity(spec);
   spec.erase("suspend");
+  // Both APIs overwrite this with the resource's name, so the original's would be out of place.
+  if (At(spec, "sparkConf").contains("spark.app.name"))
+    spec["sparkConf"]["spark.app.name"] = At(copy, "metadata", "name");
   if (arguments.has_separator()) spec[original.role().arguments_field] = std::span(arguments.operands()).subspan(1);
   NewApplication wanted = {SparkResource(*original.group, std::move(copy))};
   CO_ASSIGN_OR_RETURN(wanted.files, co_await OwnedFiles(session, &original));
