@@ -9,6 +9,7 @@ from e2e.support.api import APPLICATIONS, CLUSTERS, until
 from e2e.support.applications import STARTED, SUCCESS, history, state
 from e2e.support.faults import crash_after, sweep
 from e2e.support.harness import Site
+from e2e.support.reloading import reloading
 from e2e.support.spark_clusters import SparkCluster
 
 pytestmark = pytest.mark.sanitized
@@ -28,6 +29,15 @@ def test_without_the_setting_the_attempt_runs_on_and_status_says_why(site):
     assert "apache.suspendStopsAttempt is false" in waiting["status"]["conditions"][-1]["message"]
     site.kubelet.finish(driver)
     assert history(site.ends()) == SUCCESS
+
+
+def test_turning_the_setting_on_stops_what_ran_on(cluster, tmp_path):
+    with reloading(cluster, "configMap", tmp_path) as (site, override):
+        site.running()
+        suspend(site)
+        site.waits_for("SuspensionDeferred")
+        override(STOPS)
+        assert history(site.reaches("Suspended")) == [*STARTED, "Suspended"]
 
 
 def test_a_suspended_attempt_is_stopped_and_run_again_through_every_fault(cluster):

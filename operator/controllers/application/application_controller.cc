@@ -61,6 +61,14 @@ absl::Status ApplicationController::Liveness() {
   return context_.workloads.Liveness();
 }
 
+void ApplicationController::SetSettings(const steps::Settings& settings) {
+  const steps::Settings before = std::exchange(context_.options.settings, settings);
+  if (before.suspend_stops_attempt || !settings.suspend_stops_attempt) return;
+  for (const ResourcePtr& each : applications().List("")) {
+    if (each->summary.phase < steps::Phase::kStopping) loop_.Add(each->meta.key(), kube::Lane::kBulk);
+  }
+}
+
 std::vector<metrics::Gauge> ApplicationController::Gauges() const { return LongestWaits(context_); }
 
 Task<absl::Status> ApplicationController::Leave(std::string ns) {

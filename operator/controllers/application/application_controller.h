@@ -22,8 +22,8 @@ class ApplicationController : public Controller {
   const PodStore& pods() const { return context_.pods; }
   HistoryRecorder& recorder() { return context_.recorder; }
 
-  // They apply from each application's next reconcile on.
-  void SetSettings(const steps::Settings& settings) { context_.options.settings = settings; }
+  // They apply from each application's next reconcile on. A live one gets that at once if it may have to stop.
+  void SetSettings(const steps::Settings& settings);
 
  private:
   ControlLoop::Parts Parts();

@@ -24,17 +24,18 @@ steps::kueue::Workload ReadWorkload(const Json& object) {
   const auto holds = [&](std::string_view type) {
     return At(FindItem(At(status, "conditions"), "type", type), "status") == "True";
   };
+  const bool quota_reserved = holds("QuotaReserved") || holds("Admitted");
   steps::kueue::Workload workload = {
       .name = Text(At(object, "metadata", "name")),
       .labels = {Text(At(spec, "queueName")), Text(At(object, "metadata", "labels", apis::kKueuePriorityLabel))},
       .has_own_priority_class = At(spec, "priorityClassRef", "kind") == "WorkloadPriorityClass",
       .pods = CountPods(At(spec, "podSets")),
       .active = At(spec, "active") != false,
-      .quota_reserved = holds("QuotaReserved"),
+      .quota_reserved = quota_reserved,
       .admitted = holds("Admitted"),
       .pods_ready = holds("PodsReady"),
       .finished = holds("Finished"),
-      .pending = steps::Shortened(WhyPending(status, holds("QuotaReserved"))),
+      .pending = steps::Shortened(WhyPending(status, quota_reserved)),
       .requeue_at = Timestamp(At(status, "requeueState", "requeueAt")).value_or(absl::InfinitePast())};
   if (holds("Evicted")) {
     const Json& evicted = FindItem(At(status, "conditions"), "type", "Evicted");
