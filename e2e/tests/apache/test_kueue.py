@@ -3,13 +3,15 @@
 import json
 
 import pytest
+import yaml
 
 from e2e.support import apache_operator
 from e2e.support.api import APPLICATIONS, CLUSTERS, GROUPS, WORKLOADS, path, until
 from e2e.support.applications import STARTED, SUCCESS, history, sized, state
 from e2e.support.faults import sweep
-from e2e.support.kubelet import timestamp
+from e2e.support.kubelet import SIMULATED, timestamp
 from e2e.support.kueue import JOB, PRIORITY, QUEUE, SPOT, KueueSite, holds, kueue_installed
+from e2e.support.operator_process import ROOT
 from e2e.support.spark_clusters import SparkCluster
 
 pytestmark = pytest.mark.sanitized
@@ -104,6 +106,14 @@ def test_an_application_waits_runs_where_it_is_admitted_and_frees_its_quota(site
     assert site.requests_when_settled() == []
     reasons = {"KueueAdmissionPending", "KueueAdmitted", "DriverRequested", "Succeeded"}
     assert {(each["type"], each["reason"]) for each in site.events()} == {("Normal", each) for each in reasons}
+
+
+def test_the_example_is_admitted_without_a_warning(site):
+    item = yaml.safe_load((ROOT / "examples/kueue/pi.yaml").read_text())
+    item["spec"]["sparkConf"]["spark.kubernetes.scheduler.name"] = SIMULATED
+    site.create(APPLICATIONS, item)
+    assert site.admit("sparkapplication-admitted-pi")["spec"]["queueName"] == "spark"
+    assert "Warnings" not in json.dumps(site.reaches("DriverRequested", "admitted-pi")["status"])
 
 
 def test_an_evicted_application_runs_again_through_every_fault(cluster):

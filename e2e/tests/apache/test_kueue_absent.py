@@ -1,10 +1,10 @@
 """A queue's label where Kueue is turned off or not installed."""
 
 import json
+import subprocess
 
 import pytest
 
-from e2e.cluster.processes import run
 from e2e.support.api import APPLICATIONS, merged
 from e2e.support.applications import SUCCESS, application, history, spark_cluster
 from e2e.support.kueue import QUEUE, KueueSite, kueue_installed
@@ -34,7 +34,8 @@ def test_with_the_switch_off_the_label_draws_a_warning(site):
 def test_validate_warns_of_a_varying_number_of_pods_only_with_the_label(item, field):
     def warnings(labels):
         manifest = json.dumps(merged(item, {"metadata": {"labels": labels}}))
-        return run(binary(), "validate", "-f", "-", stdin=manifest)
+        command = [binary(), "validate", "-f", "-"]
+        return subprocess.run(command, input=manifest, capture_output=True, text=True, check=True).stderr
 
     assert f"{field}: Kueue admits a fixed number" in warnings({QUEUE: "q"})
     assert "Kueue" not in warnings({})

@@ -177,6 +177,8 @@ def test_the_objects_are_the_same(cluster, tmp_path, version, case):
         ours.reaches("DriverRequested")
         found = differences(objects_of(ours), objects_of(theirs))
     properties = APACHES_PROPERTIES | {K + "executor.deleteOnTermination": "false"}
+    if K + "driver.service.ipFamilyPolicy" in conf:  # The pod's address may be IPv6, which these releases cannot parse.
+        properties[K + "executor.useDriverPodIP"] = "false"
     additions = {
         "pods/job-0-driver": {"labels": APACHES_LABELS},
         "services/job-0-driver-svc": {"spec": {"selector": APACHES_LABELS}},

@@ -1,4 +1,4 @@
-# Spark Pi, which starts once Kueue has admitted it. It needs the LocalQueue "spark" that docs/kueue.md sets up.
+# Spark Pi, which starts once Kueue has admitted it. It needs the LocalQueue "spark" of queue.yaml.
 apiVersion: spark.apache.org/v1
 kind: SparkApplication
 metadata:
