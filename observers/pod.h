@@ -2,12 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/time/time.h"
 #include "observers/cause.h"
+#include "observers/measurement.h"
 
 namespace spark_operator::observers {
 
@@ -60,6 +62,7 @@ struct Pod {
   std::optional<absl::Time> marked_not_ready;
   bool has_sandbox = false;  // Its volumes and its network are set up.
   std::string exception;     // From the annotation in which Spark leaves the driver's uncaught exception.
+  std::shared_ptr<const Measurement> measurement;  // From the termination message of Spark's container, or null.
 
   const Container* spark() const {
     const auto found = std::ranges::find(containers, Container::Role::kSpark, &Container::role);

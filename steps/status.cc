@@ -114,6 +114,7 @@ void BeginAttempt(Status& status, const Attempt& next, absl::Time at, const Caus
   status.executors.clear();
   status.executor_failures = {};
   status.driver_uid.clear();
+  status.usage.measured.reset();
   Append(status, first, at, cause);
 }
 

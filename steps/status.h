@@ -12,7 +12,9 @@
 #include "observers/driver_running.h"
 #include "observers/executor.h"
 #include "steps/queue/limits.h"
+#include "steps/sizing/sizing.h"
 #include "steps/state.h"
+#include "steps/usage/usage.h"
 
 namespace spark_operator::steps {
 
@@ -114,6 +116,7 @@ struct MemoryRaises {
 struct Retries {
   int64_t disruptions = 0;
   MemoryRaises raises;
+  bool is_as_written = false;  // An attempt that sizing had shrunk ran out of memory, and was given one more.
   // How the current attempt ended. Its pod is gone by the time that the next begins.
   bool was_disrupted = false;
   std::optional<int64_t> exit_code;
@@ -132,6 +135,7 @@ struct Status {
   int64_t held_executors = 0;        // By the queue.
   ExecutorFailures executor_failures;
   std::string driver_uid;  // Of the pod that this attempt launched. Empty before that, and if it was not stored.
+  Usage usage;
 
   // These are kept only where the policy asks for them.
   std::string spec_digest;  // Of the spec that this attempt runs. Empty if another operator launched it.
@@ -139,6 +143,7 @@ struct Status {
   Executors executors;
   Retries retries;
   std::optional<absl::Time> first_launch;
+  std::optional<Sizing> sizing;
 
   const Entry& current() const { return history.back(); }
   Phase phase() const { return history.empty() ? Phase::kInitializing : PhaseOf(current().state); }

@@ -16,7 +16,7 @@ SHARED = {
     "policy status": "operator/apis/native/policy_status.yaml",
 }
 # The fields of the shared spec that a policy can give a default for. Nothing else is needed to add one.
-DEFAULTABLE = ("retryPolicy", "runLimits")
+DEFAULTABLE = ("retryPolicy", "runLimits", "sizing")
 TOP_LEVEL_FIELD = re.compile(r"^(?P<key>\w+):\n(?: .*\n)+", re.MULTILINE)
 REGION = re.compile(r"^(?P<indent> *)# BEGIN (?P<name>[a-z ]+).*?# END (?P=name)\n", re.MULTILINE | re.DOTALL)
 # The lines after this comment that are indented at least as far.

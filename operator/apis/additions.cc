@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "operator/apis/conditions.h"
+#include "operator/apis/usage/sizing_codec.h"
+#include "operator/apis/usage/usage_codec.h"
 
 namespace spark_operator::apis {
 namespace {
@@ -16,6 +18,8 @@ constexpr const char* kFailures = "executorFailures";
 constexpr const char* kDriverUid = "driverUid";
 constexpr const char* kRetries = "retries";
 constexpr const char* kFirstLaunch = "firstLaunchTime";
+constexpr const char* kUsage = "usage";
+constexpr const char* kSizing = "sizing";
 
 int64_t Count(const Json& value) { return std::clamp<int64_t>(Integer(value).value_or(0), 0, INT32_MAX); }
 
@@ -48,6 +52,7 @@ Json EncodeRetries(const steps::Retries& retries) {
   Json json = {{"disruptions", retries.disruptions},
                {"driverMemoryRaises", retries.raises.driver},
                {"executorMemoryRaises", retries.raises.executors}};
+  if (retries.is_as_written) json["asWritten"] = true;
   if (retries.was_disrupted) json["disrupted"] = true;
   if (retries.full_heap != observers::FullHeap::kNone)
     json["fullHeap"] = retries.full_heap == observers::FullHeap::kDriver ? "driver" : "executor";
@@ -94,15 +99,19 @@ void DecodeAdditions(const Json& stored, steps::Status& status) {
   const Json& retries = At(stored, kRetries);
   status.retries = {.disruptions = Count(At(retries, "disruptions")),
                     .raises = {Count(At(retries, "driverMemoryRaises")), Count(At(retries, "executorMemoryRaises"))},
+                    .is_as_written = IsTrue(At(retries, "asWritten")),
                     .was_disrupted = IsTrue(At(retries, "disrupted")),
                     .exit_code = Integer(At(retries, "exitCode"))};
   if (At(retries, "fullHeap") == "driver") status.retries.full_heap = observers::FullHeap::kDriver;
   if (At(retries, "fullHeap") == "executor") status.retries.full_heap = observers::FullHeap::kExecutor;
   status.first_launch = Timestamp(At(stored, kFirstLaunch));
+  status.usage = DecodeUsage(At(stored, kUsage));
+  status.sizing = DecodeSizing(At(stored, kSizing));
 }
 
 void EncodeAdditions(const steps::Status& status, Json& out) {
-  for (const char* key : {kPosition, kQueue, kHeldExecutors, kFailures, kRetries, kFirstLaunch, kDriverUid})
+  for (const char* key :
+       {kPosition, kQueue, kHeldExecutors, kFailures, kRetries, kFirstLaunch, kDriverUid, kUsage, kSizing})
     out.erase(key);
   if (!status.driver_uid.empty()) out[kDriverUid] = status.driver_uid;
   if (status.waiting && status.waiting->position > 0) out[kPosition] = status.waiting->position;
@@ -116,13 +125,15 @@ void EncodeAdditions(const steps::Status& status, Json& out) {
   }
   if (status.retries != steps::Retries()) out[kRetries] = EncodeRetries(status.retries);
   if (status.first_launch) out[kFirstLaunch] = FormatPreciseTimestamp(*status.first_launch);
+  if (status.usage != steps::Usage()) out[kUsage] = EncodeUsage(status.usage);
+  if (status.sizing) out[kSizing] = EncodeSizing(*status.sizing);
 }
 
 Json IfWorthWriting(Json wanted, const Json& stored) {
   Json patch = MergePatchBetween(stored, wanted);
   // Each of these first appears together with some other change. `retries` comes only with a spec that such a CRD
   // prunes too.
-  for (const char* key : {kPosition, kQueue, kHeldExecutors, kFailures, kFirstLaunch, kDriverUid}) {
+  for (const char* key : {kPosition, kQueue, kHeldExecutors, kFailures, kFirstLaunch, kDriverUid, kUsage}) {
     if (!stored.contains(key) && patch.is_object()) patch.erase(key);
   }
   return patch.empty() ? Json() : std::move(wanted);

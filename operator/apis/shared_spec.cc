@@ -24,10 +24,18 @@ void RunLimitsSpec::Read(SpecReader& in) {
   in("maxExecutorFailures", max_executor_failures);
 }
 
+void SizingSpec::Read(SpecReader& in) {
+  in("mode", mode);
+  in("key", key);
+  in("minMemory", min_memory);
+  in("maxMemory", max_memory);
+}
+
 void RunPolicySpec::Read(SpecReader& in) {
   in("queuePriority", queue_priority);
   in("retryPolicy", retry_policy);
   in("runLimits", run_limits);
+  in("sizing", sizing);
 }
 
 void SharedSpec::Read(SpecReader& in) {

@@ -33,11 +33,22 @@ struct RunLimitsSpec {
   void Read(SpecReader& in);
 };
 
+struct SizingSpec {
+  std::string mode = "Off";
+  std::string key;
+  std::optional<std::string> min_memory;
+  std::optional<std::string> max_memory;
+
+  bool is_on() const { return mode != "Off"; }
+  void Read(SpecReader& in);
+};
+
 // Fields whose edit never reruns an application: the digest of a Kubeflow spec leaves out every key that is read here.
 struct RunPolicySpec {
   int64_t queue_priority = 0;
   RetryPolicySpec retry_policy;
   RunLimitsSpec run_limits;
+  SizingSpec sizing;
 
   void Read(SpecReader& in);
 };

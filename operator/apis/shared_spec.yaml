@@ -50,3 +50,23 @@ runLimits:
       description: How many executors may fail in one attempt. One more fails the attempt.
       type: integer
       minimum: 0
+sizing:
+  description: Measures what the job uses, and finds its memory from the past runs of the same key.
+  type: object
+  properties:
+    mode:
+      description: >-
+        Off by default. Recommend measures and reports. Auto also applies the memory, and allows one more attempt,
+        at the written size, if one that it shrank runs out of memory.
+      type: string
+      enum: ["Off", Recommend, Auto]
+    key:
+      description: Runs with the same key share a history. By default it is the schedule's name, or else the application's.
+      type: string
+      maxLength: 253
+    minMemory:
+      description: The least that one pod is shrunk to, overhead included, as in 1g or 1Gi.
+      type: string
+    maxMemory:
+      description: The most that is chosen for one pod, overhead included. By default it is what the spec says.
+      type: string

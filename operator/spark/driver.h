@@ -49,6 +49,7 @@ struct Submission {
   bool forbids_escalation = true;
   bool isolates_executors = false;  // By a NetworkPolicy.
   bool gates_executors = false;     // For the queue.
+  bool measures_use = false;        // By a listener in the driver, for sizing.
 
   const std::string& stem() const { return name_stem.empty() ? app_id : name_stem; }
 };

@@ -59,6 +59,7 @@ class DecodedApacheSpec : public ApplicationSpec {
         CheckOutOfMemoryPolicy(retry, restart == "OnFailure" || restart == "Always" || who.InheritsMemoryRaises()));
     ASSIGN_OR_RETURN(spark::Submission submission, SubmissionOf(who, spec_, names_, warnings));
     submission.isolates_executors |= isolates_executors_;
+    submission.measures_use = spec_.shared.sizing.is_on();
     const native::Policies& policies = native::PoliciesOf(who);
     for (const char* role : {"driver", "executor"}) {
       if (who.raises == steps::MemoryRaises()) break;

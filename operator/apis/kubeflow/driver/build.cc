@@ -42,7 +42,8 @@ spark::Submission NamedSubmission(const AttemptIdentity& who, const KubeflowSpec
           .spark_version_field = "spec.sparkVersion",
           .variables = who.Variables(),
           .forbids_escalation = false,
-          .gates_executors = who.gates_executors};
+          .gates_executors = who.gates_executors,
+          .measures_use = spec.shared.sizing.is_on()};
 }
 
 void PrepareExecutors(Plan& plan) {

@@ -614,6 +614,26 @@ spec:
                       description: How many executors may fail in one attempt. One more fails the attempt.
                       type: integer
                       minimum: 0
+                sizing:
+                  description: Measures what the job uses, and finds its memory from the past runs of the same key.
+                  type: object
+                  properties:
+                    mode:
+                      description: >-
+                        Off by default. Recommend measures and reports. Auto also applies the memory, and allows one more attempt,
+                        at the written size, if one that it shrank runs out of memory.
+                      type: string
+                      enum: ["Off", Recommend, Auto]
+                    key:
+                      description: Runs with the same key share a history. By default it is the schedule's name, or else the application's.
+                      type: string
+                      maxLength: 253
+                    minMemory:
+                      description: The least that one pod is shrunk to, overhead included, as in 1g or 1Gi.
+                      type: string
+                    maxMemory:
+                      description: The most that is chosen for one pod, overhead included. By default it is what the spec says.
+                      type: string
                 # END shared spec
                 failureRetries:
                   description: Accepted, and has no effect. See restartPolicy.
@@ -708,9 +728,107 @@ spec:
                     disruptions: {description: Retries for disruptions so far., type: integer}
                     driverMemoryRaises: {description: How often the factor applies to the driver., type: integer}
                     executorMemoryRaises: {description: How often it applies to the executors., type: integer}
+                    asWritten: {description: Sizing has gone back to the written size after a lack of memory., type: boolean}
                     disrupted: {description: The current attempt ended by a disruption., type: boolean}
                     exitCode: {description: The code with which its driver exited., type: integer}
                     fullHeap: {description: "Whose heap was full, as driver or executor.", type: string}
+                sizing:
+                  description: How the current attempt was sized, unless spec.sizing is off.
+                  type: object
+                  properties:
+                    mode: {description: Recommend or Auto., type: string}
+                    key: {description: The name of its history., type: string}
+                    attemptId: {description: "The attempt, from 0.", type: integer}
+                    written:
+                      description: What the spec and its policies say.
+                      type: object
+                      properties:
+                        driver:
+                          description: The driver's memory.
+                          type: object
+                          properties:
+                            heapMiB: {description: spark.driver.memory., type: integer}
+                            overheadMiB: {description: spark.driver.memoryOverhead., type: integer}
+                            otherMiB: {description: Python's and off-heap memory., type: integer}
+                        executor:
+                          description: One executor's.
+                          type: object
+                          properties:
+                            heapMiB: {description: spark.executor.memory., type: integer}
+                            overheadMiB: {description: spark.executor.memoryOverhead., type: integer}
+                            otherMiB: {description: Python's and off-heap memory., type: integer}
+                        executors: {description: "How many, unless they are allocated dynamically.", type: integer}
+                        executorCores: {description: How many tasks one runs at once., type: integer}
+                    applied:
+                      description: What sizing chose, in the same form.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    raised:
+                      description: What the pods got, if an out-of-memory retry added to that.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    recommendation:
+                      description: The sizes for the next run, in the same form and with a reason.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    bounds:
+                      description: For each role, what the spec and its policies allow.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    recorded: {description: "The attempt is in the history, unless there is a problem.", type: boolean}
+                    problem: {description: Why the history could not be read or written., type: string}
+                usage:
+                  description: What the driver and the executors reserved, over all attempts.
+                  type: object
+                  properties:
+                    coreSeconds: {description: Their CPU requests times their time on a node., type: number}
+                    gibSeconds: {description: The same for memory., type: number}
+                    executors:
+                      description: The executors' part.
+                      type: object
+                      properties:
+                        coreSeconds: {description: CPU., type: number}
+                        gibSeconds: {description: Memory., type: number}
+                    maxExecutors: {description: The most executors at once., type: integer}
+                    cost: {description: "At the prices in the operator's settings, if it has any.", type: number}
+                    countedUntil: {description: The time up to which this counts., type: string}
+                    hasGap: {description: Executors may have come and gone while no operator ran., type: boolean}
+                    measured:
+                      description: What the last attempt used, unless spec.sizing is off.
+                      type: object
+                      properties:
+                        driver:
+                          description: The driver's peaks.
+                          type: object
+                          properties:
+                            heapMiB: {description: The heap with its garbage., type: integer}
+                            liveHeapMiB: {description: The heap after a collection., type: integer}
+                            executionMiB: {description: "Memory for sorts, joins and aggregations.", type: integer}
+                            storageMiB: {description: Memory for caches and broadcasts., type: integer}
+                            poolMiB: {description: What Spark had for those two together., type: integer}
+                            jvmResidentMiB: {description: The JVM's resident memory., type: integer}
+                            pythonResidentMiB: {description: That of Python and other processes beside it., type: integer}
+                        executor:
+                          description: The highest peaks of any executor.
+                          type: object
+                          properties:
+                            heapMiB: {description: The heap with its garbage., type: integer}
+                            liveHeapMiB: {description: The heap after a collection., type: integer}
+                            executionMiB: {description: "Memory for sorts, joins and aggregations.", type: integer}
+                            storageMiB: {description: Memory for caches and broadcasts., type: integer}
+                            poolMiB: {description: What Spark had for those two together., type: integer}
+                            jvmResidentMiB: {description: The JVM's resident memory., type: integer}
+                            pythonResidentMiB: {description: That of Python and other processes beside it., type: integer}
+                        spilledMiB: {description: "What tasks spilled, as large as it was in memory.", type: integer}
+                        evictedMiB: {description: Cached blocks that found no room in memory., type: integer}
+                        inputMiB: {description: What tasks read from files and shuffles., type: integer}
+                        runMillis: {description: How long the SparkContext lived., type: integer}
+                        driverGcMillis: {description: How long the driver collected garbage., type: integer}
+                        taskMillis: {description: The time of all tasks together., type: integer}
+                        taskGcMillis: {description: The part of it in garbage collection., type: integer}
+                        slotMillis: {description: What taskMillis would be with no executor core ever idle., type: integer}
+                        peakTasks: {description: The most tasks at once., type: integer}
+                        outOfMemoryTasks: {description: How many failed for want of memory., type: integer}
                 # END shared status
                 previousAttempts:
                   description: How the last five attempts before this one ended, oldest first.
