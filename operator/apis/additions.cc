@@ -67,10 +67,8 @@ constexpr std::pair<const char*, std::optional<int64_t> steps::QueueLimits::*> k
 
 Json EncodeQueue(const steps::QueueRecord& record) {
   Json json = {{"millicores", record.demand.millicores}, {"mebibytes", record.demand.mebibytes}};
-  for (const auto& [key, field] : kLimitFields) {
-    if (const std::optional<int64_t> limit = record.terms.own.*field) json["namespaceLimits"][key] = *limit;
-    if (const std::optional<int64_t> limit = record.terms.cluster.*field) json["clusterLimits"][key] = *limit;
-  }
+  if (record.terms.own.any()) json["namespaceLimits"] = EncodeQueueLimits(record.terms.own);
+  if (record.terms.cluster.any()) json["clusterLimits"] = EncodeQueueLimits(record.terms.cluster);
   if (record.terms.counts_all_executors) json["countsAllExecutors"] = true;
   return json;
 }
@@ -87,6 +85,14 @@ steps::QueueRecord DecodeQueue(const Json& json) {
 }
 
 }  // namespace
+
+Json EncodeQueueLimits(const steps::QueueLimits& limits) {
+  Json json = Json::object();
+  for (const auto& [key, field] : kLimitFields) {
+    if (const std::optional<int64_t> limit = limits.*field) json[key] = *limit;
+  }
+  return json;
+}
 
 void DecodeAdditions(const Json& stored, steps::Status& status) {
   if (status.waiting && stored.contains(kPosition)) status.waiting->position = Count(At(stored, kPosition));

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "absl/strings/str_cat.h"
+#include "operator/apis/additions.h"
 #include "operator/report/queues.h"
 #include "operator/report/terminal.h"
 
@@ -36,14 +37,6 @@ Row UseRow(const std::string& name, const QueueUse* use, const steps::QueueLimit
           of_limit(known.held_executors, std::nullopt, NumberText),
           of_limit(known.waiting, std::nullopt, NumberText),
           WaitText(known.waits_since, now)};
-}
-
-Json LimitsJson(const steps::QueueLimits& limits) {
-  Json json = Json::object();
-  if (limits.applications) json["applications"] = *limits.applications;
-  if (limits.millicores) json["millicores"] = *limits.millicores;
-  if (limits.mebibytes) json["mebibytes"] = *limits.mebibytes;
-  return json;
 }
 
 Json MemberJson(const QueueMember& member) {
@@ -97,8 +90,8 @@ Json QueuesJson(const std::vector<Queue>& queues) {
                  {"millicores", queue.use.room.millicores},
                  {"mebibytes", queue.use.room.mebibytes}};
     if (queue.terms) {
-      json["namespaceLimits"] = LimitsJson(queue.terms->own);
-      json["clusterLimits"] = LimitsJson(queue.terms->cluster);
+      json["namespaceLimits"] = apis::EncodeQueueLimits(queue.terms->own);
+      json["clusterLimits"] = apis::EncodeQueueLimits(queue.terms->cluster);
     }
     for (const QueueMember& member : queue.members) json["applications"].push_back(MemberJson(member));
     list.push_back(std::move(json));
