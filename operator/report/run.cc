@@ -63,6 +63,9 @@ Run DescribeRun(const apis::ApiGroup& group, const Json& application) {
              .attempts = status.attempt.id + 1,
              .ui = history.ui,
              .policies = apis::native::NamesIn(Text(At(metadata, "annotations", pods::kPoliciesAnnotation))),
+             .usage = status.usage,
+             .use = UseOf(status),
+             .sizing = status.sizing,
              .failed_executors = status.executor_failures.count,
              .last_executor_failure = status.executor_failures.last,
              .gone_executors = history.executor_states};

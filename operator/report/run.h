@@ -8,6 +8,7 @@
 
 #include "operator/apis/api_group.h"
 #include "operator/kube/events.h"
+#include "operator/report/use.h"
 
 namespace spark_operator::report {
 
@@ -49,6 +50,10 @@ struct Run {
   std::vector<apis::Transition> timeline;  // Oldest first.
   apis::UiLinks ui;
   std::vector<std::string> policies;  // Those that applied, each with its kind.
+
+  steps::Usage usage;
+  std::optional<Use> use;  // If the last attempt was measured.
+  std::optional<steps::Sizing> sizing;
 
   // These are for other kinds than applications.
   std::string last_outcome;

@@ -118,7 +118,7 @@ std::string LiveTable::Update(const Run& run, absl::Time now) {
 
 bool LiveTable::Note(const Run& run, const Row& row) {
   for (size_t i = 0; i < row.size(); ++i) {
-    if (row[i].size() > widest_[i].size()) widest_[i] = row[i];
+    if (CountCharacters(OnOneLine(row[i])) > CountCharacters(OnOneLine(widest_[i]))) widest_[i] = row[i];
   }
   const Row ageless = ListRow(run, style_, run.created);
   return std::exchange(shown_[run.uid], ageless) != ageless;
@@ -130,7 +130,7 @@ std::string LiveTable::Line(const Row& row) const {
 }
 
 std::string StatusText(const Run& run, absl::Time now) {
-  std::string text = Table(SummaryRows(run));
+  std::string text = Table(SummaryRows(run)) + UsageSection(run) + SizingSection(run);
   if (run.kind.empty()) text += Section("Timeline", TimelineRows(run));
   if (run.kind.empty() || !run.executors.empty()) text += Section("Executors", ExecutorRows(run));
   if (run.scheduled_runs) text += Section("Runs", ListRows(*run.scheduled_runs, {.wide = true}, now));

@@ -40,5 +40,8 @@ class LiveTable {
 
 // What `status` prints.
 std::string StatusText(const Run& run, absl::Time now);
+// Two of its sections. Each is empty if there is nothing to say.
+std::string UsageSection(const Run& run);
+std::string SizingSection(const Run& run);
 
 }  // namespace spark_operator::report
