@@ -49,6 +49,10 @@ Task<absl::StatusOr<Json>> CreateResource(Session* session, const SparkResource*
   std::vector<std::string> warnings;
   absl::StatusOr<Json> created =
       co_await session->client->Create(resource.Path(ns), WithoutServerFields(application->object), &warnings);
+  // ShareSizingKey adds a key in case a hidden policy turns sizing on, which none can on a CRD that drops it.
+  const Json& sizing = At(application->object, "spec", "sizing");
+  if (sizing.size() == 1 && sizing.contains("key") && !session->arguments.Has("--sizing-key"))
+    std::erase(warnings, R"(unknown field "spec.sizing")");
   for (const std::string& warning : warnings) PrintNote("warning: " + warning);
   if (kube::IsNotServed(created.status())) co_return kube::NotServed(resource);
   if (kube::IsNameTaken(created.status())) co_return NameIsTaken(application->run.name);

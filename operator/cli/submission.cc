@@ -10,8 +10,10 @@
 #include "operator/cli/spark_submit.h"
 #include "operator/cli/submit/credentials.h"
 #include "operator/cli/submit/properties.h"
+#include "operator/cli/submit/sizing.h"
 #include "operator/manifest/checker.h"
 #include "operator/manifest/paths.h"
+#include "operator/report/job.h"
 #include "operator/spark/submitter.h"
 
 namespace spark_operator::cli {
@@ -101,8 +103,9 @@ void AddNamespaces(const Json& object, const std::string& otherwise, std::set<st
 
 class SubmissionCheck {
  public:
-  SubmissionCheck(const Arguments& arguments, const manifest::Checker& checker)
-      : arguments_(arguments), checker_(checker) {}
+  SubmissionCheck(const Arguments& arguments, const SubmitInput& input, const manifest::KnownPolicies& policies,
+                  const std::string& ns)
+      : arguments_(arguments), input_(input), policies_(policies), ns_(ns) {}
 
   absl::StatusOr<Submission> Run(const std::vector<SubmitInput::Item>& items) && {
     for (const auto& [file, parsed] : items) {
@@ -157,11 +160,25 @@ class SubmissionCheck {
     for (const std::string& warning : *warnings) Diagnose(where, false, warning);
   }
 
+  void SetSizing(Json& object, const std::string& where) {
+    if (IsList(object)) {
+      for (Json& item : object["items"]) SetSizing(item, where);
+    }
+    const apis::ApiGroup* group = GroupOf(object);
+    if (group == nullptr) return;
+    SetSizingFields(input_.sizing, object);
+    if (Text(At(object, "metadata", "name")).empty())
+      ShareSizingKey(report::JobByName(*group, object), policies_, ns_, object);
+    if (input_.sizing.contains("key") && !input_.sizing.contains("mode") && !MayBeSized(object, policies_, ns_))
+      Diagnose(where, false, "--sizing-key: nothing turns sizing on; add --sizing Recommend or --sizing Auto");
+  }
+
   void AddDocument(Document document, const std::string& file) {
     const int errors = errors_;
+    SetSizing(document.value, Where(file, document.location.line));
     RemoveCredentials(document.value, Where(file, document.location.line));
     if (errors_ == errors && arguments_.IsOn("--validate", true)) {
-      for (const manifest::Diagnostic& each : checker_.Check(document).diagnostics)
+      for (const manifest::Diagnostic& each : input_.checker.Check(document).diagnostics)
         Diagnose(Where(file, each.line), each.is_error, each.text);
     }
     if (errors_ == errors) AddObject(document.value, Where(file, document.location.line));
@@ -185,7 +202,9 @@ class SubmissionCheck {
   }
 
   const Arguments& arguments_;
-  const manifest::Checker& checker_;
+  const SubmitInput& input_;
+  const manifest::KnownPolicies& policies_;
+  const std::string& ns_;
   Submission out_;
   int errors_ = 0;
 };
@@ -203,6 +222,7 @@ std::set<std::string> SubmitInput::Namespaces(const std::string& otherwise) cons
 
 absl::StatusOr<SubmitInput> ReadSubmitInput(const Arguments& arguments) {
   SubmitInput input = {.checker = manifest::Checker(apis::DefaultApiGroups(), "", {})};
+  ASSIGN_OR_RETURN(input.sizing, SizingFields(arguments));
   RETURN_IF_ERROR(arguments.Has("--filename") ? ReadFilesToSubmit(arguments, input)
                                               : ReadFlagsToSubmit(arguments, input));
   return input;
@@ -212,7 +232,7 @@ absl::StatusOr<Submission> CheckSubmission(const Arguments& arguments, SubmitInp
                                            const manifest::KnownPolicies& policies) {
   input.checker.SetNamespace(ns);
   input.checker.SetPolicies(policies);
-  SubmissionCheck check(arguments, input.checker);
+  SubmissionCheck check(arguments, input, policies, ns);
   if (!input.translation) return std::move(check).Run(input.items);
 
   std::vector<std::string> unused;

@@ -28,6 +28,7 @@ struct SubmitInput {
   std::vector<Item> items;                 // Of -f.
   std::optional<Translation> translation;  // Without -f.
   manifest::Checker checker;
+  StringMap sizing;  // What the flags set in spec.sizing.
 
   // Those that it names, and `otherwise` if something names none.
   std::set<std::string> Namespaces(const std::string& otherwise) const;

@@ -36,6 +36,7 @@ Task<absl::Status> PrintStatus(Session* session, SparkResource resource);
 Command SubmitCommand();
 Command ListCommand();
 Command QueueCommand();
+Command UsageCommand();
 Command StatusCommand();
 Command LogsCommand();
 Command WaitCommand();

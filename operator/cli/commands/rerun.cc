@@ -10,6 +10,9 @@
 #include "operator/cli/find.h"
 #include "operator/cli/flags.h"
 #include "operator/cli/follow.h"
+#include "operator/cli/submit/cluster_policies.h"
+#include "operator/cli/submit/sizing.h"
+#include "operator/report/job.h"
 
 namespace spark_operator::cli {
 namespace {
@@ -20,6 +23,9 @@ Json MetadataOfCopy(const SparkResource& original) {
   Json metadata = {{"name", AsObjectName(original.run.name, absl::StrFormat("-%05x", RandomBits() & 0xFFFFF))},
                    {"namespace", original.run.ns},
                    {"labels", apis::WithoutRestoreLabels(TextMap(At(given, "labels")))}};
+  // The prefix tells `usage`, and a rerun of the copy, which job this is.
+  if (const std::string job = report::JobByName(*original.group, original.object); IsDnsSubdomain(job + "-x"))
+    metadata["generateName"] = job + "-";
   if (const apis::Kind* schedules = original.group->KindWith<apis::ScheduleRole>())
     metadata["labels"].erase(std::get<apis::ScheduleRole>(schedules->role).run_label);
   for (const char* key : {apis::kScheduledTimeAnnotation, apis::kScheduledDateAnnotation}) {
@@ -51,6 +57,9 @@ Task<absl::Status> StartCopy(Session* session) {
   if (At(spec, "sparkConf").contains("spark.app.name"))
     spec["sparkConf"]["spark.app.name"] = At(copy, "metadata", "name");
   if (arguments.has_separator()) spec[original.role().arguments_field] = std::span(arguments.operands()).subspan(1);
+  const std::set<std::string> namespaces = {original.run.ns};
+  CO_ASSIGN_OR_RETURN(const manifest::KnownPolicies policies, co_await ReadPolicies(session->client, namespaces));
+  ShareSizingKey(report::JobOf(*original.group, original.object), policies, original.run.ns, copy);
   NewApplication wanted = {SparkResource(*original.group, std::move(copy))};
   CO_ASSIGN_OR_RETURN(wanted.files, co_await OwnedFiles(session, &original));
   std::vector<SparkResource> started;

@@ -58,13 +58,14 @@ Task<absl::Status> PrintStatus(Session* session, SparkResource resource) {
 }
 
 Command StatusCommand() {
-  return {.name = "status",
-          .summary = "Show a resource's state and Events, and an application's diagnosis, timeline and executors",
-          .run = Status,
-          .flags = WithClusterFlags({kApiFlag, kOutputFlag}),
-          .operands = Operands::kAnywhere,
-          .operands_help = "NAME",
-          .named_kinds = {""}};
+  return {
+      .name = "status",
+      .summary = "Show a resource's state and Events, and an application's diagnosis, usage, timeline and executors",
+      .run = Status,
+      .flags = WithClusterFlags({kApiFlag, kOutputFlag}),
+      .operands = Operands::kAnywhere,
+      .operands_help = "NAME",
+      .named_kinds = {""}};
 }
 
 }  // namespace spark_operator::cli

@@ -12,6 +12,7 @@
 #include "operator/cli/submission.h"
 #include "operator/cli/submit/cluster_policies.h"
 #include "operator/cli/submit/properties.h"
+#include "operator/cli/submit/sizing.h"
 #include "operator/cli/submit/submission_id.h"
 #include "operator/kube/transport/url.h"
 #include "operator/runtime/version.h"
@@ -151,6 +152,8 @@ Command SubmitCommand() {
                         BooleanFlag("--dry-run", "Print the manifest and its files, with no cluster"),
                         BooleanFlag("--validate", "With =false, leave every check to the cluster"),
                         {"--api", "", "NAME", "The API that the flags below become: apache, the default, or kubeflow"},
+                        kSizingFlag,
+                        kSizingKeyFlag,
                         kOutputFlag});
   flags.append_range(SparkSubmitFlags());
   return {.name = "submit",

@@ -1,0 +1,14 @@
+// The start of the period that --since names.
+#pragma once
+
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+
+namespace spark_operator::cli {
+
+// Takes a duration before `now` such as 7d or 1d12h, a date in UTC, or a time in RFC 3339. Errors name the flag.
+absl::StatusOr<absl::Time> ParseSince(std::string_view text, absl::Time now);
+
+}  // namespace spark_operator::cli
