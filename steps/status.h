@@ -116,7 +116,8 @@ struct MemoryRaises {
 struct Retries {
   int64_t disruptions = 0;
   MemoryRaises raises;
-  bool is_as_written = false;  // An attempt that sizing had shrunk ran out of memory, and was given one more.
+  // The attempt that was added, at the written size, when a shrunken one ran out of memory.
+  std::optional<int64_t> written_size_attempt;
   // How the current attempt ended. Its pod is gone by the time that the next begins.
   bool was_disrupted = false;
   std::optional<int64_t> exit_code;

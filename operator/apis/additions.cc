@@ -52,7 +52,7 @@ Json EncodeRetries(const steps::Retries& retries) {
   Json json = {{"disruptions", retries.disruptions},
                {"driverMemoryRaises", retries.raises.driver},
                {"executorMemoryRaises", retries.raises.executors}};
-  if (retries.is_as_written) json["asWritten"] = true;
+  if (retries.written_size_attempt) json["writtenSizeAttemptId"] = *retries.written_size_attempt;
   if (retries.was_disrupted) json["disrupted"] = true;
   if (retries.full_heap != observers::FullHeap::kNone)
     json["fullHeap"] = retries.full_heap == observers::FullHeap::kDriver ? "driver" : "executor";
@@ -99,7 +99,7 @@ void DecodeAdditions(const Json& stored, steps::Status& status) {
   const Json& retries = At(stored, kRetries);
   status.retries = {.disruptions = Count(At(retries, "disruptions")),
                     .raises = {Count(At(retries, "driverMemoryRaises")), Count(At(retries, "executorMemoryRaises"))},
-                    .is_as_written = IsTrue(At(retries, "asWritten")),
+                    .written_size_attempt = Integer(At(retries, "writtenSizeAttemptId")),
                     .was_disrupted = IsTrue(At(retries, "disrupted")),
                     .exit_code = Integer(At(retries, "exitCode"))};
   if (At(retries, "fullHeap") == "driver") status.retries.full_heap = observers::FullHeap::kDriver;

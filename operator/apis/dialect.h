@@ -61,7 +61,8 @@ struct AttemptIdentity {
   // The spark-defaults.conf in the ConfigMap that DefaultsConfigMap names, or why there is none.
   absl::StatusOr<std::string> defaults = std::string();
   steps::MemoryRaises raises;
-  std::string scheduled_time;  // These two are empty unless it is a scheduled run.
+  std::optional<steps::Sizing> sizing;  // From status. It counts only if it was chosen for this attempt and this spec.
+  std::string scheduled_time;           // These two are empty unless it is a scheduled run.
   std::string scheduled_date;
   Json placement;                // By role, what Kueue's admission adds to the pods.
   bool gates_executors = false;  // The queue counts all of them.

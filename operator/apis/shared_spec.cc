@@ -25,7 +25,10 @@ void RunLimitsSpec::Read(SpecReader& in) {
 }
 
 void SizingSpec::Read(SpecReader& in) {
-  in("mode", mode);
+  // YAML reads an Off without quotes as false, which the CRD therefore accepts too.
+  Json given;
+  in("mode", given);
+  if (given.is_string()) mode = Text(given);
   in("key", key);
   in("minMemory", min_memory);
   in("maxMemory", max_memory);

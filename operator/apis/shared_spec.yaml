@@ -58,8 +58,8 @@ sizing:
       description: >-
         Off by default. Recommend measures and reports. Auto also applies the memory, and allows one more attempt,
         at the written size, if one that it shrank runs out of memory.
-      type: string
-      enum: ["Off", Recommend, Auto]
+      x-kubernetes-preserve-unknown-fields: true
+      enum: ["Off", Recommend, Auto, false]
     key:
       description: Runs with the same key share a history. By default it is the schedule's name, or else the application's.
       type: string

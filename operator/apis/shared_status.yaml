@@ -44,13 +44,13 @@ executorFailures:
       type: array
       items: {type: integer}
 retries:
-  description: What retryPolicy keeps count of.
+  description: What retryPolicy and sizing keep count of.
   type: object
   properties:
     disruptions: {description: Retries for disruptions so far., type: integer}
     driverMemoryRaises: {description: How often the factor applies to the driver., type: integer}
     executorMemoryRaises: {description: How often it applies to the executors., type: integer}
-    asWritten: {description: Sizing has gone back to the written size after a lack of memory., type: boolean}
+    writtenSizeAttemptId: {description: The attempt that was added when a shrunken one ran out of memory., type: integer}
     disrupted: {description: The current attempt ended by a disruption., type: boolean}
     exitCode: {description: The code with which its driver exited., type: integer}
     fullHeap: {description: "Whose heap was full, as driver or executor.", type: string}

@@ -29,6 +29,7 @@ struct Config {
   LabelSelector selector;
   int parallelism = 0;
   int termination_timeout_seconds = 0;
+  int history_retention_seconds = 0;
   bool trim_history = false;
   int sidecar_grace_seconds = 0;
   bool driver_budgets = false;

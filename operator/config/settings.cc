@@ -99,6 +99,8 @@ std::vector<Setting> CommonSettings() {
        "Apply the defaults and limits of [policies](policies.md)"},
       {"policies.clusterScoped", "true", Switch(&Config::uses_cluster_policies),
        "With `false`, ClusterSparkPolicies are neither read nor applied, so policies need no cluster-wide right"},
+      {"sizing.historyRetentionSeconds", "3888000", Number(&Config::history_retention_seconds, 1, INT32_MAX),
+       "A [sizing history](sizing.md#the-history) is deleted this long after its last run. The default is 45 days"},
       {"diagnosis.causeFromLog", "true", Switch(&Config::reads_causes),
        "Find the [cause](diagnosis.md#the-cause-in-the-log) of a failure, and a refusal of executors, in the log",
        kHot},

@@ -21,7 +21,8 @@ inline constexpr const char* kLaunchedSpecAnnotation = "spark.operator/launched-
 
 // On an application, its driver and a Connect server: what the launch keeps of its policies. See Policies::Note.
 inline constexpr const char* kPoliciesAnnotation = "spark.operator/policies";
-// On their companions: a digest of the policies that they were built under, and whether the queue gates the executors.
+// On their companions: a digest of the policies that they were built under, whether the queue gates the executors, and
+// the size that was chosen.
 inline constexpr const char* kPolicyVersionAnnotation = "spark.operator/policy-version";
 
 // On an application that is to stop for good: its uid, so that a copy of it does not stop too.

@@ -51,9 +51,11 @@ Runtime::Runtime(const Executor& executor, const Clients& clients, const config:
       clock_([client = clients.work] { return client->ServerTime(); }),
       events_(executor, clients.events, config.name, config.max_requests_in_flight, clock_),
       admission_(executor, clock_),
+      history_expiry_(clients.work, clock_, absl::Seconds(config.history_retention_seconds)),
       scope_(executor, clients.work,
              [this](const kube::Namespaces& namespaces) {
                for (const KindController& each : served_) each.controller->Watch(namespaces);
+               history_expiry_.Watch(namespaces);
              }),
       config_(executor, clients.work, config, std::bind_front(&Runtime::Apply, this)),
       grace_(absl::Seconds(config.termination_timeout_seconds)),
@@ -98,6 +100,7 @@ void Runtime::StartLeading() {
   leading_ = true;
   running_controllers_ = served_.size();
   if (policies_) Spawn(executor_, policies_->Run());
+  Spawn(executor_, history_expiry_.Run());
   for (const KindController& each : served_) Spawn(executor_, RunController(each.controller->Lead()));
   // Last, so that it finds the new lists under way, and plans nothing from a standby's caches.
   Spawn(executor_, admission_.Run());

@@ -8,6 +8,7 @@
 #include "operator/config/reloader.h"
 #include "operator/controllers/framework/namespace_scope.h"
 #include "operator/controllers/policy/policy_catalog.h"
+#include "operator/controllers/sizing/history_expiry.h"
 #include "operator/kube/election/elector.h"
 #include "operator/runtime/kind_controller.h"
 
@@ -51,6 +52,7 @@ class Runtime {
   controllers::EventRecorder events_;
   controllers::AdmissionQueue admission_;
   std::optional<controllers::PolicyCatalog> policies_;
+  controllers::HistoryExpiry history_expiry_;
   std::vector<KindController> served_;
   controllers::NamespaceScope scope_;
   config::Reloader config_;

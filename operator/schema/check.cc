@@ -76,8 +76,12 @@ void Visit(const Json& value, const Json& schema, const std::string& field, std:
     findings.push_back({scalars ? Kind::kWrongScalar : Kind::kInvalid, absl::StrCat(field, ": must be ", wanted)});
     return;
   }
-  const std::vector<std::string> allowed = TextList(At(schema, "enum"));
-  if (!allowed.empty() && !std::ranges::contains(allowed, Text(value))) {
+  if (const std::vector<Json>& choices = Items(At(schema, "enum"));
+      !choices.empty() && !std::ranges::contains(choices, value)) {
+    std::vector<std::string> allowed;
+    for (const Json& choice : choices) {
+      if (choice.is_string()) allowed.push_back(Text(choice));
+    }
     findings.push_back({Kind::kInvalid, absl::StrCat(field, ": must be one of ", absl::StrJoin(allowed, ", "),
                                                      DidYouMean(Text(value), allowed))});
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "operator/simulator/sizing.h"
 
 namespace spark_operator::simulator {
 namespace {
@@ -202,6 +203,9 @@ void Nodes::Exit(const Json& pod, int code, bool stops_sidecars) {
   if (At(pod, "status", "phase") == "Succeeded" || At(pod, "status", "phase") == "Failed") return;
   Json patch = WithCondition(pod, Condition("Ready", "False", now));
   Json& statuses = patch["status"]["containerStatuses"];
+  const bool had_exited = std::ranges::any_of(Items(At(pod, "status", "containerStatuses")), [](const Json& each) {
+    return At(each, "state").contains("terminated");
+  });
   for (const Json& container : Items(At(pod, "spec", "containers"))) {
     const Json& earlier = FindItem(At(pod, "status", "containerStatuses"), "name", Text(At(container, "name")));
     const bool exits = statuses.empty() || stops_sidecars;
@@ -209,6 +213,8 @@ void Nodes::Exit(const Json& pod, int code, bool stops_sidecars) {
                            ? earlier
                            : ContainerStatus(container, exits ? std::optional(code) : std::nullopt, now));
   }
+  if (world_.installation.has_sizing && IsDriver(pod) && !had_exited)
+    statuses.front()["state"]["terminated"].update(HowSizedDriverEnds(world_, code));
   if (statuses.size() == 1 || stops_sidecars) patch["status"]["phase"] = code == 0 ? "Succeeded" : "Failed";
   patch["status"]["observedGeneration"] = At(pod, "metadata", "generation");
   world_.Patch(kube::kPods, NameOf(pod), std::move(patch), "status");

@@ -9,6 +9,7 @@
 #include "operator/simulator/replicas.h"
 #include "operator/simulator/settling.h"
 #include "operator/simulator/site.h"
+#include "operator/simulator/sizing.h"
 #include "operator/simulator/users.h"
 #include "operator/telemetry/log.h"
 
@@ -29,7 +30,8 @@ Installation DrawInstallation(uint64_t seed, Timeline& time) {
           .airflow_timeout_seconds = time.OneIn(2) ? 15 : 0,
           .max_cores = time.OneIn(3) ? 4 + static_cast<int>(time.Below(4)) : 0,
           .shares_watches = time.OneIn(4),
-          .has_policies = seed % 5 == 4};
+          .has_policies = seed % 5 == 4,
+          .has_sizing = seed % 4 == 2};
 }
 
 class Simulation {
@@ -44,6 +46,7 @@ class Simulation {
         replicas_(world, &faults_) {
     if (world_.installation.prunes) PruneAsUpstream(world);
     if (world_.installation.max_cores > 0) CheckQuotaOfCores(world);
+    if (world_.installation.has_sizing) CheckSizing(world);
   }
 
   void Run() {
@@ -167,7 +170,7 @@ Result Simulate(uint64_t seed, size_t trace_lines) {
         "           ", installation.prunes ? "upstream's" : "our", " CRDs, ",
         installation.elects_leader ? "two replicas" : "one replica", ", maxRunning ", installation.max_running,
         ", maxCpu ", installation.max_cores, installation.has_policies ? ", SparkPolicies" : "",
-        installation.shares_watches ? ", shared watches\n" : "\n",
+        installation.has_sizing ? ", sizing" : "", installation.shares_watches ? ", shared watches\n" : "\n",
         world.time.TraceAbout(trace_lines > kShortTrace ? "" : world.violation->subject, trace_lines));
   }
   return result;

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "operator/simulator/administrator.h"
+#include "operator/simulator/sizing.h"
 
 namespace spark_operator::simulator {
 namespace {
@@ -97,6 +98,7 @@ void Users::AddRunPolicy(Json& spec) {
   if (time.OneIn(8)) spec["runLimits"]["maxExecutorFailures"] = time.Below(2);
   if (time.OneIn(6)) spec["driverPodDisruptionBudget"] = true;
   if (time.OneIn(4)) spec["queuePriority"] = time.Below(3);
+  if (world_.installation.has_sizing) AskForSizing(spec);
 }
 
 void Users::LeaveToPolicies(const kube::Resource& kind, Json& metadata, Json& spec) {

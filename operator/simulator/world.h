@@ -38,6 +38,7 @@ struct Installation {
   int max_cores = 0;            // With all executors counted. Zero for no such limit.
   bool shares_watches = false;  // A second namespace is listed, and one watch of each kind serves both.
   bool has_policies = false;    // SparkPolicies, which give the image.
+  bool has_sizing = false;      // Jobs are in Auto mode, under one key.
 };
 
 // What really became of a pod.

@@ -65,6 +65,11 @@ Amounts JobDemand::QuotaUsage() const {
   return usage;
 }
 
+bool HasExecutorPods(const Conf& conf) {
+  const std::string master = conf.Get("spark.kubernetes.driver.master", conf.Get("spark.master"));
+  return !master.starts_with("local") && !master.starts_with("spark://");
+}
+
 absl::StatusOr<int64_t> InitialExecutors(const Conf& conf) {
   ASSIGN_OR_RETURN(const bool dynamic, conf.Flag("spark.dynamicAllocation.enabled", false));
   ASSIGN_OR_RETURN(const int64_t fixed, conf.Number("spark.executor.instances", dynamic ? 0 : 2, 0, INT32_MAX));

@@ -25,6 +25,9 @@ struct JobDemand {
   Amounts QuotaUsage() const;
 };
 
+// False if the job runs in its driver, or on a standalone cluster.
+bool HasExecutorPods(const Conf& conf);
+
 // How many executors the driver asks for at once. Errors name the field.
 absl::StatusOr<int64_t> InitialExecutors(const Conf& conf);
 

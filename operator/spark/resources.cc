@@ -14,22 +14,6 @@
 namespace spark_operator::spark {
 namespace {
 
-absl::StatusOr<int64_t> Overhead(const Conf& conf, std::string_view role, int64_t heap, Language language,
-                                 Release release) {
-  const std::string own = absl::StrCat("spark.", role, ".");
-  ASSIGN_OR_RETURN(const double shared_factor,
-                   conf.Factor(kSharedOverheadFactor, *ParseQuantity(UsualOverheadFactor(language))));
-  ASSIGN_OR_RETURN(const double factor, conf.Factor(own + "memoryOverheadFactor", shared_factor));
-  int64_t least = 384;
-  if (release >= Release::k40) {
-    ASSIGN_OR_RETURN(least, conf.Mebibytes(own + "minMemoryOverhead", least));
-  }
-  const auto share = static_cast<int64_t>(std::min<double>(factor * static_cast<double>(heap), INT32_MAX));
-  const std::string key = own + "memoryOverhead";
-  return conf.Mebibytes(conf.Has(key) ? key : absl::StrCat("spark.yarn.", role, ".memoryOverhead"),
-                        std::max(share, least));
-}
-
 absl::StatusOr<int64_t> OffHeapMebibytes(const Conf& conf) {
   constexpr const char* kSize = "spark.memory.offHeap.size";
   ASSIGN_OR_RETURN(const bool enabled, conf.Flag("spark.memory.offHeap.enabled", false));
@@ -48,9 +32,25 @@ absl::StatusOr<std::string> CoreCount(const Conf& conf, std::string_view key, st
 
 }  // namespace
 
+absl::StatusOr<int64_t> OverheadMebibytes(const Conf& conf, std::string_view role, int64_t heap, Language language,
+                                          Release release) {
+  const std::string own = absl::StrCat("spark.", role, ".");
+  ASSIGN_OR_RETURN(const double shared_factor,
+                   conf.Factor(kSharedOverheadFactor, *ParseQuantity(UsualOverheadFactor(language))));
+  ASSIGN_OR_RETURN(const double factor, conf.Factor(own + "memoryOverheadFactor", shared_factor));
+  int64_t least = 384;
+  if (release >= Release::k40) {
+    ASSIGN_OR_RETURN(least, conf.Mebibytes(own + "minMemoryOverhead", least));
+  }
+  const auto share = static_cast<int64_t>(std::min<double>(factor * static_cast<double>(heap), INT32_MAX));
+  const std::string key = own + "memoryOverhead";
+  return conf.Mebibytes(conf.Has(key) ? key : absl::StrCat("spark.yarn.", role, ".memoryOverhead"),
+                        std::max(share, least));
+}
+
 absl::StatusOr<int64_t> PodMebibytes(const Conf& conf, std::string_view role, Language language, Release release) {
   ASSIGN_OR_RETURN(const int64_t heap, conf.Mebibytes(absl::StrCat("spark.", role, ".memory"), 1024));
-  ASSIGN_OR_RETURN(const int64_t overhead, Overhead(conf, role, heap, language, release));
+  ASSIGN_OR_RETURN(const int64_t overhead, OverheadMebibytes(conf, role, heap, language, release));
   if (role == "driver") return heap + overhead;
   ASSIGN_OR_RETURN(const int64_t python, conf.Mebibytes("spark.executor.pyspark.memory", 0));
   ASSIGN_OR_RETURN(const int64_t off_heap, OffHeapMebibytes(conf));
@@ -61,7 +61,7 @@ absl::Status GrowMemory(Conf& conf, std::string_view role, Language language, Re
   const std::string heap_key = absl::StrCat("spark.", role, ".memory");
   ASSIGN_OR_RETURN(const int64_t before, PodMebibytes(conf, role, language, release));
   ASSIGN_OR_RETURN(const int64_t heap, conf.Mebibytes(heap_key, 1024));
-  ASSIGN_OR_RETURN(const int64_t overhead, Overhead(conf, role, heap, language, release));
+  ASSIGN_OR_RETURN(const int64_t overhead, OverheadMebibytes(conf, role, heap, language, release));
   const int64_t more_heap = before > 0 ? static_cast<int64_t>(absl::int128(total - before) * heap / before) : 0;
   conf.Set(heap_key, absl::StrCat(heap + more_heap, "m"));
   conf.Set(heap_key + "Overhead", absl::StrCat(overhead + total - before - more_heap, "m"));

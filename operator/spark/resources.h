@@ -24,6 +24,10 @@ inline const char* UsualOverheadFactor(Language language) { return language == L
 // The heap and its overhead, and for an executor also Python's and off-heap memory.
 absl::StatusOr<int64_t> PodMebibytes(const Conf& conf, std::string_view role, Language language, Release release);
 
+// The overhead beside a heap of that size.
+absl::StatusOr<int64_t> OverheadMebibytes(const Conf& conf, std::string_view role, int64_t heap, Language language,
+                                          Release release);
+
 // Sets the heap and the overhead so that PodMebibytes becomes `total`. Both keep their share.
 absl::Status GrowMemory(Conf& conf, std::string_view role, Language language, Release release, int64_t total);
 

@@ -10,6 +10,7 @@
 
 #include "absl/time/time.h"
 #include "observers/cause.h"
+#include "steps/sizing/sizing.h"
 
 namespace spark_operator::steps {
 
@@ -137,6 +138,7 @@ struct Application {
   bool wants_budget = false;
   std::optional<TaskTry> task_try;
   std::optional<SpecProblem> problem;
+  std::optional<SizingTerms> sizing;  // Set only before a launch.
 
   // From other applications.
   OtherTries other_tries;

@@ -16,6 +16,7 @@
 #include "steps/application/live/limits.h"
 #include "steps/application/live/logs.h"
 #include "steps/application/live/lost_node.h"
+#include "steps/application/sizing/shrunken.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {
@@ -24,16 +25,17 @@ namespace {
 using Step = StepResult (*)(const Snapshot&);
 
 std::span<const Step> StepsFor(State state, bool deleting) {
-  static constexpr std::array kDeleting = {DropBudgetStep, LostNodeStep, StrayStep, DeletionStep};
+  static constexpr std::array kDeleting = {DropBudgetStep, LostNodeStep, StrayStep, HistoryStep, DeletionStep};
   static constexpr std::array kInitializing = {
       RestoreStep, CancelStep,       AwaitQueueStep, DropBudgetStep, LostNodeStep, StrayStep,
       TaskTryStep, DropWorkloadStep, SuspendStep,    ValidateStep,   LimitStep,    InitStep,
-      PolicyStep,  FailedLaunchStep, QueueStep,      KueueStep,      LaunchStep};
+      PolicyStep,  FailedLaunchStep, SizeStep,       QueueStep,      KueueStep,    LaunchStep};
   static constexpr std::array kLive = {RestoreStep,   ExecutorLogStep, CancelStep,  LimitStep,  LostNodeStep,
                                        FinalizerStep, ObserveStep,     RefusalStep, StrayStep,  InterruptStep,
                                        TaskTryStep,   RunningStep,     AdoptStep,   BudgetStep, TimeoutStep};
-  static constexpr std::array kStopping = {RestoreStep,  DropBudgetStep, LostNodeStep, FinalizerStep, StrayStep,
-                                           KeepLogsStep, InterruptStep,  CancelStep,   SuspendedStep, CleanupStep};
+  static constexpr std::array kStopping = {RestoreStep, DropBudgetStep, LostNodeStep, FinalizerStep,
+                                           StrayStep,   KeepLogsStep,   HistoryStep,  InterruptStep,
+                                           CancelStep,  SuspendedStep,  CleanupStep};
   static constexpr std::array kTerminated = {RestoreStep, DropBudgetStep, LostNodeStep,
                                              StrayStep,   InterruptStep,  TerminatedStep};
   if (deleting) return kDeleting;
@@ -83,6 +85,12 @@ void NoteEnding(Snapshot& in, const MoveTo& move) {
   in.status.retries.was_disrupted = move.state == State::kDriverEvicted;
   in.status.retries.exit_code = move.exit_code;
   in.status.retries.full_heap = move.full_heap;
+  if (SizingOfAttempt(in.status) != nullptr) {
+    if (in.driver && in.driver->pod.measurement) in.status.usage.measured = *in.driver->pod.measurement;
+    Status with_failures = in.status;
+    with_failures.executor_failures = WithFailures(in.status.executor_failures, in.failed_executors);
+    if (UsesSizingRetry(with_failures)) return;
+  }
   const FinalBecause why = WhyFinal(in.app, in.status);
   if (why == FinalBecause::kNotFinal) return;
   const std::string sentence =
@@ -98,6 +106,7 @@ void NoteLaunch(Status& status, const Driver& driver, const QueueTerms& terms) {
   if (terms.any()) status.queue = {terms, driver.demand.value_or(Demand())};
   status.driver_uid = driver.is_foreign ? "" : driver.uid;
   status.attempt.id = std::max(status.attempt.id, driver.attempt);
+  NoteLaunchedSizing(status, driver.sizing.get());
 }
 
 // A driver that the watch cannot see is read on a timer, which slows down as the attempt goes on.
@@ -118,7 +127,7 @@ std::optional<Decision> Apply(Snapshot& in, const MoveTo& move) {
   if (held_edit) SetWaiting(in.status, held_edit, in.now);
   if (move.state == State::kDriverRequested) NoteLaunch(in.status, *in.driver, in.queue_terms);
   if (!move.warnings.empty()) SetWarnings(in.status, move.warnings);
-  if (in.app.retry.any() && PhaseOf(move.state) == Phase::kStopping) NoteEnding(in, move);
+  if ((in.app.retry.any() || in.status.sizing) && PhaseOf(move.state) == Phase::kStopping) NoteEnding(in, move);
   CountSubmission(in.app.restart, in.status);
   // A driver's progress goes out in one write. An outcome is stored before anything is done about it.
   if (HasLiveDriver(move.state)) return std::nullopt;
@@ -137,6 +146,11 @@ std::optional<Decision> Apply(Snapshot& in, const Restart& restart) {
 std::optional<Decision> Apply(Snapshot& in, const Admit& admit) {
   SetWaiting(in.status, admit.cause, in.now, Admission::kAdmitted);
   RecordQueue(in);
+  return Decision();
+}
+
+std::optional<Decision> Apply(Snapshot& in, const StoreSizing& store) {
+  in.status.sizing = store.sizing;
   return Decision();
 }
 

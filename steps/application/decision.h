@@ -27,6 +27,11 @@ struct Admit {
   Cause cause;
 };
 
+// Store this as the attempt's sizing, and decide again.
+struct StoreSizing {
+  Sizing sizing;
+};
+
 struct Restart {
   Attempt next;
   Cause cause;
@@ -46,7 +51,7 @@ struct Postpone {
   absl::Time until;
 };
 
-using StepResult = std::variant<Proceed, MoveTo, Restart, Admit, Wait, Postpone, Request>;
+using StepResult = std::variant<Proceed, MoveTo, Restart, Admit, StoreSizing, Wait, Postpone, Request>;
 
 // The controller records the status, and only then performs the request. It decides again unless `wake_at` is set.
 struct Decision {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "steps/kueue/kueue.h"
+#include "steps/sizing/history.h"
 
 namespace spark_operator::steps {
 namespace request {
@@ -40,6 +41,14 @@ struct TakeBackCompanions {};
 // Reads spark-defaults.conf, which the objects of the launch depend on.
 struct ReadSparkDefaults {
   std::string config_map;
+};
+// These two put a key's sizing history into the snapshot, or why that failed.
+struct ReadHistory {
+  std::string key;
+};
+struct RecordRun {
+  SizingTerms terms;
+  PastRun run;
 };
 // Creates the companions (ConfigMaps, Service, claims), and the driver pod last.
 struct Launch {};
@@ -120,6 +129,7 @@ using Request =
                  request::StopContainers, request::CreateBudget, request::WithdrawBudget, request::DeleteBudget,
                  request::ResizeExecutors, request::ResumeRestored, request::TakeBackPod, request::TakeBackCompanions,
                  request::ReadNode, request::CompletePod, request::ReadDriverLog, request::ReadExecutorLog,
-                 request::LookForRefusal, request::KeepLogs, request::LiftGates, kueue::Request>;
+                 request::LookForRefusal, request::KeepLogs, request::LiftGates, request::ReadHistory,
+                 request::RecordRun, kueue::Request>;
 
 }  // namespace spark_operator::steps

@@ -26,7 +26,8 @@ struct Driver {
   std::string spec_digest;    // Of the spec that it was built from, if it says.
   std::string uid;
   int64_t attempt = 0;
-  std::optional<Demand> demand;  // Of itself and its initial executors, if it says.
+  std::optional<Demand> demand;          // Of itself and its initial executors, if it says.
+  std::shared_ptr<const Sizing> sizing;  // That it was launched with, or null.
   // Why the watch cannot see it, if it cannot. It is then read on a timer.
   std::optional<Refusal> unwatched;
 };
@@ -121,6 +122,12 @@ struct UndersizedExecutor {
   bool resize_was_refused = false;
 };
 
+// A key's sizing history, as a request has just read or written it.
+struct HistoryReading {
+  SizingHistory history;
+  std::optional<Refusal> refusal;  // Why that failed.
+};
+
 // The operator's own settings.
 struct Settings {
   bool trim_history = true;
@@ -180,6 +187,10 @@ struct Snapshot {
   std::optional<ExecutorLog> executor_log;    // Of the first that failed.
   std::optional<RefusalReading> refusal_reading;
   bool logs_kept = false;
+  std::optional<HistoryReading> history_before_launch;
+  bool sizing_was_stored = false;  // In this reconcile, even if the CRD then pruned it.
+  std::optional<HistoryReading> history_with_run;
+  int failed_recordings = 0;  // Of this attempt in the history.
 };
 
 }  // namespace spark_operator::steps

@@ -38,10 +38,14 @@ StepResult ExecutorLogStep(const Snapshot& in);
 StepResult RefusalStep(const Snapshot& in);
 // Keeps the end of a failed attempt's logs, before its pods are stopped or deleted.
 StepResult KeepLogsStep(const Snapshot& in);
+// Adds an attempt that has ended to its sizing history, and stores the recommendation that follows.
+StepResult HistoryStep(const Snapshot& in);
 // Records a driver that exists, and otherwise waits out the back-off.
 StepResult InitStep(const Snapshot& in);
 // After a failed launch: pauses, or gives up.
 StepResult FailedLaunchStep(const Snapshot& in);
+// In Auto mode, chooses the attempt's memory from the history. It comes before the queue, which counts that size.
+StepResult SizeStep(const Snapshot& in);
 // Waits until the queue admits the attempt.
 StepResult QueueStep(const Snapshot& in);
 // Deletes a Workload that no launch will use, whatever else the launch waits for.

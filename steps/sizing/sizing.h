@@ -14,6 +14,7 @@ struct PodMemory {
   int64_t other = 0;  // spark.executor.pyspark.memory and off-heap memory, which sizing leaves as they are.
 
   int64_t total() const { return heap + overhead + other; }
+  bool IsBelow(const PodMemory& limit) const { return heap < limit.heap || overhead < limit.overhead; }
   bool operator==(const PodMemory&) const = default;
 };
 
@@ -31,7 +32,7 @@ struct MemoryBounds {
   int64_t least = 0;
   int64_t most = 0;
   int64_t most_after_retry = 0;  // At least `most`. It is for a size that an out-of-memory retry found.
-  bool is_enforced = false;      // By a policy, so it stays as written.
+  bool is_enforced = false;      // By a policy or an option of the JVM, so it stays as written.
 
   bool operator==(const MemoryBounds&) const = default;
 };

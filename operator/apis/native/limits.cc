@@ -287,21 +287,27 @@ void FillInLimited(const Policies& policies, spark::Conf& conf) {
   }
 }
 
-RetryPolicySpec RetryWithinLimits(const Policies& policies, RetryPolicySpec retry, RoleTemplate pod,
-                                  const spark::Conf& conf) {
+MemoryRoom RoomForMemory(const Policies& policies, RoleTemplate pod, const spark::Conf& conf) {
   const std::string heap = "spark." + pod.role + ".memory";
-  if (conf.IsPinned(heap) || conf.IsPinned(heap + "Overhead")) retry.out_of_memory.reset();
-  if (!retry.out_of_memory) return retry;
+  MemoryRoom room = {.is_enforced = conf.IsPinned(heap) || conf.IsPinned(heap + "Overhead")};
   for (const PolicyPtr& policy : policies.all) MergeTemplates(*policy, pod);
   for (const PolicyPtr& policy : policies.all) {
     const std::optional<std::string>& limit = MemoryLimitOf(*policy, pod.role);
     if (!limit) continue;
     const int64_t most = spark::MebibytesOf(*limit).value_or(0);
     const int64_t others = MebibytesIn(pod.OtherParts(), Requesting("memory", absl::StrCat(most, "Mi"))) - most;
-    const int64_t room = std::max<int64_t>(most - others, 1);
-    if (room < spark::MebibytesOf(retry.out_of_memory->max_memory))
-      retry.out_of_memory->max_memory = absl::StrCat(room, "m");
+    room.most = std::min(room.most.value_or(INT64_MAX), std::max<int64_t>(most - others, 1));
   }
+  return room;
+}
+
+RetryPolicySpec RetryWithinLimits(const Policies& policies, RetryPolicySpec retry, RoleTemplate pod,
+                                  const spark::Conf& conf) {
+  if (!retry.out_of_memory) return retry;
+  const MemoryRoom room = RoomForMemory(policies, std::move(pod), conf);
+  if (room.most && room.most < spark::MebibytesOf(retry.out_of_memory->max_memory))
+    retry.out_of_memory->max_memory = absl::StrCat(*room.most, "m");
+  if (room.is_enforced) retry.out_of_memory.reset();
   return retry;
 }
 

@@ -5,6 +5,7 @@
 
 #include "operator/apis/native/templates.h"
 #include "operator/apis/shared_spec.h"
+#include "operator/apis/sizing.h"
 
 namespace spark_operator::apis::native {
 
@@ -36,8 +37,10 @@ steps::Reason ReasonOf(const absl::Status& error);
 // is limited, since spark-submit would otherwise take that from a variable of the driver's.
 void FillInLimited(const Policies& policies, spark::Conf& conf);
 
+// `pod` is without the policies' templates, here and below.
+MemoryRoom RoomForMemory(const Policies& policies, RoleTemplate pod, const spark::Conf& conf);
+
 // `retry` for one role: a raise of memory stops at the limit, and an enforced size is not raised at all.
-// `pod` is without the policies' templates.
 RetryPolicySpec RetryWithinLimits(const Policies& policies, RetryPolicySpec retry, RoleTemplate pod,
                                   const spark::Conf& conf);
 

@@ -8,6 +8,7 @@
 #include "operator/apis/native/keys.h"
 #include "operator/apis/native/templates.h"
 #include "operator/apis/out_of_memory.h"
+#include "operator/apis/sizing.h"
 #include "operator/base/names.h"
 #include "operator/base/status.h"
 #include "operator/schema/check.h"
@@ -73,8 +74,9 @@ absl::Status CheckPolicy(const Policy& policy) {
   RETURN_IF_ERROR(CheckDefaultTemplate(policy.defaults.driver_template, "spec.defaults.driverTemplate"));
   RETURN_IF_ERROR(CheckDefaultTemplate(policy.defaults.executor_template, "spec.defaults.executorTemplate"));
   const auto retry = SpecReader::Decode<RetryPolicySpec>(At(policy.inherited, "retryPolicy"));
-  if (const absl::Status checked = CheckOutOfMemoryPolicy(retry, true).status(); !checked.ok())
-    return Invalid("spec.defaults.", checked.message().substr(std::string_view("spec.").size()));
+  absl::Status checked = CheckOutOfMemoryPolicy(retry, true).status();
+  checked.Update(CheckSizing(SpecReader::Decode<SizingSpec>(At(policy.inherited, "sizing"))));
+  if (!checked.ok()) return Invalid("spec.defaults.", checked.message().substr(std::string_view("spec.").size()));
   return CheckLimitsSpec(policy.limits);
 }
 

@@ -86,7 +86,7 @@ std::optional<steps::Sizing> DecodeSizing(const Json& json) {
   if (!mode) return std::nullopt;
   steps::Sizing sizing = {
       .terms = {.mode = *mode,
-                .key = Text(At(json, "key")),
+                .key = Text(At(json, "key")).substr(0, kLongestSizingKey),
                 .written = DecodeSizes(At(json, "written")),
                 .bounds = {DecodeBounds(At(json, "bounds", "driver")), DecodeBounds(At(json, "bounds", "executor"))}},
       .attempt = Integer(At(json, "attemptId")).value_or(0),

@@ -9,6 +9,8 @@
 
 namespace spark_operator::apis {
 
+inline constexpr size_t kLongestSizingKey = 253;
+
 // As spec.sizing.mode has them.
 std::string_view NameOf(steps::SizingMode mode);
 std::optional<steps::SizingMode> SizingModeNamed(std::string_view name);

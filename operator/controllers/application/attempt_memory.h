@@ -33,6 +33,7 @@ struct AttemptMemory {
   std::shared_ptr<const steps::LogTail> driver_log;
   std::optional<steps::ExecutorLog> executor_log;
   bool logs_kept = false;
+  int failed_recordings = 0;  // In the sizing history.
   std::optional<absl::Time> short_of_executors_since;
   std::optional<steps::RefusalReading> refusal_reading;
 

@@ -2,6 +2,7 @@
 
 #include "operator/controllers/policy/policy_catalog.h"
 #include "operator/pods/pod_reader.h"
+#include "steps/application/sizing/shrunken.h"
 
 namespace spark_operator::controllers {
 
@@ -27,6 +28,7 @@ ApplicationContext::ApplicationContext(const Executor& executor, const apis::Dia
       launcher(&dialect->names(), client, &pods, options.common.clock),
       budgets(&dialect->names(), client),
       logs(client),
+      histories(client),
       workloads(executor, client, &dialect->names(), options.common, [this](const std::string& key) {
         if (applications.Get(key)) loop->Add(key, kube::Lane::kUrgent);
       }) {}
@@ -52,6 +54,7 @@ absl::StatusOr<spark::DriverObjects> ApplicationContext::BuildAttempt(const Reso
                                                                       Json placement) const {
   apis::AttemptIdentity who = application.Identity();
   who.raises = status.retries.raises;
+  who.sizing = status.sizing;
   who.placement = std::move(placement);
   who.gates_executors = QueueTermsIn(application.meta.ns).counts_all_executors;
   if (HasDefaults(application, memory)) who.defaults = memory->defaults;
@@ -66,6 +69,13 @@ absl::StatusOr<spark::DriverObjects> ApplicationContext::BuildAs(const apis::Att
     // A spec that trips a bug in a builder must fail alone, and not end the process.
     return absl::InternalError(absl::StrCat("spec: the operator failed on it with JSON error ", error.id));
   }
+}
+
+std::string SizingVersion(const steps::Status& status) {
+  const steps::Sizing* sizing = steps::SizingOfAttempt(status);
+  if (sizing == nullptr) return "";
+  const auto& [driver, executor, count, cores] = sizing->applied;
+  return absl::StrCat("sized-", driver.heap, "-", driver.overhead, "-", executor.heap, "-", executor.overhead);
 }
 
 bool HasDefaults(const ResourceView& application, const AttemptMemory* memory) {

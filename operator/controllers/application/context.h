@@ -14,6 +14,7 @@
 #include "operator/controllers/framework/options.h"
 #include "operator/controllers/framework/status_recorder.h"
 #include "operator/controllers/queue/admission_queue.h"
+#include "operator/controllers/sizing/histories.h"
 
 namespace spark_operator::controllers {
 
@@ -53,6 +54,7 @@ struct ApplicationContext {
   Launcher launcher;
   Budgets budgets;
   LogReader logs;
+  Histories histories;
   Workloads workloads;
 
   // These are by key.
@@ -61,6 +63,9 @@ struct ApplicationContext {
   absl::node_hash_map<std::string, std::string> recording;   // The versions whose status is being written.
   absl::flat_hash_set<std::string> ended_awaiting_policies;  // Those with an edit that policies may yet allow.
 };
+
+// Differs whenever the memory that sizing has chosen for the attempt does. Empty if it has chosen none.
+std::string SizingVersion(const steps::Status& status);
 
 // `memory` has the spark-defaults.conf of this attempt and this generation of the spec.
 bool HasDefaults(const ResourceView& application, const AttemptMemory* memory);

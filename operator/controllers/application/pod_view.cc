@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "operator/apis/finalizer.h"
 #include "operator/apis/restore.h"
+#include "operator/apis/sizing.h"
 #include "operator/base/names.h"
 #include "operator/base/quantity.h"
 #include "operator/pods/annotations.h"
@@ -60,6 +61,8 @@ DriverView ReadDriver(const apis::ApiNames& names, const kube::ObjectMeta& meta,
       .watched = Text(At(labels, names.operator_label.first)) == names.operator_label.second};
   if (int64_t attempt = 0; absl::SimpleAtoi(Text(At(annotations, pods::kAttemptAnnotation)), &attempt))
     driver.attempt = driver.observed.attempt = attempt < kMaxAttempt ? attempt : 0;
+  if (std::optional<steps::Sizing> sizing = apis::SizingOfDriver(object))
+    driver.observed.sizing = std::make_shared<steps::Sizing>(*std::move(sizing));
   driver.observed.is_foreign = !driver.attempt;
   return driver;
 }

@@ -79,7 +79,8 @@ std::optional<AdmissionQueue::Reading> ReadAttempt(const ApplicationContext& con
   reading.demand_version = absl::StrCat(reading.attempt, "/", view->meta.generation, "/", raises.driver, "/",
                                         raises.executors, HasDefaults(*view, memory) ? "/defaults" : "",
                                         context.QueueTermsIn(view->meta.ns).counts_all_executors ? "/gated" : "");
-  absl::StrAppend(&reading.demand_version, "/", PoliciesFor(context.options.common, *view).Version());
+  absl::StrAppend(&reading.demand_version, "/", PoliciesFor(context.options.common, *view).Version(),
+                  SizingVersion(status));
   if (known != nullptr && known->attempt == reading.attempt) {
     // This stands if the objects no longer build, since a spec or a policy may be edited while the launch is under way.
     reading.entry.demand = known->entry.demand;

@@ -49,6 +49,7 @@ Task<absl::StatusOr<std::optional<absl::Time>>> ApplicationReconcile::Round() {
   if (decision.records_executors() || decision.status != snapshot_.status) {
     const absl::StatusOr<bool> wrote = co_await Record(decision.status);
     if (!decision.may_skip_refused_status || !kube::IsRefusal(wrote.status())) CO_RETURN_IF_ERROR(wrote.status());
+    if (decision.status.sizing != snapshot_.status.sizing) snapshot_.sizing_was_stored = true;
     if (decision.records_executors()) {
       for (const std::string& name : removed_executors_) Memory().removed_executors.erase(name);
     }

@@ -1,5 +1,5 @@
 // One reconcile of one application: build a snapshot, decide, record status, perform the request, and again until the
-// steps wait. reconcile.cc has that loop, snapshot.cc builds the snapshots, and requests.cc and logs/requests.cc
+// steps wait. reconcile.cc has that loop, snapshot.cc builds the snapshots, and the files requests.cc
 // perform the requests. kueue/workload.cc does both for Kueue, and policies/ for policies.
 #pragma once
 
@@ -81,6 +81,8 @@ class ApplicationReconcile {
   Task<absl::Status> Perform(steps::request::ReadExecutorLog request);
   Task<absl::Status> Perform(steps::request::LookForRefusal request);
   Task<absl::Status> Perform(steps::request::KeepLogs request);
+  Task<absl::Status> Perform(steps::request::ReadHistory request);
+  Task<absl::Status> Perform(steps::request::RecordRun request);
   Task<absl::Status> Perform(steps::kueue::Request request);
   LogReader::Query DriverLogQuery(int lines) const;
   // These two put a request's result into the snapshot or into memory.

@@ -43,7 +43,8 @@ bool ApplicationReconcile::LoadApplication() {
   const steps::Status& status = stored_status_.decoded;
   const bool same_attempt =
       application_ && application_->meta.uid == meta.uid && snapshot_.status.attempt.id == status.attempt.id;
-  const bool same_size = snapshot_.status.retries.raises == status.retries.raises;
+  const bool same_size =
+      snapshot_.status.retries.raises == status.retries.raises && snapshot_.status.sizing == status.sizing;
   if (!same_attempt) {
     snapshot_ = {};
     unwatched_ = {};
@@ -76,6 +77,8 @@ bool ApplicationReconcile::LoadApplication() {
     const absl::Status& error = Objects().status();
     snapshot_.app.problem = {{apis::native::ReasonOf(error), std::string(error.message())},
                              absl::IsInvalidArgument(error)};
+  } else if (status.phase() == steps::Phase::kInitializing && is_judged) {
+    if (const auto sizing = apis::SizingOfDriver(Objects()->pod)) snapshot_.app.sizing = sizing->terms;
   }
   return true;
 }
@@ -125,6 +128,7 @@ void ApplicationReconcile::ObserveMemory() {
   snapshot_.node = memory.node;
   snapshot_.driver_log = memory.driver_log;
   snapshot_.executor_log = memory.executor_log;
+  snapshot_.failed_recordings = memory.failed_recordings;
   snapshot_.logs_kept = memory.logs_kept;
   snapshot_.short_of_executors_since = memory.short_of_executors_since;
   snapshot_.refusal_reading = memory.refusal_reading;

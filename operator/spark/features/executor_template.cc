@@ -9,11 +9,6 @@
 
 namespace spark_operator::spark {
 
-bool HasExecutorPods(const Conf& conf) {
-  const std::string master = conf.Get("spark.kubernetes.driver.master", conf.Get("spark.master"));
-  return !master.starts_with("local") && !master.starts_with("spark://");
-}
-
 int ExecutorContainerIndex(const Conf& conf, const Json& pod_spec) {
   const std::string name = conf.Get("spark.kubernetes.executor.podTemplateContainerName");
   const std::vector<Json>& containers = Items(At(pod_spec, "containers"));

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "operator/base/status.h"
+#include "operator/spark/demand.h"
 #include "operator/spark/driver.h"
 #include "operator/spark/objects.h"
 #include "operator/spark/release.h"
@@ -53,8 +54,6 @@ absl::StatusOr<std::vector<Port>> DeclaredPorts(const Draft& draft);
 // Where Spark's container is among those of the executors' PodSpec. 0 if it has none.
 int ExecutorContainerIndex(const Conf& conf, const Json& pod_spec);
 
-// False if the job runs in its driver, or on a standalone cluster.
-bool HasExecutorPods(const Conf& conf);
 // Gates the executors' PodSpec, and bounds how many of them wait at once.
 absl::Status AddQueueGate(Draft& draft, const std::string& template_field, Json& pod_spec);
 

@@ -4,6 +4,7 @@
 #include "steps/application/ending/retries.h"
 #include "steps/application/launch/workload.h"
 #include "steps/application/live/limits.h"
+#include "steps/application/sizing/shrunken.h"
 #include "steps/application/steps.h"
 
 namespace spark_operator::steps {
@@ -67,6 +68,8 @@ Cause RestartCause(const Application& app, const Status& status) {
   if (ending == State::kSuspending) return {Reason::kResuming, "The application is resumed."};
   if (ending == State::kSuperseded) return {Reason::kSpecChanged, "Running the edited spec."};
   const std::string after = absl::StrCat("Restarting after ", NameOf(ending));
+  if (UsesSizingRetry(status))
+    return {Reason::kRestarting, after + ". Sizing left too little memory, so this attempt has what is written."};
   // Where there is no back-off, the retry interval has passed already.
   const std::optional<absl::Duration> backoff = Backoff(app.restart, ending);
   if (!backoff || NeedsNoPause(status.current()))

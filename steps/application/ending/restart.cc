@@ -4,6 +4,7 @@
 
 #include "steps/application/ending/retries.h"
 #include "steps/application/launch/task_try.h"
+#include "steps/application/sizing/shrunken.h"
 #include "steps/visit.h"
 
 namespace spark_operator::steps {
@@ -23,7 +24,7 @@ const TotalRestarts::Rule& RuleFor(const TotalRestarts& rules, State ending) {
 std::optional<Attempt> NextWithin(const TotalRestarts& rules, When when, const Status& status) {
   const State ending = status.current().state;
   const int64_t total = ending == State::kSchedulingFailure ? status.totals.submissions : status.totals.executions;
-  const int64_t counted = total - status.retries.disruptions;
+  const int64_t counted = total - status.retries.disruptions - (status.retries.written_size_attempt ? 1 : 0);
   if (when != When::kAlways && counted > RuleFor(rules, ending).limit.value_or(-1)) return std::nullopt;
   return Attempt{.id = status.attempt.id + 1};
 }
@@ -71,7 +72,7 @@ std::optional<Attempt> NextAttempt(const Application& app, const Status& status)
   if (ending.cause.reason == Reason::kRunDeadlineExceeded || ending.cause.reason == Reason::kCancelled ||
       EndedForItsTask(ending) || WhyFinal(app, status) != FinalBecause::kNotFinal)
     return std::nullopt;
-  if (UsesDisruptionRetry(app, status)) {
+  if (UsesDisruptionRetry(app, status) || UsesSizingRetry(status)) {
     Attempt same = ClearsCounters(policy, status) ? Attempt() : status.attempt;
     same.id = status.attempt.id + 1;
     return same;
@@ -103,7 +104,8 @@ bool NeedsNoPause(const Entry& ending) { return ending.cause.reason == Reason::k
 absl::Time LaunchDue(const RestartPolicy& policy, const Status& status) {
   if (status.history.empty() || status.current().state != State::kScheduledToRestart) return absl::InfinitePast();
   const Entry* ending = PreviousEnding(status);
-  if (ending != nullptr && NeedsNoPause(*ending)) return absl::InfinitePast();
+  if ((ending != nullptr && NeedsNoPause(*ending)) || status.retries.written_size_attempt == status.attempt.id)
+    return absl::InfinitePast();
   const std::optional<absl::Duration> backoff = Backoff(policy, ending != nullptr ? ending->state : State::kSucceeded);
   return backoff ? status.current().at + *backoff : absl::InfinitePast();
 }
@@ -112,7 +114,8 @@ absl::Time RetryIntervalEnd(const RestartPolicy& policy, const Status& status) {
   constexpr absl::Duration kGrowsUpTo = absl::Minutes(5);
   const auto* rules = std::get_if<TotalRestarts>(&policy.counting);
   const State ending = status.current().state;
-  if (rules == nullptr || !IsFailure(ending) || !status.totals.last_submission || NeedsNoPause(status.current()))
+  if (rules == nullptr || !IsFailure(ending) || !status.totals.last_submission || NeedsNoPause(status.current()) ||
+      UsesSizingRetry(status))
     return absl::InfinitePast();
   const absl::Duration step = RuleFor(*rules, ending).interval;
   return *status.totals.last_submission + std::min(step * status.totals.submissions, std::max(step, kGrowsUpTo));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "steps/application/ending/restart.h"
+#include "steps/application/sizing/shrunken.h"
 
 namespace spark_operator::steps {
 namespace {
@@ -18,6 +19,7 @@ bool UsesDisruptionRetry(const Application& app, const Status& status) {
 }
 
 FinalBecause WhyFinal(const Application& app, const Status& status) {
+  if (UsesSizingRetry(status)) return FinalBecause::kNotFinal;
   if (UsesDisruptionRetry(app, status) && DisruptionsSoFar(app, status) >= *app.retry.disruptions)
     return FinalBecause::kDisruptionRetriesSpent;
   const std::optional<int64_t> code = status.retries.exit_code;
@@ -26,15 +28,17 @@ FinalBecause WhyFinal(const Application& app, const Status& status) {
 }
 
 Retries NextRetries(const Application& app, const Status& status) {
-  const Entry& ending = status.current();
-  Retries next = {.disruptions = DisruptionsSoFar(app, status), .raises = status.retries.raises};
+  Retries next = {.disruptions = DisruptionsSoFar(app, status),
+                  .raises = status.retries.raises,
+                  .written_size_attempt = status.retries.written_size_attempt};
   if (UsesDisruptionRetry(app, status)) ++next.disruptions;
-  if (!app.retry.raises_memory || !IsFailure(ending.state)) return next;
-  // An exit code is recorded only for Spark's own container, which is the only one that can get more memory.
-  const bool was_killed = status.retries.exit_code && ending.cause.reason == Reason::kOOMKilled;
-  if (was_killed || status.retries.full_heap == observers::FullHeap::kDriver) ++next.raises.driver;
-  if (status.executor_failures.out_of_memory > 0 || status.retries.full_heap == observers::FullHeap::kExecutor)
-    ++next.raises.executors;
+  if (UsesSizingRetry(status)) {
+    next.written_size_attempt = status.attempt.id + 1;
+  } else if (app.retry.raises_memory && IsFailure(status.current().state)) {
+    const OutOfMemoryRoles lack = OutOfMemoryOf(status);
+    if (lack.driver) ++next.raises.driver;
+    if (lack.executors) ++next.raises.executors;
+  }
   return next;
 }
 

@@ -57,6 +57,8 @@ inline std::string NameOf(const Request& any) {
       [](const request::NoteAdoptedSpec&) -> std::string { return "note-spec"; },
       [](const request::CompleteStatus&) -> std::string { return "complete-status"; },
       [](const request::ReadSparkDefaults&) -> std::string { return "read-defaults"; },
+      [](const request::ReadHistory&) -> std::string { return "read-history"; },
+      [](const request::RecordRun&) -> std::string { return "record-run"; },
       [](const request::Launch&) -> std::string { return "launch"; },
       [](const request::FindDriver&) -> std::string { return "find"; },
       [](const request::ConfirmDriver&) -> std::string { return "confirm"; },

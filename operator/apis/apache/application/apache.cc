@@ -61,6 +61,14 @@ class DecodedApacheSpec : public ApplicationSpec {
     submission.isolates_executors |= isolates_executors_;
     submission.measures_use = spec_.shared.sizing.is_on();
     const native::Policies& policies = native::PoliciesOf(who);
+    std::optional<steps::Sizing> sizing;
+    if (spec_.shared.sizing.is_on()) {
+      const auto room = [&](const char* role) {
+        return native::RoomForMemory(policies, RoleTemplateOf(submission, role), submission.conf);
+      };
+      const SizingInput input = {spec_.shared, who, who.name, room("driver"), room("executor")};
+      ASSIGN_OR_RETURN(sizing, ApplySizing(input, submission, warnings));
+    }
     for (const char* role : {"driver", "executor"}) {
       if (who.raises == steps::MemoryRaises()) break;
       const RetryPolicySpec allowed =
@@ -70,6 +78,7 @@ class DecodedApacheSpec : public ApplicationSpec {
     warnings.append_range(submission.conf.Unpin());
     ASSIGN_OR_RETURN(spark::DriverObjects objects, spark::BuildDriver(submission, read_template));
     RETURN_IF_ERROR(CheckApacheLimits(policies, spec_, submission, objects));
+    if (sizing) RETURN_IF_ERROR(AnnotateSizing(*std::move(sizing), submission, objects.pod));
     objects.warnings.append_range(warnings);
     if (objects.allocates_dynamically && NamesKueueQueue(who.labels)) objects.advice.emplace_back(kVaryingExecutors);
     return objects;

@@ -10,6 +10,7 @@
 #include "operator/apis/kubeflow/names.h"
 #include "operator/apis/kubeflow/properties.h"
 #include "operator/apis/out_of_memory.h"
+#include "operator/apis/sizing.h"
 #include "operator/base/names.h"
 #include "operator/base/properties.h"
 
@@ -21,6 +22,7 @@ constexpr absl::Status (*kParts[])(Plan&) = {SetApplicationProperties,
                                              ApplyPolicyProperties,
                                              SetRoleProperties,
                                              EditPods,
+                                             SizeRoles,
                                              RaiseMemoryOfRoles,
                                              MountVolumes,
                                              AddMonitoring,
@@ -108,6 +110,7 @@ absl::StatusOr<spark::DriverObjects> BuildPlan(Plan plan) {
   ASSIGN_OR_RETURN(spark::DriverObjects objects, spark::BuildDriver(plan.submission, plan.read_template));
   FinishDriver(plan, objects.pod);
   RETURN_IF_ERROR(CheckPolicyLimits(plan, objects));
+  if (plan.sizing) RETURN_IF_ERROR(AnnotateSizing(*plan.sizing, plan.submission, objects.pod));
   std::erase_if(objects.warnings, [&](const std::string& warning) { return IsRedundant(warning, plan.spec); });
   objects.warnings.append_range(plan.warnings);
   objects.companions.append_range(plan.objects);

@@ -59,6 +59,7 @@ struct Plan {
   std::vector<Json> objects;  // Beside Spark's own.
   Json ui = Json::object();   // The fields of status.driverInfo that follow from the spec.
   spark::Amounts must_fit;
+  std::optional<steps::Sizing> sizing;
   std::vector<std::string> warnings;
 
   spark::Conf& conf() { return submission.conf; }
@@ -82,6 +83,7 @@ absl::Status ChooseTemplates(Plan& plan);
 absl::Status ApplyPolicyProperties(Plan& plan);
 absl::Status SetRoleProperties(Plan& plan);
 absl::Status EditPods(Plan& plan);
+absl::Status SizeRoles(Plan& plan);
 absl::Status RaiseMemoryOfRoles(Plan& plan);
 absl::Status MountVolumes(Plan& plan);
 absl::Status AddMonitoring(Plan& plan);

@@ -16,7 +16,7 @@ Json InheritedFields(const ApplicationContext& context, const ResourceView& appl
   if (!inherited.is_object()) return nullptr;
   // The upstream CRDs prune the counts in status that these go by, so retries would never run out.
   if (!inherited.empty() && !application.status.empty() && !application.Status().contains("observedGeneration")) {
-    for (const char* key : {"retryPolicy", "runLimits"}) inherited.erase(key);
+    for (const char* key : {"retryPolicy", "runLimits", "sizing"}) inherited.erase(key);
   }
   return inherited;
 }
@@ -34,8 +34,9 @@ Task<absl::Status> ApplicationReconcile::Perform(steps::request::NotePolicies re
 }
 
 void ApplicationReconcile::AnnotatePolicies(spark::DriverObjects& objects) {
-  // The queue's gate comes from outside the spec too.
-  const std::string version = absl::StrCat(policies_.Version(), objects.gates_executors ? "gated" : "");
+  // The queue's gate and the chosen size come from outside the spec too.
+  const std::string version =
+      absl::StrCat(policies_.Version(), objects.gates_executors ? "gated" : "", SizingVersion(snapshot_.status));
   // The companions of an earlier try are replaced, as after an edit.
   if (std::exchange(Memory().policy_version, version) != version) Memory().companions_generation = 0;
   if (version.empty()) return;

@@ -210,8 +210,8 @@ spec:
                       description: >-
                         Off by default. Recommend measures and reports. Auto also applies the memory, and allows one more attempt,
                         at the written size, if one that it shrank runs out of memory.
-                      type: string
-                      enum: ["Off", Recommend, Auto]
+                      x-kubernetes-preserve-unknown-fields: true
+                      enum: ["Off", Recommend, Auto, false]
                     key:
                       description: Runs with the same key share a history. By default it is the schedule's name, or else the application's.
                       type: string
@@ -365,13 +365,13 @@ spec:
                       type: array
                       items: {type: integer}
                 retries:
-                  description: What retryPolicy keeps count of.
+                  description: What retryPolicy and sizing keep count of.
                   type: object
                   properties:
                     disruptions: {description: Retries for disruptions so far., type: integer}
                     driverMemoryRaises: {description: How often the factor applies to the driver., type: integer}
                     executorMemoryRaises: {description: How often it applies to the executors., type: integer}
-                    asWritten: {description: Sizing has gone back to the written size after a lack of memory., type: boolean}
+                    writtenSizeAttemptId: {description: The attempt that was added when a shrunken one ran out of memory., type: integer}
                     disrupted: {description: The current attempt ended by a disruption., type: boolean}
                     exitCode: {description: The code with which its driver exited., type: integer}
                     fullHeap: {description: "Whose heap was full, as driver or executor.", type: string}
