@@ -7,7 +7,7 @@
 
 namespace spark_operator::steps {
 
-// Nothing if no run with these written sizes tells anything. Any history is safe to pass.
+// Nothing if the bounds allow the written sizes and no run with those tells anything. Any history is safe to pass.
 std::optional<Recommendation> Recommend(const SizingHistory& history, const Sizes& written, const SizeBounds& bounds);
 
 }  // namespace spark_operator::steps
