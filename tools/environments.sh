@@ -11,6 +11,8 @@ declare -A PINS=(
   [prometheus-cpp]="--no-deps prometheus-cpp=1.3.0"
   # Its library needs only glibc. The dependencies are those of its programs.
   [nghttp2]="--no-deps libnghttp2=1.68.1"
+  # Compiles the listener, which needs none of the libraries for windows, fonts and sound.
+  [jdk]="--no-deps openjdk=17.0.18 libzlib=1.3.2 libstdcxx=16 libgcc=16"
   # The compiler for arm64, with the libraries that are only headers, and then the libraries that are linked.
   [cc-arm64]="gxx_linux-aarch64=15.2.0 sysroot_linux-aarch64=2.34 libboost-headers=1.91.0 nlohmann_json=3.12.0"
   [libraries-arm64]="--platform=linux-aarch64 --no-deps libabseil=20260107.1 yaml-cpp=0.8.0 openssl=3.6
@@ -23,7 +25,7 @@ declare -A PINS=(
   [helm]="kubernetes-helm=4.2.0"
   # Builds and pushes the image. The compressor is part of its digest.
   [image]="python=3.13 libzlib=1.3.2 crane=0.21.6"
-  # An older spark-submit, for the tests that compare its objects with ours.
+  # An older Spark. The listener is compiled against it, and tests compare the objects of its spark-submit with ours.
   [spark-3]="--no-deps pyspark=3.5.5 python=3.12"
   # These two are the contents of the local Spark image.
   [spark]="--no-deps pyspark=4.1.2 python=3.12" # conda unpacks pyspark only beside a Python.

@@ -8,6 +8,7 @@
 #include "absl/log/check.h"
 #include "absl/strings/str_split.h"
 #include "operator/apis/kubeflow/schedule/cron.h"
+#include "operator/apis/usage/measurement_codec.h"
 #include "operator/base/json_parser.h"
 #include "operator/base/label_selector.h"
 #include "operator/base/properties.h"
@@ -15,6 +16,7 @@
 #include "operator/fuzz/targets.h"
 #include "operator/kube/line_framer.h"
 #include "operator/kube/transport/kubeconfig.h"
+#include "operator/pods/termination_message.h"
 #include "operator/spark/resources.h"
 
 namespace spark_operator::fuzz {
@@ -105,11 +107,23 @@ void TryKubeconfig(std::string_view input) {
   if (config.ok()) CHECK(!config->server.host.empty() && !config->server.path.contains('\n'));
 }
 
+// Whatever the job wrote, a measurement can be stored. A line that the listener adds is found, and only it is taken.
+void TryTermination(std::string_view input) {
+  std::string own(input);
+  const std::optional<observers::Measurement> forged = pods::TakeMeasurement(own);
+  if (forged) CHECK(apis::DecodeMeasurement(apis::EncodeMeasurement(*forged)) == *forged && forged->spilled >= 0);
+  if (input.contains(pods::kMeasurementMarker)) return;
+  std::string message = absl::StrCat(input, pods::kMeasurementMarker, "{\"peakTasks\":3}\n");
+  CHECK_EQ(pods::TakeMeasurement(message).value().peak_tasks, 3);
+  CHECK_EQ(message, input);
+}
+
 }  // namespace
 
 std::map<std::string_view, Target> TextTargets() {
-  return {{"json", TryJson}, {"framing", TryFraming},     {"properties", TryProperties}, {"sizes", TrySizes},
-          {"cron", TryCron}, {"selectors", TrySelectors}, {"kubeconfig", TryKubeconfig}};
+  return {
+      {"json", TryJson}, {"framing", TryFraming},     {"properties", TryProperties}, {"sizes", TrySizes},
+      {"cron", TryCron}, {"selectors", TrySelectors}, {"kubeconfig", TryKubeconfig}, {"termination", TryTermination}};
 }
 
 }  // namespace spark_operator::fuzz

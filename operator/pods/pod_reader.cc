@@ -5,6 +5,7 @@
 #include "observers/diagnosis.h"
 #include "observers/driver_running.h"
 #include "operator/pods/annotations.h"
+#include "operator/pods/termination_message.h"
 #include "operator/telemetry/redaction.h"
 
 namespace spark_operator::pods {
@@ -42,7 +43,7 @@ Container ReadContainer(const Json& spec, Container::Role role, const Json& stat
   if (const Json& waiting = At(status, "state", "waiting"); !waiting.is_null()) container.waiting = CauseOf(waiting);
   if (const Json& ended = At(status, "state", "terminated"); !ended.is_null()) {
     container.exit = {.code = static_cast<int>(Integer(At(ended, "exitCode")).value_or(-1)),
-                      .cause = {CauseOf(ended).reason, RedactOutput(Text(At(ended, "message")))},
+                      .cause = CauseOf(ended),
                       .at = Timestamp(At(ended, "finishedAt"))};
   }
   return container;
@@ -62,6 +63,19 @@ std::vector<Container> ReadContainers(const Json& object) {
         ReadContainer(spec, name == spark ? kSpark : kSidecar, At(object, "status", "containerStatuses")));
   }
   return containers;
+}
+
+// The measurement comes out first, so that redaction cannot change it.
+void ReadTerminationMessages(const Json& object, Pod& pod) {
+  for (Container& container : pod.containers) {
+    if (!container.exit) continue;
+    std::string& message = container.exit->cause.message;
+    if (container.role == Container::Role::kSpark) {
+      if (const auto measurement = TakeMeasurement(message, CountContainers(object)))
+        pod.measurement = std::make_shared<const observers::Measurement>(*measurement);
+    }
+    message = RedactOutput(message);
+  }
 }
 
 bool WasStoppedByItsDeletion(const kube::ObjectMeta& meta, const Json& status, const Pod& pod) {
@@ -144,6 +158,7 @@ Pod ReadPod(const kube::ObjectMeta& meta, const Json& object, const Pod* before)
           .has_sandbox = At(FindItem(conditions, "type", "PodReadyToStartContainers"), "status") == "True",
           .exception = RedactOutput(
               observers::SummariseStackTrace(Text(At(object, "metadata", "annotations", "spark.exit-exception"))))};
+  ReadTerminationMessages(object, pod);
   const Json& scheduled = FindItem(conditions, "type", "PodScheduled");
   if (At(scheduled, "status") == "False") pod.unscheduled = CauseOf(scheduled);
   if (At(scheduled, "status") == "True") pod.scheduled_at = Timestamp(At(scheduled, "lastTransitionTime"));

@@ -39,6 +39,7 @@ constexpr Feature kFeatures[] = {
     {AddCommand, "DriverCommandFeatureStep"},
     {AddHadoopConf, "HadoopConfDriverFeatureStep"},
     {AddKerberos, "KerberosConfDriverFeatureStep"},
+    {AddListener},
     {AddExecutorTemplate, "PodTemplateConfigMapStep"},
     {AddLocalDirectories, "LocalDirsFeatureStep"},
     {AddPodGroup, "VolcanoFeatureStep"},

@@ -11,18 +11,18 @@ sources() {
     [[ ! -f $file ]] || printf '%s\0' "$file"
   done
 }
-cpp=('*.cc' '*.h')
+formatted=('*.cc' '*.h' 'operator/*.java')
 starlark=('*BUILD.bazel' '*.bzl' WORKSPACE ':!tools/toolchain/stubs')
 
 if [[ $1 == format ]]; then
-  sources "${cpp[@]}" | xargs -0r clang-format -i
+  sources "${formatted[@]}" | xargs -0r clang-format -i
   sources "${starlark[@]}" | xargs -0r buildifier
   ruff check --quiet --select I --fix
   ruff format --quiet
   exit
 fi
 
-sources "${cpp[@]}" | xargs -0r clang-format --dry-run -Werror
+sources "${formatted[@]}" | xargs -0r clang-format --dry-run -Werror
 # The excluded warnings ask for rules_cc, which this workspace does not download.
 sources "${starlark[@]}" | xargs -0r buildifier -mode=check -lint=warn \
   -warnings=-native-cc-binary,-native-cc-library,-native-cc-test,-native-cc-info,-native-cc-toolchain,-native-sh-test

@@ -11,6 +11,7 @@
 #include "operator/pods/annotations.h"
 #include "operator/pods/demand.h"
 #include "operator/pods/pod_reader.h"
+#include "operator/pods/termination_message.h"
 
 namespace spark_operator::controllers {
 namespace {
@@ -43,7 +44,7 @@ DriverView ReadDriver(const apis::ApiNames& names, const kube::ObjectMeta& meta,
   const Json& annotations = At(object, "metadata", "annotations");
   DriverView driver = {
       .observed = {.pod = pods::ReadPod(meta, object, earlier != nullptr ? &earlier->observed.pod : nullptr),
-                   .status = names.stores_driver_status ? Dump(At(object, "status")) : "",
+                   .status = names.stores_driver_status ? pods::DumpStatusWithoutMeasurement(object) : "",
                    .has_finalizer = meta.HasFinalizer(apis::kOutcomeFinalizer),
                    .told_to_stop = At(object, "spec", "activeDeadlineSeconds") == 1,
                    .spec_digest = Text(At(annotations, apis::kSpecAnnotation)),

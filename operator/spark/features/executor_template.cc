@@ -31,7 +31,8 @@ absl::Status AddExecutorTemplate(Draft& draft) {
   // From 4.3 on the driver applies the property itself.
   const bool forbids_escalation = may_escalate == false && IsBefore(draft.in.spark_version, 4, 3);
   const bool is_gated = draft.in.gates_executors && HasExecutorPods(draft.conf);
-  if (content.is_null() && !forbids_escalation && !is_gated) return absl::OkStatus();
+  const bool is_measured = draft.has_listener && HasExecutorPods(draft.conf);
+  if (content.is_null() && !forbids_escalation && !is_gated && !is_measured) return absl::OkStatus();
   // The API server never sees this template. Spark's reader passes over unknown fields and converts scalars.
   for (schema::Finding& finding : schema::Check(content, schema::KubernetesType("PodTemplateSpec"), chosen.field)) {
     if (finding.kind == schema::Finding::Kind::kInvalid) return Invalid(finding.text);
@@ -49,6 +50,7 @@ absl::Status AddExecutorTemplate(Draft& draft) {
   draft.executor_metadata = At(pod, "metadata");
   draft.executor_spec = At(pod, "spec");
   if (is_gated) RETURN_IF_ERROR(AddQueueGate(draft, chosen.field, pod["spec"]));
+  if (is_measured) AddListenerToExecutors(draft, pod["spec"]);
   const std::string name = AsObjectName(draft.in.stem(), "-driver-podspec-conf-map");
   draft.companions.push_back(NewConfigMap(name, kKey, Dump(pod)));
   Json source = Fields({{"name", name}});

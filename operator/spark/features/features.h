@@ -13,6 +13,7 @@ namespace spark_operator::spark {
 
 inline constexpr std::string_view kPropertiesFolder = "/opt/spark/conf";
 inline constexpr std::string_view kPropertiesFile = "spark.properties";
+inline constexpr size_t kMaxConfigMapBytes = 1 << 20;
 inline constexpr std::string_view kFeaturePackage = "org.apache.spark.deploy.k8s.features.";
 inline constexpr std::string_view kNeedsSpark4 = "has no effect before Spark 4.0";
 
@@ -29,6 +30,7 @@ struct Draft {
   std::vector<Json> companions;
   StringMap selector;  // The labels that Spark itself gives the driver.
   std::vector<std::string> warnings;
+  bool has_listener = false;
 
   void Warn(std::string_view key, std::string_view problem);
   void AddVariable(std::string_view name, std::string_view value);
@@ -57,6 +59,12 @@ int ExecutorContainerIndex(const Conf& conf, const Json& pod_spec);
 bool HasExecutorPods(const Conf& conf);
 // Gates the executors' PodSpec, and bounds how many of them wait at once.
 absl::Status AddQueueGate(Draft& draft, const std::string& template_field, Json& pod_spec);
+
+// The ConfigMap of the driver's properties.
+std::string PropertiesMapName(const Draft& draft);
+// For a draft that has the listener: puts its jar into that ConfigMap, and mounts it in the executors' PodSpec.
+void AddListenerJar(Json& config_map);
+void AddListenerToExecutors(Draft& draft, Json& pod_spec);
 
 // What the properties say of privilege escalation for the "driver" or "executor", if they say anything.
 absl::StatusOr<std::optional<bool>> EscalationOf(const Conf& conf, std::string_view role);
@@ -88,6 +96,7 @@ absl::Status MountSubmittedFiles(Draft& draft);
 absl::Status AddCommand(Draft& draft);
 absl::Status AddHadoopConf(Draft& draft);
 absl::Status AddKerberos(Draft& draft);
+absl::Status AddListener(Draft& draft);
 absl::Status AddLocalDirectories(Draft& draft);
 absl::Status AddPodGroup(Draft& draft);
 absl::Status AddSparkProperties(Draft& draft);

@@ -26,16 +26,19 @@ absl::StatusOr<Json> SubmittedConfFiles(const Conf& conf) {
 
 }  // namespace
 
+std::string PropertiesMapName(const Draft& draft) { return AsObjectName(draft.in.stem(), "-spark-drv-conf-map"); }
+
 absl::Status AddSparkProperties(Draft& draft) {
   constexpr int kReadableByAll = 0644;
-  const std::string name = AsObjectName(draft.in.stem(), "-spark-drv-conf-map");
+  const std::string name = PropertiesMapName(draft);
   const std::string text = WriteProperties(draft.conf.values());
-  if (text.size() > 1 << 20) {
+  if (text.size() > kMaxConfigMapBytes) {
     const auto longest =
         std::ranges::max_element(draft.conf.values(), {}, [](const auto& entry) { return entry.second.size(); });
     return draft.conf.Error(longest->first, "is the longest of properties that exceed a ConfigMap's 1 MiB");
   }
   draft.companions.push_back(NewConfigMap(name, kPropertiesFile, text));
+  if (draft.has_listener) AddListenerJar(draft.companions.back());
   Json source = Fields({{"name", name}});
   source["items"].emplace_back(Fields({{"key", kPropertiesFile}, {"path", kPropertiesFile}}))["mode"] = kReadableByAll;
   ASSIGN_OR_RETURN(const Json others, SubmittedConfFiles(draft.conf));
