@@ -39,5 +39,6 @@ def succeed(jobs: Jobs, name: str, attempt: int = 0) -> Object:
 
 
 def light_run(jobs: Jobs, name: str, **spec: Any) -> Object:
-    jobs.add(name, LARGE, **{"sizing": AUTO} | spec)
+    spec.setdefault("sizing", AUTO)
+    jobs.add(name, LARGE, **spec)
     return succeed(jobs, name)
