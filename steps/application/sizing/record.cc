@@ -14,7 +14,8 @@ constexpr int kMostFailedRecordings = 3;
 PastRun PastRunOf(const Snapshot& in, const Sizing& sizing) {
   const OutOfMemoryRoles lack = OutOfMemoryOf(in.status);
   return {.attempt = in.status.attempt.id,
-          .ended = std::min(in.status.current().at, in.now),
+          // In whole seconds, as Kubeflow's API has it, so that quick runs of both APIs keep their order.
+          .ended = absl::FromUnixSeconds(absl::ToUnixSeconds(std::min(in.status.current().at, in.now))),
           .succeeded = in.status.current().state == State::kSucceeded,
           .written = sizing.terms.written,
           .launched = sizing.launched(),
