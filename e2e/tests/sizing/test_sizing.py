@@ -133,7 +133,7 @@ def test_the_runs_of_a_schedule_share_its_name_as_their_key(kubeflow):
     kubeflow.create(SCHEDULES, schedule("job", "0 0 1 1 *", {"sizing": {"mode": "Recommend"}}))
     kubeflow.shows(bool, SCHEDULES)
     kubeflow.set_status({"nextRun": timestamp(-1)}, SCHEDULES)
-    name = kubeflow.shows(lambda status: status.get("lastRunName"), SCHEDULES)["status"]["lastRunName"]
+    name = kubeflow.shows(lambda status: status.get("lastRunName"), SCHEDULES)["lastRunName"]
     succeed(Jobs(kubeflow, "kubeflow"), name)
     assert [run["application"] for run in until(lambda: past_runs(kubeflow, "job"), "the run")] == [name]
 
