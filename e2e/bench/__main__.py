@@ -2,6 +2,7 @@
 
 import argparse
 import statistics
+import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -11,6 +12,7 @@ from e2e.bench.finished import measure_finished
 from e2e.bench.flow_control import measure_flow_control
 from e2e.bench.namespaces import measure_namespaces
 from e2e.bench.neighbour import measure_neighbour
+from e2e.bench.sizing.parts import PARTS, measure_sizing
 from e2e.bench.stage import Figures
 from e2e.bench.steady import measure_steady
 from e2e.bench.takeover import measure_takeover
@@ -59,10 +61,14 @@ def main() -> None:
     mode.add_argument("--executors", type=count, help="measure running applications with so many each instead")
     mode.add_argument("--namespaces", type=count, help="measure a list of so many namespaces instead")
     mode.add_argument("--takeover", action="store_true", help="measure leader election instead")
+    sizing_help = f"check sizing with real Spark instead, in these parts or all but needs: {', '.join(PARTS)}"
+    mode.add_argument("--sizing", nargs="*", choices=PARTS, metavar="PART", help=sizing_help)
     arguments = parser.parse_args()
     measure, usual_apps = MEASURES.get(arguments.measure, (None, 1000))
     arguments.apps = arguments.apps or usual_apps
-    if measure:
+    if arguments.sizing is not None:
+        sys.exit(0 if measure_sizing(arguments.sizing) else 1)
+    elif measure:
         report(arguments.runs, partial(measure, arguments.api, arguments.apps))
     elif arguments.takeover:
         with own_cluster():

@@ -1,0 +1,1 @@
+"""`./dev bench --sizing`: real jobs that find their own memory."""
