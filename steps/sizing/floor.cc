@@ -16,21 +16,15 @@ struct Trouble {
   std::string cause;
 };
 
-// From below the written size, a step back ends there: that is the one size that the user vouches for.
-PodMemory AtMostWritten(const PodMemory& from, const PodMemory& to, const PodMemory& written) {
-  return from.total() < written.total() && to.total() >= written.total() ? written : to;
-}
-
 // A kill does not say whether the heap or the rest was short, so both grow.
-PodMemory AfterExhaustion(const PodMemory& from, const PodMemory& written) {
-  PodMemory to = {RoundedUp(Scaled(from.heap, kStep)), RoundedUp(Scaled(from.overhead, kStep)), from.other};
-  return AtMostWritten(from, to, written);
+PodMemory AfterExhaustion(const PodMemory& from) {
+  return {RoundedUp(Scaled(from.heap, kStep)), RoundedUp(Scaled(from.overhead, kStep)), from.other};
 }
 
-PodMemory AfterPressure(const Trial& trial, const PodMemory& written) {
+PodMemory AfterPressure(const Trial& trial) {
   PodMemory to = trial.launched;
   to.heap = RoundedUp(Scaled(to.heap, trial.overflow > to.heap ? kLongStep : kStep));
-  return AtMostWritten(trial.launched, to, written);
+  return to;
 }
 
 // Want of memory can also show as a timeout or a lost executor. A size is blamed for such a failure once it has failed
@@ -57,16 +51,16 @@ std::optional<Trouble> TroubleOf(Trials trials, size_t index, const PodMemory& w
     };
     // A size that a retry has proved is better than a guess.
     const bool is_cured = std::ranges::any_of(trials.subspan(index), cured);
-    return Trouble{is_cured ? trial.launched : AfterExhaustion(trial.launched, written), "ran out of memory" + at};
+    return Trouble{is_cured ? trial.launched : AfterExhaustion(trial.launched), "ran out of memory" + at};
   }
   if (trial.overflow > 0)
-    return Trouble{AfterPressure(trial, written), absl::StrCat("spilled or evicted ", trial.overflow, " MiB", at)};
+    return Trouble{AfterPressure(trial), absl::StrCat("spilled or evicted ", trial.overflow, " MiB", at)};
   if (trial.gc_percent > 0)
-    return Trouble{AfterPressure(trial, written), absl::StrCat("spent ", trial.gc_percent, "% of the time in GC", at)};
+    return Trouble{AfterPressure(trial), absl::StrCat("spent ", trial.gc_percent, "% of the time in GC", at)};
   if (trial.was_raised && trial.succeeded)
     return Trouble{trial.launched, "succeeded" + at + " after running out of memory with less"};
   if (FailsOnlyWhenSmall(trials, index, written))
-    return Trouble{AfterExhaustion(trial.launched, written), "failed repeatedly" + at + " and succeeded with more"};
+    return Trouble{AfterExhaustion(trial.launched), "failed repeatedly" + at + " and succeeded with more"};
   return std::nullopt;
 }
 
@@ -82,22 +76,25 @@ bool IsOutgrown(Trials trials, size_t index) {
 
 std::optional<Floor> FloorOf(Trials trials, const PodMemory& written) {
   std::optional<Floor> floor;
+  PodMemory after_shrinking;
   int64_t highest = 0;
   for (size_t index = 0; index < trials.size(); ++index) {
     const Trial& trial = trials[index];
     const std::optional<Trouble> trouble = TroubleOf(trials, index, written);
     if (!trouble || IsOutgrown(trials, index)) continue;
     if (!floor) floor.emplace();
-    floor->memory = Covering(floor->memory, trouble->floor);
-    if (trouble->floor.total() >= highest) {
-      highest = trouble->floor.total();
-      floor->cause = trouble->cause;
-    }
     const int64_t total = trial.launched.total();
+    PodMemory& covered = total < written.total() ? after_shrinking : floor->memory;
+    covered = Covering(covered, trouble->floor);
+    if (total < written.total()) floor->age = trial.age;
     if (trial.was_raised && trial.succeeded) floor->found = std::max(floor->found, total);
     if (trial.ran_out_of_memory) floor->exhausted = std::max(floor->exhausted, total);
-    if (total < written.total()) floor->age = trial.age;
+    if (total >= highest) floor->cause = trouble->cause;
+    highest = std::max(highest, total);
   }
+  // A step back from a shrunk size ends at the written one, which is the size that the user vouches for.
+  if (floor)
+    floor->memory = Covering(floor->memory, after_shrinking.total() < written.total() ? after_shrinking : written);
   return floor;
 }
 

@@ -13,9 +13,9 @@ inline constexpr double kStep = 1.5;
 
 struct Floor {
   PodMemory memory;
-  std::string cause;          // Of the highest floor, as in "ran out of memory at 1408 MiB".
-  int64_t found = 0;          // The largest total with which an out-of-memory retry succeeded.
-  int64_t exhausted = 0;      // The largest total that ran out of memory.
+  std::string cause;           // Of the trouble at the largest size, as in "ran out of memory at 1408 MiB".
+  int64_t found = 0;           // The largest total with which an out-of-memory retry succeeded.
+  int64_t exhausted = 0;       // The largest total that ran out of memory.
   std::optional<int64_t> age;  // Of the latest trouble at less than the written size.
 };
 

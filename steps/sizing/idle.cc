@@ -16,8 +16,6 @@ constexpr double kBusyGoal = 0.75;
 // Fewer cores slow the stages that did use all of them, so no more than half of those go.
 constexpr double kLeastShareKept = 0.5;
 
-double Ratio(int64_t a, int64_t b) { return static_cast<double>(a) / static_cast<double>(b); }
-
 }  // namespace
 
 std::optional<FewerExecutors> ChooseExecutors(Trials trials, const Sizes& written, int64_t heap) {
@@ -36,7 +34,7 @@ std::optional<FewerExecutors> ChooseExecutors(Trials trials, const Sizes& writte
     int64_t count = Scaled(executors, std::max(busy / kBusyGoal, kLeastShareKept));
     if (trial.peak_tasks > 0) count = std::min(count, (trial.peak_tasks - 1) / written.executor_cores + 1);
     // Those that remain must hold the whole cache.
-    const int64_t pool = std::max<int64_t>(1, PoolAt(trial, heap) - trial.peaks.execution);
+    const int64_t pool = std::max<int64_t>(1, Scaled(PoolAt(trial, heap), 1 / kHeadroom) - trial.peaks.execution);
     count = std::max(count, Scaled(executors, Ratio(trial.peaks.storage, pool)));
 
     if (!fewer) fewer.emplace();

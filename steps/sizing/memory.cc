@@ -19,8 +19,9 @@ constexpr double kGrowAbove = 1.08;
 constexpr int64_t kMostUntriedSteps = 4;
 // After so many failures in a row at a shrunk size, of whatever cause, the written size gets its turn.
 constexpr size_t kFailuresToGiveWay = 2;
+constexpr int64_t kOldestAge = kMaxPastRuns - 1;
 // A run of this age may leave the history before the next launch, since one application can add several attempts.
-constexpr int64_t kLeavingAge = kMaxPastRuns - 3;
+constexpr int64_t kLeavingAge = kOldestAge - 2;
 // Spark refuses less. Only maxMemory leads here from kSmallestHeap.
 constexpr int64_t kSparkLeastHeap = 450;
 
@@ -74,15 +75,17 @@ int64_t StepsAllowed(Trials trials, const PodMemory& written) {
 PodMemory SteppedDown(const PodMemory& from, const PodMemory& goal, int64_t steps) {
   const double share = std::pow(kStep, -static_cast<double>(steps));
   const auto down = [&](int64_t size) { return std::min(size, RoundedUp(Scaled(size, share))); };
-  return Covering(goal, {down(from.heap), down(from.overhead), from.other});
+  PodMemory to = Covering(goal, {down(from.heap), down(from.overhead), from.other});
+  // An overhead that must grow takes its share from the heap as well, or the step might lead nowhere.
+  if (to.overhead > from.overhead) to.heap = std::max(goal.heap, to.heap - (to.overhead - from.overhead));
+  return to;
 }
 
 bool KeepsFailing(Trials trials, const PodMemory& written) {
   if (trials.size() < kFailuresToGiveWay) return false;
   const Trials last = trials.last(kFailuresToGiveWay);
-  return std::ranges::none_of(last, &Trial::succeeded) && std::ranges::any_of(trials, [&](const Trial& trial) {
-           return trial.launched.total() < written.total();
-         });
+  return std::ranges::none_of(last, &Trial::succeeded) &&
+         std::ranges::any_of(trials, [&](const Trial& trial) { return trial.launched.total() < written.total(); });
 }
 
 // Before the bounds.
@@ -90,6 +93,7 @@ MemoryChoice WantedMemory(Trials trials, const PodMemory& written, const std::op
   const PodMemory present = PresentSize(trials, written);
   const Trials recent = RecentOf(trials);
   MemoryChoice choice = {present, present == written ? "" : "it succeeded with that and was not measured"};
+  if (floor) choice.why = "it " + floor->cause;
   if (std::ranges::any_of(recent, &Trial::is_evidence)) {
     const Need need = NeedOf(recent, written);
     const PodMemory goal = floor ? Covering(need.memory, floor->memory) : need.memory;
@@ -109,16 +113,11 @@ MemoryChoice WantedMemory(Trials trials, const PodMemory& written, const std::op
       choice.why = absl::StrCat("it needs ", asked.overhead, " MiB beside the heap and ", need.evidence);
     }
   }
-  if (floor) {
+  // The written size is above every floor of a smaller total, however that is divided.
+  if (floor && (choice.memory != written || floor->memory.total() >= written.total())) {
     const PodMemory raised = Covering(choice.memory, floor->memory);
-    if (raised != choice.memory || raised == floor->memory) choice.why = "it " + floor->cause;
-    // A floor that ends at the written size asks for no more than that.
-    const bool ends_as_written = floor->memory.total() >= written.total() && floor->age &&
-                                 std::ranges::none_of(trials, [&](const Trial& trial) {
-                                   return trial.launched.total() >= written.total() &&
-                                          (trial.was_pressed() || trial.ran_out_of_memory || trial.was_raised);
-                                 });
-    choice.memory = ends_as_written && choice.memory.total() <= written.total() ? written : raised;
+    if (raised != choice.memory) choice.why = "it " + floor->cause;
+    choice.memory = raised;
   }
   if (choice.memory.total() < written.total() && KeepsFailing(trials, written))
     return {written, absl::StrCat("the last ", kFailuresToGiveWay, " attempts failed")};
@@ -129,7 +128,7 @@ MemoryChoice WantedMemory(Trials trials, const PodMemory& written, const std::op
 int64_t RememberedTotal(Trials trials, const PodMemory& written, const std::optional<Floor>& floor) {
   const int64_t present = PresentSize(trials, written).total();
   const bool is_inherited = present > written.total() && std::ranges::any_of(trials, [&](const Trial& trial) {
-                              return trial.launched.total() >= present && (trial.was_raised || !trial.is_recent());
+                              return trial.launched.total() >= present && (trial.was_raised || trial.age == kOldestAge);
                             });
   return std::max(floor ? floor->found : 0, is_inherited ? present : 0);
 }
@@ -139,7 +138,7 @@ std::optional<PodMemory> CutTo(int64_t total, const PodMemory& wanted, const Pod
   if (total == written.total()) return written;
   const int64_t room = total - wanted.other;
   if (room < kSparkLeastHeap) return std::nullopt;
-  const double share = static_cast<double>(room) / static_cast<double>(wanted.heap + wanted.overhead);
+  const double share = Ratio(room, wanted.heap + wanted.overhead);
   // The overhead goes first: too small a heap spills, but too small an overhead gets the pod killed.
   const int64_t overhead = std::max(Scaled(wanted.overhead, share), std::min(wanted.overhead, room / 3));
   const int64_t least_heap = total > written.total() ? std::min(written.heap, wanted.heap) : kSmallestHeap;
@@ -152,7 +151,7 @@ std::optional<PodMemory> CutTo(int64_t total, const PodMemory& wanted, const Pod
 MemoryChoice ChooseMemory(Trials trials, const PodMemory& written, const MemoryBounds& bounds) {
   const std::optional<Floor> floor = FloorOf(trials, written);
   MemoryChoice choice = WantedMemory(trials, written, floor);
-  if (bounds.is_enforced) return {written, choice.why.empty() ? "" : "a policy enforces that"};
+  if (bounds.is_enforced) return {written, choice.why.empty() ? "" : "that size is enforced"};
   choice.memory.heap = std::max(choice.memory.heap, std::min(kSmallestHeap, written.heap));
 
   const PodMemory present = PresentSize(trials, written);
@@ -172,7 +171,7 @@ MemoryChoice ChooseMemory(Trials trials, const PodMemory& written, const MemoryB
     if (!cut) return {written, absl::StrCat("Spark cannot start within the maximum of ", most, " MiB")};
     choice.memory = *cut;
     if (most != written.total()) absl::StrAppend(&choice.why, choice.why.empty() ? "" : " and ", "that is the maximum");
-  } else if (choice.memory.total() < least) {
+  } else if (choice.memory.total() < least || (choice.memory.total() == least && least < written.total())) {
     choice.memory.heap += least - choice.memory.total();
     choice.why = "that is the minimum";
   }

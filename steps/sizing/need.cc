@@ -31,12 +31,27 @@ constexpr double kFallenShare = 0.6;
 constexpr int64_t kLeastTellingInput = 4;
 constexpr int64_t kLeastTellingWorkingSet = 256;
 
+// Of another run's figure, given the noise between runs.
+constexpr double kAboutAsMuch = 0.85;
+
 constexpr int64_t kSizeGrain = 32;
+
+// The worst of one sort of figure, and the heap that it asks for.
+struct Claim {
+  const char* what;
+  int64_t figure = 0;
+  int64_t heap = 0;
+
+  void Add(int64_t other_figure, int64_t other_heap) {
+    figure = std::max(figure, other_figure);
+    heap = std::max(heap, other_heap);
+  }
+};
 
 double FractionOf(const Trial& trial) {
   const int64_t usable = trial.launched.heap - kSparkReserve;
   if (trial.peaks.pool == 0 || usable <= 0) return kDefaultFraction;
-  return std::clamp(static_cast<double>(trial.peaks.pool) / static_cast<double>(usable), kLeastFraction, 1.0);
+  return std::clamp(Ratio(trial.peaks.pool, usable), kLeastFraction, 1.0);
 }
 
 // Zero if it is not known.
@@ -46,6 +61,20 @@ int64_t ResidentBesideHeap(const Trial& trial) {
   const int64_t heap = peaks.heap > 0 ? std::min(peaks.heap, trial.launched.heap) : trial.launched.heap;
   const int64_t jvm = peaks.jvm_resident > 0 ? std::max<int64_t>(peaks.jvm_resident - heap, 1) : 0;
   return jvm + peaks.python_resident;
+}
+
+// A collection leaves the garbage in the old generation, of which a larger heap holds more. A later run that did as
+// much work with a smaller heap, and left it about as full, shows that the difference was garbage.
+int64_t LiveHeapOf(Trials trials, size_t index) {
+  const Trial& trial = trials[index];
+  const auto fullness = [](const Trial& run) { return Ratio(run.peaks.live_heap, run.launched.heap); };
+  int64_t live = trial.peaks.live_heap;
+  for (const Trial& later : trials.subspan(index + 1)) {
+    if (!later.is_evidence() || later.was_pressed() || later.launched.heap >= trial.launched.heap) continue;
+    if (later.input < Scaled(trial.input, kAboutAsMuch) || fullness(later) < kAboutAsMuch * fullness(trial)) continue;
+    live = std::min(live, later.peaks.live_heap);
+  }
+  return live;
 }
 
 template <typename Figure>
@@ -71,28 +100,30 @@ bool FigureHasFallen(Trials earlier, Trials recent, Figure figure, int64_t least
 }  // namespace
 
 Need NeedOf(Trials trials, const PodMemory& written) {
-  int64_t heap = 0;
-  std::string evidence;
-  const auto ask = [&](int64_t asked, int64_t figure, const char* what) {
-    if (asked <= heap) return;
-    heap = asked;
-    evidence = absl::StrCat("used at most ", figure, " MiB ", what);
-  };
+  Claim on_pool = {"for execution and storage"};
+  Claim on_live = {"of live heap"};
+  Claim on_peak = {"of heap"};
   int64_t resident = 0;
   bool knows_resident = false;
-  for (const Trial& trial : trials) {
+  for (size_t index = 0; index < trials.size(); ++index) {
+    const Trial& trial = trials[index];
     if (!trial.is_measured()) continue;
-    const observers::MemoryPeaks& peaks = trial.peaks;
-    ask(kSparkReserve + Scaled(trial.working_set(), kHeadroom / FractionOf(trial)), trial.working_set(),
-        "for execution and storage");
-    ask(Scaled(peaks.live_heap, trial.runs_tasks ? kRoomOverLiveHeap : kDriverRoomOverLiveHeap), peaks.live_heap,
-        "of live heap");
+    const int64_t for_pool = kSparkReserve + Scaled(trial.working_set(), kHeadroom / FractionOf(trial));
+    if (trial.runs_tasks || for_pool > kSmallestHeap || trial.peaks.heap == 0)
+      on_pool.Add(trial.working_set(), for_pool);
+    // The other figures include garbage, which fills any heap. So they never ask for more than the job was given.
+    const int64_t given = std::max(written.heap, trial.launched.heap);
+    const int64_t live = LiveHeapOf(trials, index);
+    on_live.Add(live, std::min(given, Scaled(live, trial.runs_tasks ? kRoomOverLiveHeap : kDriverRoomOverLiveHeap)));
     // Spark accounts for little of what a driver holds, so the peak is the only bound left.
-    if (!trial.runs_tasks && peaks.live_heap == 0) ask(Scaled(peaks.heap, kHeadroom), peaks.heap, "of heap");
+    if (!trial.runs_tasks && live == 0)
+      on_peak.Add(trial.peaks.heap, std::min(given, Scaled(trial.peaks.heap, kHeadroom)));
     resident = std::max(resident, ResidentBesideHeap(trial));
-    knows_resident |= peaks.jvm_resident > 0;
+    knows_resident |= trial.peaks.jvm_resident > 0;
   }
-  heap = std::max(RoundedUp(heap), std::min(kSmallestHeap, written.heap));
+  const Claim largest = std::ranges::max({on_pool, on_live, on_peak}, {}, &Claim::heap);
+  const std::string evidence = absl::StrCat("used at most ", largest.figure, " MiB ", largest.what);
+  const int64_t heap = std::max(RoundedUp(largest.heap), std::min(kSmallestHeap, written.heap));
   const int64_t usual = std::max(kDefaultOverhead, Scaled(heap, kDefaultOverheadShare));
   const int64_t least = knows_resident ? std::min(usual, written.overhead) : written.overhead;
   const int64_t measured = Scaled(resident, kResidentHeadroom) - written.other;

@@ -86,7 +86,8 @@ bool IsPlausible(const PodMemory& pod) {
 }
 
 int64_t Scaled(int64_t figure, double factor) {
-  const double product = std::ceil(static_cast<double>(figure) * factor);
+  constexpr double kRoundingError = 1e-6;
+  const double product = std::ceil(static_cast<double>(figure) * factor - kRoundingError);
   return static_cast<int64_t>(std::clamp(product, 0.0, static_cast<double>(kLargestFigure)));
 }
 

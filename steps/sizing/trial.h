@@ -54,6 +54,8 @@ std::vector<Trial> TrialsOf(const SizingHistory& history, const Sizes& written, 
 // False also for the executors of a job that has none.
 bool IsPlausible(const PodMemory& pod);
 
+inline double Ratio(int64_t a, int64_t b) { return static_cast<double>(a) / static_cast<double>(b); }
+
 // Rounds up. The result is at most kLargestFigure.
 int64_t Scaled(int64_t figure, double factor);
 
