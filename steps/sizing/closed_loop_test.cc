@@ -231,6 +231,7 @@ TEST(Property, OneOutlierIsForgotten) {
 TEST(Property, WhatNoMeasurementShowsHurtsOnlyOnce) {
   ForEachSeed([](Loop& loop) {
     ModelJob job = loop.Job(8);
+    if (loop.Between(0, 1) < 0.5) job.most = 2 * job.written.total();
     const double share = loop.Between(0.2, 1);
     if (loop.Between(0, 1) < 0.5)
       job.unseen = std::llround(share * static_cast<double>(job.written.total()));

@@ -25,6 +25,8 @@ constexpr int64_t kLeavingAge = kOldestAge - 2;
 // Spark refuses less. Only maxMemory leads here from kSmallestHeap.
 constexpr int64_t kSparkLeastHeap = 450;
 
+constexpr char kHeldReason[] = "less was too little before and the job has not become smaller";
+
 // The history forgets, so a floor lives on in the sizes that were launched: see IsHeld. Runs at the written size cannot
 // carry one, as mode Recommend launches the same. This pod of equal total can.
 PodMemory HeldAsWritten(const PodMemory& written) {
@@ -90,7 +92,8 @@ bool KeepsFailing(Trials trials, const PodMemory& written) {
 
 // Before the bounds.
 MemoryChoice WantedMemory(Trials trials, const PodMemory& written, const std::optional<Floor>& floor) {
-  const PodMemory present = PresentSize(trials, written);
+  const PodMemory launched = PresentSize(trials, written);
+  const PodMemory present = launched == HeldAsWritten(written) ? written : launched;
   const Trials recent = RecentOf(trials);
   MemoryChoice choice = {present, present == written ? "" : "it succeeded with that and was not measured"};
   if (floor) choice.why = "it " + floor->cause;
@@ -99,8 +102,8 @@ MemoryChoice WantedMemory(Trials trials, const PodMemory& written, const std::op
     const PodMemory goal = floor ? Covering(need.memory, floor->memory) : need.memory;
     choice.why = absl::StrCat("it ", floor && goal != need.memory ? floor->cause : need.evidence);
     if (IsWorthShrinking(present, goal)) {
-      if (IsHeld(trials, present, written))
-        choice.why = "less did not do before and the job has not become smaller";
+      if (IsHeld(trials, launched, written))
+        choice.why = kHeldReason;
       else
         choice.memory = SteppedDown(present, goal, StepsAllowed(trials, written));
     }
@@ -179,6 +182,7 @@ MemoryChoice ChooseMemory(Trials trials, const PodMemory& written, const MemoryB
 
   const bool floor_is_leaving = floor && floor->age >= kLeavingAge &&
                                 (bound_is_too_small || JustifyShrinking(RecentOf(trials), written, written));
+  if (is_held_as_written && choice.why.empty()) choice.why = kHeldReason;
   choice.memory = is_held_as_written || floor_is_leaving ? HeldAsWritten(written) : written;
   return choice;
 }
