@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "steps/application/sizing/shrunken.h"
+
 namespace spark_operator::report {
 namespace {
 
@@ -70,13 +72,10 @@ std::optional<Use> UseOf(const steps::PastRun& run) {
 
 std::optional<Use> UseOf(const steps::Status& status) {
   if (!status.sizing) return std::nullopt;
-  const observers::FullHeap full_heap = status.retries.full_heap;
-  const steps::Entry* ending = steps::CurrentEnding(status);
-  const bool was_killed = ending != nullptr && ending->cause.reason == steps::Reason::kOOMKilled;
+  const steps::OutOfMemoryRoles lack = steps::OutOfMemoryOf(status);
   return UseOf(steps::PastRun{.launched = status.sizing->launched(),
-                              .driver_out_of_memory = was_killed || full_heap == observers::FullHeap::kDriver,
-                              .executor_out_of_memory = status.executor_failures.out_of_memory > 0 ||
-                                                        full_heap == observers::FullHeap::kExecutor,
+                              .driver_out_of_memory = lack.driver,
+                              .executor_out_of_memory = lack.executors,
                               .usage = status.usage});
 }
 

@@ -21,7 +21,8 @@ OutOfMemoryRoles OutOfMemoryOf(const Status& status) {
   using observers::FullHeap;
   const Retries& ending = status.retries;
   // An exit code is recorded only for Spark's own container, which is the only one that can get more memory.
-  const bool was_killed = ending.exit_code && status.current().cause.reason == Reason::kOOMKilled;
+  const Entry* outcome = CurrentEnding(status);
+  const bool was_killed = ending.exit_code && outcome != nullptr && outcome->cause.reason == Reason::kOOMKilled;
   OutOfMemoryRoles lack = {was_killed || ending.full_heap == FullHeap::kDriver,
                            status.executor_failures.out_of_memory > 0 || ending.full_heap == FullHeap::kExecutor};
   const Sizing* sizing = SizingOfAttempt(status);
