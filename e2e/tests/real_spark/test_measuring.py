@@ -21,7 +21,8 @@ def run(jobs, script, conf=None, **driver):
     site.create("configmaps", {"metadata": {"name": "files"}, "data": {"job.py": script}})
 
     def template(name, **container):
-        mounts = [{"name": "files", "mountPath": "/files"}, {"name": "tmp", "mountPath": "/tmp"}]
+        paths = {"/files": "files", "/tmp": "tmp", "/opt/spark/work-dir": "tmp"}  # Spark itself writes to the last two.
+        mounts = [{"name": volume, "mountPath": where} for where, volume in paths.items()]
         locked = {"readOnlyRootFilesystem": True, "runAsNonRoot": True}
         volumes = [{"name": "files", "configMap": {"name": "files"}}, {"name": "tmp", "emptyDir": {}}]
         own = {"name": f"spark-kubernetes-{name}", "volumeMounts": mounts, "securityContext": locked, **container}
@@ -65,6 +66,7 @@ open("/tmp/ending", "w").write(f"listener {{has_own}}, class path {{finds_own}}"
     own, measured = split_message(text)
     assert has_succeeded(status)
     assert own == "listener True, class path True"
+    assert status["usage"]["measured"] == measured
     assert 20 <= measured["executor"]["storageMiB"] <= 32
     assert 150 <= measured["executor"]["pythonResidentMiB"] <= 250
     assert all(measured[role][key] > 20 for role in ("driver", "executor") for key in ("liveHeapMiB", "jvmResidentMiB"))
@@ -80,14 +82,15 @@ os._exit(3)
     status, text = run(jobs, script)
     own, measured = split_message(text)
     assert own == "no rows today"
-    assert measured["taskMillis"] > 0
+    assert status["usage"]["measured"]["taskMillis"] == measured["taskMillis"] > 0
     assert "no rows today" in message(status)
     assert "spark-operator-measured" not in json.dumps(status)
 
 
 def test_the_message_of_a_failed_job_still_falls_back_to_its_log(jobs):
     script = f"{START}raise ValueError('no rows today')"
-    _, text = run(jobs, script, {"spark.master": "local[1]"}, terminationMessagePolicy="FallbackToLogsOnError")
+    status, text = run(jobs, script, terminationMessagePolicy="FallbackToLogsOnError")
     own, measured = split_message(text)
-    assert "ShutdownHookManager" in own or "SparkContext" in own
+    assert "ShutdownHookManager: Deleting directory" in own
+    assert "ValueError: no rows today" in json.dumps(status)
     assert measured is None
