@@ -52,7 +52,7 @@ Json EncodeRetries(const steps::Retries& retries) {
   Json json = {{"disruptions", retries.disruptions},
                {"driverMemoryRaises", retries.raises.driver},
                {"executorMemoryRaises", retries.raises.executors}};
-  if (retries.is_as_written) json["asWritten"] = true;
+  if (retries.written_size_attempt) json["writtenSizeAttemptId"] = *retries.written_size_attempt;
   if (retries.was_disrupted) json["disrupted"] = true;
   if (retries.full_heap != observers::FullHeap::kNone)
     json["fullHeap"] = retries.full_heap == observers::FullHeap::kDriver ? "driver" : "executor";
@@ -67,10 +67,8 @@ constexpr std::pair<const char*, std::optional<int64_t> steps::QueueLimits::*> k
 
 Json EncodeQueue(const steps::QueueRecord& record) {
   Json json = {{"millicores", record.demand.millicores}, {"mebibytes", record.demand.mebibytes}};
-  for (const auto& [key, field] : kLimitFields) {
-    if (const std::optional<int64_t> limit = record.terms.own.*field) json["namespaceLimits"][key] = *limit;
-    if (const std::optional<int64_t> limit = record.terms.cluster.*field) json["clusterLimits"][key] = *limit;
-  }
+  if (record.terms.own.any()) json["namespaceLimits"] = EncodeQueueLimits(record.terms.own);
+  if (record.terms.cluster.any()) json["clusterLimits"] = EncodeQueueLimits(record.terms.cluster);
   if (record.terms.counts_all_executors) json["countsAllExecutors"] = true;
   return json;
 }
@@ -88,6 +86,14 @@ steps::QueueRecord DecodeQueue(const Json& json) {
 
 }  // namespace
 
+Json EncodeQueueLimits(const steps::QueueLimits& limits) {
+  Json json = Json::object();
+  for (const auto& [key, field] : kLimitFields) {
+    if (const std::optional<int64_t> limit = limits.*field) json[key] = *limit;
+  }
+  return json;
+}
+
 void DecodeAdditions(const Json& stored, steps::Status& status) {
   if (status.waiting && stored.contains(kPosition)) status.waiting->position = Count(At(stored, kPosition));
   if (At(stored, kQueue).is_object()) status.queue = DecodeQueue(At(stored, kQueue));
@@ -99,7 +105,7 @@ void DecodeAdditions(const Json& stored, steps::Status& status) {
   const Json& retries = At(stored, kRetries);
   status.retries = {.disruptions = Count(At(retries, "disruptions")),
                     .raises = {Count(At(retries, "driverMemoryRaises")), Count(At(retries, "executorMemoryRaises"))},
-                    .is_as_written = IsTrue(At(retries, "asWritten")),
+                    .written_size_attempt = Integer(At(retries, "writtenSizeAttemptId")),
                     .was_disrupted = IsTrue(At(retries, "disrupted")),
                     .exit_code = Integer(At(retries, "exitCode"))};
   if (At(retries, "fullHeap") == "driver") status.retries.full_heap = observers::FullHeap::kDriver;
