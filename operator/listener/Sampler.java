@@ -57,8 +57,8 @@ final class Sampler {
 
   private void sampleSparksPool() {
     SparkEnv env = SparkEnv.get();
-    if (env == null) return;
-    MemoryManager memory = env.memoryManager();
+    MemoryManager memory = env == null ? null : env.memoryManager(); // Spark 4 makes it after the environment.
+    if (memory == null) return;
     peaks.raise(Peaks.Kind.EXECUTION, memory.onHeapExecutionMemoryUsed());
     peaks.raise(Peaks.Kind.STORAGE, memory.onHeapStorageMemoryUsed());
   }

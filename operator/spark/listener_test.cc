@@ -107,7 +107,7 @@ TEST(Listener, StaysOutOfExecutorsThatCannotTakeIt) {
       MeasuredJob({{"spark.master", "local[2]"}}),
       MeasuredJob({{"spark.kubernetes.driver.pod.excludedFeatureSteps",
                     "org.apache.spark.deploy.k8s.features.PodTemplateConfigMapStep"}}),
-      MeasuredJob({{executor + "volumes.hostPath.spark.mount.path", "/opt/spark/"}}),
+      MeasuredJob({{executor + "volumes.emptyDir.spark.mount.path", "/opt/spark/"}}),
       MeasuredJob({{executor + "secrets.jars", "/opt/spark/jars"}}),
       MeasuredJob({}, "", "spec: {containers: [{volumeMounts: [{name: all, mountPath: /opt}]}]}"),
       MeasuredJob({}, "", "spec: {volumes: [{name: spark-operator-listener}]}")};

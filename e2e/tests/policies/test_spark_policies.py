@@ -271,3 +271,14 @@ def test_the_example_is_clean_and_explained():
     assert sources["executor.spec.tolerations[]"] == "SparkPolicy batch: spec.defaults.executorTemplate"
     assert sources["spec.timeToLiveSeconds"] == "ClusterSparkPolicy base: spec.defaults.timeToLiveSeconds"
     assert sources["spark.submit.pyFiles"] == "spec.pyFiles"
+
+
+def test_a_measured_job_keeps_the_enforced_listener_and_class_path(jobs):
+    enforced = {"spark.extraListeners": "org.example.Audit", "spark.driver.extraClassPath": "/audit/*"}
+    add_policy(jobs.site, enforce={"sparkConf": enforced})
+    add_bare(jobs, sizing={"mode": "Recommend"})
+    [volume] = [each for each in jobs.driver()["spec"]["volumes"] if each["name"] == "spark-operator-listener"]
+    files = jobs.site.api.call("GET", jobs.site.path("configmaps", volume["configMap"]["name"]))
+    lines = files["data"]["spark.properties"].replace("\\", "").splitlines()
+    assert "spark.extraListeners=org.example.Audit" in lines
+    assert "spark.driver.extraClassPath=/audit/*:/spark-operator-listener/spark-operator-listener.jar" in lines

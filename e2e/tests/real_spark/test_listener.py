@@ -110,7 +110,7 @@ sc.parallelize([1], 1).foreach(run_out)
 def test_the_file_stays_empty_where_the_kubelet_may_show_the_log_instead(spark):
     succeeded, exited = (spark.run_script(f"{START}sys.exit({code})", FALLS_BACK) for code in (0, 3))
     threw = spark.run_java("StartsThenThrows", FALLS_BACK)
-    assert "Registered listener sparkoperator" in threw.log
+    assert "sparkoperator.listener.UsageListener" in threw.log  # As Spark registers it.
     assert [(each.code, bool(each.measured)) for each in (succeeded, exited, threw)] == [
         (0, True),
         (3, False),
