@@ -5,6 +5,7 @@ import json
 import pytest
 
 from e2e.support.api import path
+from e2e.support.applications import entries
 from e2e.support.both_apis import has_succeeded, message
 from e2e.support.measurement import split_message
 from e2e.support.real_examples import REAL
@@ -83,7 +84,8 @@ os._exit(3)
     own, measured = split_message(text)
     assert own == "no rows today"
     assert status["usage"]["measured"]["taskMillis"] == measured["taskMillis"] > 0
-    assert "no rows today" in message(status)
+    messages = [entry.get("message", "") for _, entry in entries(status)] if jobs.is_apache else [message(status)]
+    assert any("no rows today" in each for each in messages)
     assert "spark-operator-measured" not in json.dumps(status)
 
 
@@ -91,6 +93,6 @@ def test_the_message_of_a_failed_job_still_falls_back_to_its_log(jobs):
     script = f"{START}raise ValueError('no rows today')"
     status, text = run(jobs, script, terminationMessagePolicy="FallbackToLogsOnError")
     own, measured = split_message(text)
-    assert "ShutdownHookManager: Deleting directory" in own
+    assert "Successfully stopped SparkContext" in own
     assert "ValueError: no rows today" in json.dumps(status)
     assert measured is None
