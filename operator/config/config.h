@@ -15,6 +15,7 @@
 #include "operator/telemetry/kubeflow_metrics.h"
 #include "operator/telemetry/log.h"
 #include "steps/queue/limits.h"
+#include "steps/usage/prices.h"
 
 namespace spark_operator::config {
 
@@ -43,6 +44,7 @@ struct Config {
   std::function<bool(std::string_view reason)> excludes_event;  // May be null.
   std::string template_folder;                                  // Empty if manifests may name no file.
   steps::QueueRules queue;
+  steps::Prices prices;
 
   apis::kubeflow::Options kubeflow;
   metrics::kubeflow::Options kubeflow_metrics;

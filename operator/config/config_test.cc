@@ -51,6 +51,17 @@ TEST(Config, NamesTheWrongValue) {
   EXPECT_THAT(LoadConfig("/missing", {}).status().message(), HasSubstr("--config: cannot read /missing"));
 }
 
+TEST(Config, APriceIsAPlainNumberAndCanBeReloaded) {
+  EXPECT_FALSE(LoadConfig("", {})->prices.any());
+  const Config base = LoadConfig("", {kPrefix + "prices.coreHour=0.04"}).value();
+  EXPECT_EQ(base.prices, steps::Prices{.core_hour = 0.04});
+  EXPECT_EQ(WithOverrides(base, {{kPrefix + "prices.gibHour", "0"}})->prices, (steps::Prices{0.04, 0}));
+  for (const char* wrong : {"-1", "nan", "inf", "1e9", "$1", "0,04", "4m"}) {
+    EXPECT_THAT(LoadConfig("", {kPrefix + "prices.gibHour=" + wrong}).status().message(),
+                HasSubstr("prices.gibHour is \""));
+  }
+}
+
 TEST(Config, TheRenewDeadlineLiesBetweenTheOtherTwoTimes) {
   const auto with_deadline = [](const char* seconds) {
     return LoadConfig("", {kPrefix + "leaderElection.enabled=true",

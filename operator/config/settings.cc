@@ -183,6 +183,7 @@ const std::vector<Setting>& Settings() {
     std::vector<Setting> all = CommonSettings();
     all.append_range(EventSettings());
     all.append_range(QueueSettings());
+    all.append_range(PriceSettings());
     all.append_range(KubeflowSettings());
     return all;
   }();

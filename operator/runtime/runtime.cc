@@ -80,6 +80,7 @@ void Runtime::Apply(const config::Config& config) {
   events_.Configure(config.events_enabled, config.excludes_event);
   for (const KindController& each : served_) {
     if (each.applications != nullptr) each.applications->SetSettings(StepSettingsOf(config));
+    if (each.applications != nullptr) each.applications->SetPrices(config.prices);
     each.controller->loop().SetSentinelDelay(absl::Seconds(config.sentinel_delay_seconds));
   }
   scope_.Set(config.namespaces, config.namespace_selector);

@@ -95,6 +95,7 @@ void Nodes::Start(const Json& pod) {
   world_.Patch(kube::kPods, NameOf(pod), {{"spec", {{"nodeName", node}}}});
   Json patch = WithCondition(pod, Condition("Ready", "True", world_.time.now()));
   patch["status"]["phase"] = "Running";
+  patch["status"]["startTime"] = FormatTimestamp(world_.time.now());
   for (const Json& container : Items(At(pod, "spec", "containers")))
     patch["status"]["containerStatuses"].push_back(ContainerStatus(container, std::nullopt, world_.time.now()));
   world_.Patch(kube::kPods, NameOf(pod), std::move(patch), "status");

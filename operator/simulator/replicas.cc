@@ -15,6 +15,7 @@ config::Config ConfigOf(const Installation& installation) {
       absl::StrCat("namespace=", kNamespace),
       "driverPodDisruptionBudget.enabled=true",
       "reconciler.sidecarGraceSeconds=5",
+      "prices.coreHour=0.04",
       "kubeflow.driverStartTimeoutSeconds=100",
       absl::StrCat("kubeflow.airflow.startupTimeoutSeconds=", installation.airflow_timeout_seconds)};
   if (installation.max_running > 0) settings.push_back(absl::StrCat("queue.maxRunning=", installation.max_running));

@@ -9,6 +9,7 @@
 #include "operator/simulator/replicas.h"
 #include "operator/simulator/settling.h"
 #include "operator/simulator/site.h"
+#include "operator/simulator/usage.h"
 #include "operator/simulator/users.h"
 #include "operator/telemetry/log.h"
 
@@ -44,6 +45,7 @@ class Simulation {
         replicas_(world, &faults_) {
     if (world_.installation.prunes) PruneAsUpstream(world);
     if (world_.installation.max_cores > 0) CheckQuotaOfCores(world);
+    CheckUsage(world, &has_network_faults_);
   }
 
   void Run() {

@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "operator/telemetry/kubeflow_families.h"
 #include "operator/telemetry/process_usage.h"
+#include "operator/telemetry/usage_counters.h"
 
 namespace spark_operator::metrics {
 namespace {
@@ -42,6 +43,9 @@ struct Accumulated {
   Family<Counter>& outcomes = NewCounter("attempt_outcomes_total", "Attempts that ended, by outcome.");
   Family<Counter>& failures = NewCounter("application_failures_total", "Applications that failed for good.");
   Family<Counter>& errors = NewCounter("reconcile_errors_total", "Reconciles that failed and were retried.");
+  Family<Counter>& core_seconds = NewCounter("reserved_core_seconds_total", "Cores that pods requested, over time.");
+  Family<Counter>& gib_seconds = NewCounter("reserved_gib_seconds_total", "GiB that pods requested, over time.");
+  Family<Counter>& cost = NewCounter("cost_total", "What those cost, at the prices in the settings.");
   Family<Histogram>& reconciles = NewHistogram("reconcile_duration_seconds", "Time that one reconcile took.");
   Family<Histogram>& queue_waits =
       NewHistogram("admission_queue_wait_seconds", "From joining a queue's line to the admission.");
@@ -129,6 +133,15 @@ void CountFailure(std::string_view ns, std::string_view reason) {
   if (named.size() < kMaxNamedSeries) named.insert(labels);
   if (!named.contains(labels)) labels["namespace"] = "(other)";
   All().failures.Add(labels).Increment();
+}
+
+void CountUsage(std::string_view ns, double core_seconds, double gib_seconds, std::optional<double> cost) {
+  static std::set<std::string, std::less<>> named;
+  if (named.size() < kMaxNamedSeries) named.emplace(ns);
+  const Labels labels = {{"namespace", std::string(named.contains(ns) ? ns : "(other)")}};
+  All().core_seconds.Add(labels).Increment(core_seconds);
+  All().gib_seconds.Add(labels).Increment(gib_seconds);
+  if (cost) All().cost.Add(labels).Increment(*cost);
 }
 
 void CountReconcileErrors(std::string_view kind, int count) {

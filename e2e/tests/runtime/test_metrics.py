@@ -93,7 +93,9 @@ def test_every_query_of_the_dashboard_and_the_alerts_finds_data(cluster, tmp_pat
     rules = yaml.safe_load((FILES / "alerts.yaml").read_text())["groups"][0]["rules"]
     queries += [series for rule in rules for series in re.findall(r"(?:spark_operator|process)_\w+", rule["expr"])]
     with (
-        Site(cluster, {"api.watchSilenceSeconds": "2", "queue.cluster.maxRunning": "100"}) as site,
+        Site(
+            cluster, {"api.watchSilenceSeconds": "2", "queue.cluster.maxRunning": "100", "prices.coreHour": "1"}
+        ) as site,
         prometheus(tmp_path, port_of(site.operator, "metrics")) as ask,
     ):
         run_some_jobs(site)

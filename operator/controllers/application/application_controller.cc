@@ -108,6 +108,7 @@ void ApplicationController::Changed(const std::string& key, kube::Lane lane) {
 }
 
 void ApplicationController::OnApplication(const ResourceView* before, const ResourceView* after) {
+  context_.meter.OnApplication(before, after);
   const ResourceView& application = after != nullptr ? *after : *before;
   const std::string key = application.meta.key();
   for (const ResourceView* version : {before, after}) {
@@ -147,6 +148,7 @@ void ApplicationController::WakeOtherTries(const ResourceView& application) {
 }
 
 void ApplicationController::OnPod(const PodView* before, const PodView* after) {
+  context_.meter.OnPod(before, after);
   // The list announces the pod again once it is complete. Until then its application would be polled as a deleted one.
   if (before == nullptr && !loop_.Listed(after->meta.ns).ok()) return;
   if (after != nullptr && after->may_be_adopted) {

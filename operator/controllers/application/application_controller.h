@@ -24,6 +24,7 @@ class ApplicationController : public Controller {
 
   // They apply from each application's next reconcile on. A live one gets that at once if it may have to stop.
   void SetSettings(const steps::Settings& settings);
+  void SetPrices(const steps::Prices& prices) { context_.meter.SetPrices(prices); }
 
  private:
   ControlLoop::Parts Parts();

@@ -25,7 +25,7 @@ PodPtr Driver(const std::string& changes, const PodPtr& previous = nullptr) {
       ownerReferences: [{apiVersion: spark.apache.org/v1, kind: SparkApplication, name: pi, uid: u}]},
       spec: {containers: [{name: spark}]}})");
   pod.merge_patch(Yaml(changes));
-  return DecodePod(kApache.names(), pod, previous.get());
+  return DecodePod(kApache.names(), pod, previous.get(), kNow);
 }
 
 std::optional<Kind> EndingOf(const PodPtr& pod) {
@@ -114,7 +114,7 @@ PodPtr ExecutorPod(const std::string& changes, const PodPtr& previous = nullptr)
       Yaml(R"({metadata: {namespace: ns, name: exec-1, uid: e, labels: {spark-role: executor, spark-exec-id: '1'}},
       spec: {containers: [{name: spark, env: [{name: SPARK_EXECUTOR_ID}]}, {name: sidecar}]}})");
   pod.merge_patch(Yaml(changes));
-  return DecodePod(kApache.names(), pod, previous.get());
+  return DecodePod(kApache.names(), pod, previous.get(), kNow);
 }
 
 TEST(PodView, AnExecutorsFailureOutlastsItsDeletion) {

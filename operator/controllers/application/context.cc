@@ -19,10 +19,14 @@ ApplicationContext::ApplicationContext(const Executor& executor, const apis::Dia
                     .clock = options.common.clock,
                     .unsummarized = dialect->UnsummarizedFields()},
                    options.common.selector),
-      pods(client, kube::kPods, std::bind_front(DecodePod, std::cref(dialect->names())),
-           LabelSelector::Parse(dialect->names().operator_label.first + "=" + dialect->names().operator_label.second)
-               .value(),
-           pods::UnreadPodFields()),
+      pods(
+          client, kube::kPods,
+          [this](const Json& pod, const PodView* previous) {
+            return DecodePod(this->dialect->names(), pod, previous, Now());
+          },
+          LabelSelector::Parse(dialect->names().operator_label.first + "=" + dialect->names().operator_label.second)
+              .value(),
+          pods::UnreadPodFields()),
       recorder(std::bind_front(&apis::Dialect::DecodeStatus, dialect), &applications),
       launcher(&dialect->names(), client, &pods, options.common.clock),
       budgets(&dialect->names(), client),

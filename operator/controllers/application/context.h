@@ -10,6 +10,7 @@
 #include "operator/controllers/application/budgets.h"
 #include "operator/controllers/application/launcher.h"
 #include "operator/controllers/application/logs/log_reader.h"
+#include "operator/controllers/application/usage/meter.h"
 #include "operator/controllers/framework/control_loop.h"
 #include "operator/controllers/framework/options.h"
 #include "operator/controllers/framework/status_recorder.h"
@@ -54,6 +55,7 @@ struct ApplicationContext {
   Budgets budgets;
   LogReader logs;
   Workloads workloads;
+  Meter meter{this};
 
   // These are by key.
   absl::node_hash_map<std::string, AttemptMemory> memories;  // For applications that have not ended.

@@ -10,6 +10,7 @@
 #include "operator/base/quantity.h"
 #include "operator/pods/annotations.h"
 #include "operator/pods/demand.h"
+#include "operator/pods/lifetime.h"
 #include "operator/pods/pod_reader.h"
 
 namespace spark_operator::controllers {
@@ -119,7 +120,7 @@ ExecutorView ReadExecutor(const apis::ApiNames& names, const kube::ObjectMeta& m
 
 }  // namespace
 
-PodPtr DecodePod(const apis::ApiNames& names, const Json& object, const PodView* previous) {
+PodPtr DecodePod(const apis::ApiNames& names, const Json& object, const PodView* previous, absl::Time now) {
   const Json& metadata = At(object, "metadata");
   const Json& labels = At(metadata, "labels");
   const Json& owner = kube::OwnerOfKind(metadata, names.api_version, names.kind);
@@ -132,6 +133,7 @@ PodPtr DecodePod(const apis::ApiNames& names, const Json& object, const PodView*
   view->created =
       is_same_pod ? previous->created : Timestamp(At(metadata, "creationTimestamp")).value_or(absl::UnixEpoch());
   view->requests = is_same_pod ? previous->requests : pods::RequestsOfPod(object);
+  view->lifetime = pods::ReadLifetime(view->meta, object, is_same_pod ? &previous->lifetime : nullptr, now);
   const std::string& role = Text(At(labels, "spark-role"));
   view->was_restored = apis::WasRestored(metadata);
   view->may_be_adopted = view->was_restored && At(metadata, "ownerReferences").empty() &&

@@ -9,6 +9,7 @@
 #include "operator/kube/store.h"
 #include "operator/pods/gate.h"
 #include "steps/application/snapshot.h"
+#include "steps/usage/lifetime.h"
 
 namespace spark_operator::controllers {
 
@@ -51,6 +52,7 @@ struct PodView : kube::Object {
   std::string run;  // NAMESPACE/APPLICATION/RUN from the labels, which a driver and its executors share.
   absl::Time created;
   steps::Demand requests;
+  steps::Lifetime lifetime;
   bool was_restored = false;
   std::unique_ptr<const DriverView> driver;
   std::unique_ptr<const ExecutorView> executor;
@@ -58,7 +60,7 @@ struct PodView : kube::Object {
 using PodPtr = std::shared_ptr<const PodView>;
 using PodStore = kube::Store<PodView>;
 
-PodPtr DecodePod(const apis::ApiNames& names, const Json& object, const PodView* previous);
+PodPtr DecodePod(const apis::ApiNames& names, const Json& object, const PodView* previous, absl::Time now);
 
 // The indexes of the pod cache. By application means whichever application of that name owns them, or once did.
 std::vector<PodPtr> DriversOf(const PodStore& pods, std::string_view application_key);

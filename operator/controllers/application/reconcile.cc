@@ -1,6 +1,7 @@
 #include "operator/controllers/application/reconcile.h"
 
 #include "absl/cleanup/cleanup.h"
+#include "operator/apis/usage/usage_codec.h"
 #include "operator/controllers/application/leftovers.h"
 #include "operator/controllers/application/metrics.h"
 #include "steps/application/steps.h"
@@ -43,6 +44,7 @@ Task<absl::StatusOr<std::optional<absl::Time>>> ApplicationReconcile::Round() {
   ObserveMemory();
   ObserveQueue();
   ObserveKueue();
+  context_.meter.OnReconcile(*application_, stored_status_.decoded, unwatched_.pod.get());
   steps::Decision decision = steps::Decide(snapshot_);
   NoteWait(decision.status.waiting, snapshot_.now, Memory());
 
@@ -67,8 +69,10 @@ Task<absl::StatusOr<std::optional<absl::Time>>> ApplicationReconcile::Round() {
                                 steps::IsInSuspended(snapshot_.status) ? "SuspendReleaseFailed" : "SuspendCheckFailed");
     CO_RETURN_IF_ERROR(result);
   }
-  if (decision.wake_at && decision.status.phase() == steps::Phase::kTerminated && !snapshot_.kueue.refusal)
+  if (decision.wake_at && decision.status.phase() == steps::Phase::kTerminated && !snapshot_.kueue.refusal) {
     context_.memories.erase(key_);
+    context_.meter.OnEnded(*application_, stored_status_.decoded);
+  }
   co_return decision.wake_at;
 }
 
@@ -76,7 +80,23 @@ Task<absl::StatusOr<bool>> ApplicationReconcile::Record(steps::Status status) {
   context_.recording[key_] = application_->meta.version;
   const absl::Cleanup done = [this] { context_.recording.erase(key_); };
   const HistoryRecorder::Encoder encode = std::bind_front(&ApplicationReconcile::Encode, this);
-  co_return co_await context_.recorder.Record(application_, std::move(status), encode, &stored_status_);
+  co_return co_await RecordWithUsage(std::move(status), encode);
+}
+
+// Usage is added only once something else has made the write necessary, so it never causes one.
+Task<absl::StatusOr<bool>> ApplicationReconcile::RecordWithUsage(steps::Status status,
+                                                                 HistoryRecorder::Encoder encode) {
+  std::optional<steps::Usage> usage;
+  const HistoryRecorder::Encoder with_usage = [&](const steps::Status& wanted, const Json& stored) {
+    Json json = encode(wanted, stored);
+    if (!json.is_null()) usage = context_.meter.UsageFor(*application_, stored_status_.decoded, wanted);
+    if (usage) json["usage"] = apis::EncodeUsage(*usage);
+    return json;
+  };
+  const absl::StatusOr<bool> wrote =
+      co_await context_.recorder.Record(application_, std::move(status), with_usage, &stored_status_);
+  if (wrote.ok() && usage) context_.meter.OnStored(*application_, *usage);
+  co_return wrote;
 }
 
 Json ApplicationReconcile::Encode(const steps::Status& status, const Json& stored) const {

@@ -26,6 +26,7 @@ class ApplicationReconcile {
   Task<absl::StatusOr<std::optional<absl::Time>>> Round();
   Task<absl::StatusOr<absl::Time>> Rounds();
   Task<absl::StatusOr<bool>> Record(steps::Status status);
+  Task<absl::StatusOr<bool>> RecordWithUsage(steps::Status status, HistoryRecorder::Encoder encode);
   Json Encode(const steps::Status& status, const Json& stored) const;
 
   // Decodes the cached application if it has changed. False if there is none to work on.

@@ -58,7 +58,7 @@ Task<absl::Status> ApplicationReconcile::Perform(request::CompleteStatus) {
     stored["observedGeneration"] = 0;
     return Encode(status, stored);
   };
-  CO_RETURN_IF_ERROR((co_await context_.recorder.Record(application_, snapshot_.status, encode)).status());
+  CO_RETURN_IF_ERROR((co_await RecordWithUsage(snapshot_.status, encode)).status());
   snapshot_.status_is_complete = true;
   co_return absl::OkStatus();
 }

@@ -1,0 +1,55 @@
+#include "operator/pods/lifetime.h"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+namespace spark_operator::pods {
+namespace {
+
+absl::Time CreationOf(const Json& object) {
+  return Timestamp(At(object, "metadata", "creationTimestamp")).value_or(absl::UnixEpoch());
+}
+
+std::optional<steps::Stamp> BindingOf(const Json& object) {
+  if (Text(At(object, "spec", "nodeName")).empty()) return std::nullopt;
+  const Json& scheduled = FindItem(At(object, "status", "conditions"), "type", "PodScheduled");
+  std::optional<absl::Time> at =
+      At(scheduled, "status") == "True" ? Timestamp(At(scheduled, "lastTransitionTime")) : std::nullopt;
+  if (!at) at = Timestamp(At(object, "status", "startTime"));
+  // A pod from a backup may have a status from before its creation.
+  return steps::Stamp{std::max(CreationOf(object), at.value_or(absl::InfinitePast())), at.has_value()};
+}
+
+// A pod that was rejected, or whose node was lost, has containers that never report an exit.
+steps::Stamp FinalPhaseOf(const Json& object) {
+  const Json& status = At(object, "status");
+  steps::Stamp stamp = {CreationOf(object), !Items(At(status, "containerStatuses")).empty()};
+  for (const Json& container : Items(At(status, "containerStatuses"))) {
+    const std::optional<absl::Time> exit = Timestamp(At(container, "state", "terminated", "finishedAt"));
+    stamp = {std::max(stamp.second, exit.value_or(stamp.second)), stamp.is_exact && exit};
+  }
+  if (stamp.is_exact) return stamp;
+  for (const Json& condition : Items(At(status, "conditions")))
+    stamp.second = std::max(stamp.second, Timestamp(At(condition, "lastTransitionTime")).value_or(stamp.second));
+  return stamp;
+}
+
+// A pod that is deleted without grace is gone, although our finalizer may keep its object.
+std::optional<steps::Stamp> EndOf(const kube::ObjectMeta& meta, const Json& object) {
+  const std::string& phase = Text(At(object, "status", "phase"));
+  if (phase == "Succeeded" || phase == "Failed") return FinalPhaseOf(object);
+  if (meta.deletion_time && meta.deletion_grace == absl::ZeroDuration()) return steps::Stamp{*meta.deletion_time};
+  return std::nullopt;
+}
+
+}  // namespace
+
+steps::Lifetime ReadLifetime(const kube::ObjectMeta& meta, const Json& object, const steps::Lifetime* earlier,
+                             absl::Time now) {
+  const steps::Lifetime known = earlier != nullptr ? *earlier : steps::Lifetime();
+  return steps::LifetimeOf(known.was_bound() ? std::nullopt : BindingOf(object),
+                           known.has_ended() ? std::nullopt : EndOf(meta, object), earlier, now);
+}
+
+}  // namespace spark_operator::pods
