@@ -22,7 +22,8 @@ def test_a_short_jobs_usage_is_within_5_percent_of_what_its_pods_reserved(cluste
         flags = ["--api", api, "--name", "job", "--wait=false", "--image", image.SPARK, *SMALL_JOB]
         submitted = spark(site.namespace, "submit", *flags, *SPARK_PI)
         assert submitted.code == 0, submitted.err
-        assert has_succeeded(status := Jobs(site, api).ends())
+        status = Jobs(site, api).ends()
+        assert has_succeeded(status)
         until(lambda: all(each.ended < float("inf") for each in lifetimes.pods), "every pod to end")
         usage, real = status["usage"], lifetimes.reserved()
         print(usage, real, lifetimes.pods)

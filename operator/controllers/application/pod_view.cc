@@ -6,12 +6,14 @@
 #include "absl/strings/str_cat.h"
 #include "operator/apis/finalizer.h"
 #include "operator/apis/restore.h"
+#include "operator/apis/sizing.h"
 #include "operator/base/names.h"
 #include "operator/base/quantity.h"
 #include "operator/pods/annotations.h"
 #include "operator/pods/demand.h"
 #include "operator/pods/lifetime.h"
 #include "operator/pods/pod_reader.h"
+#include "operator/pods/termination_message.h"
 
 namespace spark_operator::controllers {
 namespace {
@@ -44,7 +46,7 @@ DriverView ReadDriver(const apis::ApiNames& names, const kube::ObjectMeta& meta,
   const Json& annotations = At(object, "metadata", "annotations");
   DriverView driver = {
       .observed = {.pod = pods::ReadPod(meta, object, earlier != nullptr ? &earlier->observed.pod : nullptr),
-                   .status = names.stores_driver_status ? Dump(At(object, "status")) : "",
+                   .status = names.stores_driver_status ? pods::DumpStatusWithoutMeasurement(object) : "",
                    .has_finalizer = meta.HasFinalizer(apis::kOutcomeFinalizer),
                    .told_to_stop = At(object, "spec", "activeDeadlineSeconds") == 1,
                    .spec_digest = Text(At(annotations, apis::kSpecAnnotation)),
@@ -61,6 +63,8 @@ DriverView ReadDriver(const apis::ApiNames& names, const kube::ObjectMeta& meta,
       .watched = Text(At(labels, names.operator_label.first)) == names.operator_label.second};
   if (int64_t attempt = 0; absl::SimpleAtoi(Text(At(annotations, pods::kAttemptAnnotation)), &attempt))
     driver.attempt = driver.observed.attempt = attempt < kMaxAttempt ? attempt : 0;
+  if (std::optional<steps::Sizing> sizing = apis::SizingOfDriver(object))
+    driver.observed.sizing = std::make_shared<steps::Sizing>(*std::move(sizing));
   driver.observed.is_foreign = !driver.attempt;
   return driver;
 }
