@@ -22,7 +22,7 @@ std::optional<steps::Stamp> BindingOf(const Json& object) {
 }
 
 // A pod that was rejected, or whose node was lost, has containers that never report an exit.
-steps::Stamp FinalPhaseOf(const Json& object) {
+steps::Stamp LastExitOf(const Json& object) {
   const Json& status = At(object, "status");
   steps::Stamp stamp = {CreationOf(object), !Items(At(status, "containerStatuses")).empty()};
   for (const Json& container : Items(At(status, "containerStatuses"))) {
@@ -35,12 +35,23 @@ steps::Stamp FinalPhaseOf(const Json& object) {
   return stamp;
 }
 
-// A pod that is deleted without grace is gone, although our finalizer may keep its object.
+bool HaveAllExited(const Json& object) {
+  const auto has_exited = [](const Json& container) { return !At(container, "state", "terminated").is_null(); };
+  const std::vector<Json>& containers = Items(At(object, "status", "containerStatuses"));
+  return !containers.empty() && std::ranges::all_of(containers, has_exited) &&
+         std::ranges::all_of(Items(At(object, "status", "initContainerStatuses")), has_exited);
+}
+
 std::optional<steps::Stamp> EndOf(const kube::ObjectMeta& meta, const Json& object) {
   const std::string& phase = Text(At(object, "status", "phase"));
-  if (phase == "Succeeded" || phase == "Failed") return FinalPhaseOf(object);
+  if (phase == "Succeeded" || phase == "Failed") return LastExitOf(object);
+  // A pod that is deleted without grace is gone, although our finalizer may keep its object.
   if (meta.deletion_time && meta.deletion_grace == absl::ZeroDuration()) return steps::Stamp{*meta.deletion_time};
-  return std::nullopt;
+  if (At(object, "metadata", "labels", "spark-role") == "executor" || !HaveAllExited(object)) return std::nullopt;
+  // An application's last write follows its driver's exit at once, so it cannot wait for the final phase.
+  steps::Stamp foreseen = LastExitOf(object);
+  foreseen.takes_effect_after = steps::kFinalPhaseFollowsAfter;
+  return foreseen;
 }
 
 }  // namespace

@@ -39,5 +39,13 @@ TEST(ReadLifetime, EndsWithTheLastContainerOrWithoutGrace) {
   EXPECT_EQ(ListedLifetime(deleted + "0}").ended, MiddleOfSecond(55));
 }
 
+TEST(ReadLifetime, ForeseesTheFinalPhaseOfADriverAlone) {
+  const std::string exited =
+      "status: {phase: Running, containerStatuses: [{state: {terminated: {finishedAt: '1970-01-01T00:00:30Z'}}}]";
+  EXPECT_EQ(ListedLifetime(exited + "}").ended, MiddleOfSecond(31));
+  EXPECT_FALSE(ListedLifetime(exited + ", initContainerStatuses: [{state: {running: {}}}]}").has_ended());
+  EXPECT_FALSE(ListedLifetime("{metadata: {labels: {spark-role: executor}}, " + exited + "}}").has_ended());
+}
+
 }  // namespace
 }  // namespace spark_operator::pods

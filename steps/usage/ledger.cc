@@ -50,6 +50,11 @@ int64_t MostExecutorsAtOnce(MeteredPods pods) {
 
 }  // namespace
 
+// The margin also covers an end that one process saw, and that the next has only from a timestamp.
+bool HasAllOf(const Usage& usage, const MeteredPod& pod) {
+  return usage.counted_until && pod.lifetime.ended <= *usage.counted_until + kFinalPhaseFollowsAfter;
+}
+
 void Ledger::Follow(const StoredUsage& stored) {
   const std::optional<absl::Time>& until = stored.usage.counted_until;
   const bool is_anothers = until && until != start_.counted_until && *until < writes_since_;
@@ -125,15 +130,10 @@ std::vector<MeteredPod> Ledger::WithRetired(MeteredPods present) const {
   return pods;
 }
 
-// The process that wrote the starting point may have seen the end that this one has only from a timestamp.
-bool Ledger::WasCounted(const MeteredPod& pod) const {
-  return start_.counted_until && pod.lifetime.ended <= *start_.counted_until + kStampError;
-}
-
 void Ledger::Add(const MeteredPod& pod, absl::Time now, Usage& usage) const {
   const absl::Time from = std::max(pod.lifetime.bound, start_.counted_until.value_or(absl::InfinitePast()));
-  const absl::Time to = std::min(pod.lifetime.ended, now);
-  if (from >= to || WasCounted(pod)) return;
+  const absl::Time to = pod.lifetime.ended <= now + kFinalPhaseFollowsAfter ? pod.lifetime.ended : now;
+  if (from >= to || HasAllOf(start_, pod)) return;
   const double seconds = absl::ToDoubleSeconds(to - from);
   const auto add_to = [&](Reservation& amounts) {
     amounts.core_seconds += seconds * static_cast<double>(pod.requests.millicores) / 1000;
@@ -150,7 +150,7 @@ bool Ledger::HasGap(MeteredPods pods) const {
   auto drivers = pods | std::views::filter([](const MeteredPod& pod) { return !pod.is_executor; });
   if (drivers.empty()) return started_with_live_driver_;
   return std::ranges::any_of(drivers, [&](const MeteredPod& driver) {
-    return driver.lifetime.bound < watched_since_ && (started_with_live_driver_ || !WasCounted(driver));
+    return driver.lifetime.bound < watched_since_ && (started_with_live_driver_ || !HasAllOf(start_, driver));
   });
 }
 

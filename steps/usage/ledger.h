@@ -39,6 +39,9 @@ struct UsageIncrease {
   bool operator==(const UsageIncrease&) const = default;
 };
 
+// Whether the pod had ended, or was about to, when `usage` was counted.
+bool HasAllOf(const Usage& usage, const MeteredPod& pod);
+
 // `present` is always the application's pods that exist. All but Retire and NoteOutage need a Follow before them.
 class Ledger {
  public:
@@ -59,7 +62,8 @@ class Ledger {
   // What has been reserved up to now keeps these prices.
   void Settle(MeteredPods present, const Prices& prices, absl::Time now);
 
-  // The usage up to `now`, rounded. It is nowhere below `stored`, and has its measurement.
+  // The usage up to `now`, rounded, with all of a pod that is about to end. It is nowhere below `stored`, and has its
+  // measurement.
   Usage Count(const Usage& stored, MeteredPods present, const Prices& prices, absl::Time now) const;
   // From now on, a stored figure that counts until `time` or later is taken for this ledger's own.
   void NoteWrite(absl::Time time);
@@ -69,7 +73,6 @@ class Ledger {
 
  private:
   std::vector<MeteredPod> WithRetired(MeteredPods present) const;
-  bool WasCounted(const MeteredPod& pod) const;
   void Add(const MeteredPod& pod, absl::Time now, Usage& usage) const;
   bool HasGap(MeteredPods pods) const;
   std::optional<double> CostOf(const Reservation& total, const Prices& prices) const;

@@ -114,6 +114,17 @@ TEST(Ledger, HasAGapOnlyIfADriverMayHaveRunUnwatched) {
   EXPECT_TRUE(Write(ledger, {}, {DriverPod(1)}, 40).has_gap);
 }
 
+TEST(Ledger, CountsAPodThatIsAboutToEndInFullAndOnce) {
+  const Pods present = {DriverPod(0, 11)};
+  Ledger ledger = LedgerFrom();
+  EXPECT_EQ(Write(ledger, {}, present, 9).total.core_seconds, 9);
+  const Usage last = Write(ledger, {}, present, 10);
+  EXPECT_EQ(last.total.core_seconds, 11);
+  const Usage later = LedgerFrom({last}, 50).Count(last, present, {}, Second(60));
+  EXPECT_EQ(later.total, last.total);
+  EXPECT_FALSE(later.has_gap);
+}
+
 TEST(Ledger, APodThatComesBackCountsOnce) {
   Ledger ledger = LedgerFrom();
   ledger.Retire(ExecutorPod(1, 0), Second(5));

@@ -21,10 +21,12 @@ struct Lifetime {
 struct Stamp {
   absl::Time second;
   bool is_exact = true;  // Otherwise the pod does not say when, and this is the nearest of its other timestamps.
+  absl::Duration takes_effect_after;
 };
 
-// The most by which a time that is taken from a timestamp alone is wrong.
-inline constexpr absl::Duration kStampError = absl::Milliseconds(500);
+// A pod holds its requests until its phase is final. The kubelet reports that at its next look after the one that found
+// the last container's exit, and it looks once a second.
+inline constexpr absl::Duration kFinalPhaseFollowsAfter = absl::Seconds(1);
 
 // The lifetime of a pod that is seen `now`. `earlier` is what its last version gave, or null. A time that is known
 // stays as it is.

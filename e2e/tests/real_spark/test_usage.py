@@ -20,7 +20,7 @@ def test_a_short_jobs_usage_is_within_5_percent_of_what_its_pods_reserved(cluste
     with Site(cluster, {"apis": api}) as site:
         lifetimes = Lifetimes(site.api, site.namespace)
         flags = ["--api", api, "--name", "job", "--wait=false", "--image", image.SPARK, *SMALL_JOB]
-        submitted = spark(site.namespace, "submit", *flags, *SPARK_PI)
+        submitted = spark(site.namespace, "submit", "--service-account=spark", *flags, *SPARK_PI)
         assert submitted.code == 0, submitted.err
         status = Jobs(site, api).ends()
         assert has_succeeded(status)

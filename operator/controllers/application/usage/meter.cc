@@ -94,7 +94,7 @@ void Meter::OnEnded(const ResourceView& application, const steps::Status& stored
   // The last write may have landed although it seemed to fail.
   if (account->is_led && stored.usage.counted_until) Report(*account, application, stored.usage, true);
   const auto is_uncounted_driver = [&](const steps::MeteredPod& pod) {
-    return !pod.is_executor && pod.lifetime.ended > stored.usage.counted_until;
+    return !pod.is_executor && !steps::HasAllOf(stored.usage, pod);
   };
   if (!stored.usage.counted_until || std::ranges::none_of(PodsOf(application), is_uncounted_driver))
     accounts_.erase(application.meta.key());
