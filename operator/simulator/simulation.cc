@@ -10,6 +10,7 @@
 #include "operator/simulator/settling.h"
 #include "operator/simulator/site.h"
 #include "operator/simulator/sizing.h"
+#include "operator/simulator/usage.h"
 #include "operator/simulator/users.h"
 #include "operator/telemetry/log.h"
 
@@ -47,6 +48,7 @@ class Simulation {
     if (world_.installation.prunes) PruneAsUpstream(world);
     if (world_.installation.max_cores > 0) CheckQuotaOfCores(world);
     if (world_.installation.has_sizing) CheckSizing(world);
+    CheckUsage(world, &has_network_faults_);
   }
 
   void Run() {
