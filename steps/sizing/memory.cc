@@ -113,7 +113,7 @@ MemoryChoice WantedMemory(Trials trials, const PodMemory& written, const std::op
     if (asked.overhead > Scaled(choice.memory.overhead, kGrowAbove) &&
         (choice.memory != written || asked.total() > Scaled(written.total(), kGrowAbove))) {
       choice.memory.overhead = asked.overhead;
-      choice.why = absl::StrCat("it needs ", asked.overhead, " MiB beside the heap and ", need.evidence);
+      choice.why = "it " + need.evidence;
     }
   }
   // The written size is above every floor of a smaller total, however that is divided.

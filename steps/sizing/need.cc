@@ -127,7 +127,9 @@ Need NeedOf(Trials trials, const PodMemory& written) {
   const int64_t usual = std::max(kDefaultOverhead, Scaled(heap, kDefaultOverheadShare));
   const int64_t least = knows_resident ? std::min(usual, written.overhead) : written.overhead;
   const int64_t measured = Scaled(resident, kResidentHeadroom) - written.other;
-  return {{heap, measured > least ? RoundedUp(measured) : least, written.other}, evidence};
+  if (measured <= least) return {{heap, least, written.other}, evidence};
+  return {{heap, RoundedUp(measured), written.other},
+          absl::StrCat(evidence, " and ", resident, " MiB beside the heap")};
 }
 
 int64_t PoolAt(const Trial& trial, int64_t heap) { return Scaled(heap - kSparkReserve, FractionOf(trial)); }

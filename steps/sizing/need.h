@@ -15,7 +15,7 @@ inline constexpr double kHeadroom = 1.3;
 
 struct Need {
   PodMemory memory;
-  std::string evidence;  // The figure that decided the heap, as in "used at most 80 MiB for execution and storage".
+  std::string evidence;  // The figures that decided it, as in "used at most 80 MiB for execution and storage".
 };
 
 // What the worst of these runs needs, with headroom. At least one of them must be measured.
