@@ -73,6 +73,7 @@ TEST(Recommend, ChoosesTheExecutorsMemory) {
   const Past none;
   const Past first = none.Run();
   const Past small = first.Run({1600, 384});
+  const Past roomy = small.With(&MemoryPeaks::heap, 800).With(&MemoryPeaks::jvm_resident, 1000);
   const PodMemory written = kWritten.executor;
   const struct {
     const char* name;
@@ -99,6 +100,8 @@ TEST(Recommend, ChoosesTheExecutorsMemory) {
       {"heavy eviction", small.With(&Measurement::evicted, 5000), {3200, 384}, "5000 MiB"},
       {"a trace of spill", small.With(&Measurement::spilled, 3), {1600, 384}, "600 MiB"},
       {"GC", small.With(&Measurement::task_gc_millis, 280'000), {2400, 384}, "20% of the time in GC"},
+      {"GC while the heap grew", roomy.With(&Measurement::task_gc_millis, 210'000), {1600, 384}, "600 MiB"},
+      {"more GC than that explains", roomy.With(&Measurement::task_gc_millis, 420'000), {2400, 384}, "30%"},
       {"the GC of a short job",
        small.With(&Measurement::task_millis, 3000).With(&Measurement::task_gc_millis, 900),
        {1600, 384},

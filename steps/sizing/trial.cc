@@ -10,6 +10,10 @@ namespace {
 constexpr double kHarmlessOverflow = 0.02;
 // Spark's UI marks an executor from the same share of GC time.
 constexpr int64_t kHighGcPercent = 10;
+// A JVM also collects in order to grow its heap, which more memory would not spare it. So while the heap was never this
+// full, only a far higher share counts.
+constexpr double kFullHeapShare = 0.7;
+constexpr int64_t kHighGcPercentWithRoom = 25;
 // A JVM spends up to about this long on collections while it loads classes and first grows its heap.
 constexpr int64_t kWarmUpGcMillis = 1500;
 
@@ -25,19 +29,20 @@ observers::MemoryPeaks HigherOf(const observers::MemoryPeaks& a, const observers
   return higher;
 }
 
-int64_t HighGcPercent(int64_t gc_millis, int64_t millis) {
+int64_t HighGcPercent(int64_t gc_millis, int64_t millis, const Trial& trial) {
   if (gc_millis <= kWarmUpGcMillis || millis <= 0) return 0;
   const int64_t percent = std::min<int64_t>(100, InRange(gc_millis) * 100 / InRange(millis));
-  return percent >= kHighGcPercent ? percent : 0;
+  const bool had_room = trial.peaks.heap > 0 && trial.peaks.heap < Scaled(trial.launched.heap, kFullHeapShare);
+  return percent >= (had_room ? kHighGcPercentWithRoom : kHighGcPercent) ? percent : 0;
 }
 
 void AddMeasurement(const observers::Measurement& measured, Role role, Trial& trial) {
   const observers::MemoryPeaks none;
   trial.peaks = HigherOf(role == Role::kDriver ? measured.driver : none, trial.runs_tasks ? measured.executor : none);
   trial.input = InRange(measured.input);
-  if (role == Role::kDriver) trial.gc_percent = HighGcPercent(measured.driver_gc_millis, measured.run_millis);
+  if (role == Role::kDriver) trial.gc_percent = HighGcPercent(measured.driver_gc_millis, measured.run_millis, trial);
   if (!trial.runs_tasks) return;
-  trial.gc_percent = std::max(trial.gc_percent, HighGcPercent(measured.task_gc_millis, measured.task_millis));
+  trial.gc_percent = std::max(trial.gc_percent, HighGcPercent(measured.task_gc_millis, measured.task_millis, trial));
   const int64_t overflow = InRange(measured.spilled) + InRange(measured.evicted);
   if (overflow > Scaled(trial.launched.heap, kHarmlessOverflow)) trial.overflow = overflow;
   trial.ran_out_of_memory |= measured.out_of_memory_tasks > 0;

@@ -56,8 +56,10 @@ def _show(name: str, run: Run) -> None:
     pods = (f"{pod.role} {pod.mebibytes} MiB" + (" (killed)" if pod.was_killed else "") for pod in run.pods)
     print(f"{name}: {run.seconds:.1f} s, {', '.join(pods)}, {outcome}")
     sizing = run.status.get("sizing", {})
+    applied = sizing.get("applied", {})
+    roles = dict.fromkeys(pod.role for pod in run.pods)
     details = {
-        "applied": _figures(sizing.get("applied", {}).get("executor", {})),
+        "applied": "; ".join(f"{role} {_figures(applied[role])}" for role in roles if role in applied),
         "executor": _figures(run.measured.get("executor", {})),
         "driver": _figures(run.measured.get("driver", {})),
         "tasks": _figures(run.measured),
