@@ -45,7 +45,7 @@ JOBS = {
         Job("udf", "kubeflow", 200_000, 512),
     )
 }
-TRIPLED = Job("join", "kubeflow", 3 * JOBS["join"].rows, 1280)
+TRIPLED = Job("join", "kubeflow", 3 * JOBS["join"].rows, 1408)
 
 
 def manifest(job: Job, name: str, heap: int, sizing: Object) -> Object:
