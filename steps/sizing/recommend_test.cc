@@ -73,6 +73,7 @@ TEST(Recommend, ChoosesTheExecutorsMemory) {
   const Past none;
   const Past first = none.Run();
   const Past small = first.Run({1600, 384});
+  const Past roomy = small.With(&MemoryPeaks::heap, 800).With(&MemoryPeaks::jvm_resident, 1000);
   const PodMemory written = kWritten.executor;
   const struct {
     const char* name;
@@ -92,13 +93,15 @@ TEST(Recommend, ChoosesTheExecutorsMemory) {
        first.With(&MemoryPeaks::live_heap, 4000).Run({5472, 576}).With(&MemoryPeaks::live_heap, 2700),
        {3808, 384},
        "2700 MiB of live heap"},
-      {"Python's memory", small.With(&MemoryPeaks::python_resident, 1000), {1600, 1440}, "1440 MiB beside the heap"},
-      {"Python in the unused heap", first.With(&MemoryPeaks::python_resident, 3800), {1600, 4800}, "4800 MiB beside"},
+      {"Python's memory", small.With(&MemoryPeaks::python_resident, 1000), {1600, 1440}, "1200 MiB beside the heap"},
+      {"Python in the unused heap", first.With(&MemoryPeaks::python_resident, 3800), {1600, 4800}, "4000 MiB beside"},
       {"unknown resident memory", first.With(&MemoryPeaks::jvm_resident, 0), {5472, 819}, "600 MiB"},
       {"spill", small.With(&Measurement::spilled, 500), {2400, 384}, "spilled or evicted 500 MiB at 1984 MiB"},
       {"heavy eviction", small.With(&Measurement::evicted, 5000), {3200, 384}, "5000 MiB"},
       {"a trace of spill", small.With(&Measurement::spilled, 3), {1600, 384}, "600 MiB"},
       {"GC", small.With(&Measurement::task_gc_millis, 280'000), {2400, 384}, "20% of the time in GC"},
+      {"GC while the heap grew", roomy.With(&Measurement::task_gc_millis, 210'000), {1600, 384}, "600 MiB"},
+      {"more GC than that explains", roomy.With(&Measurement::task_gc_millis, 420'000), {2400, 384}, "30%"},
       {"the GC of a short job",
        small.With(&Measurement::task_millis, 3000).With(&Measurement::task_gc_millis, 900),
        {1600, 384},
