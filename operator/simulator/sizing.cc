@@ -42,8 +42,7 @@ void CheckSizedStatus(World& world, const Json& before, const Json& after) {
   const steps::Status status = StatusOf(after);
   const steps::Sizing* sizing = steps::SizingOfAttempt(status);
   if (sizing == nullptr || world.was_restored) return;
-  if (status.retries.written_size_attempt && !status.driver_uid.empty() &&
-      sizing->launched() != sizing->terms.written)
+  if (status.retries.written_size_attempt && !status.driver_uid.empty() && sizing->launched() != sizing->terms.written)
     world.Violate(NameOf(after), "it is shrunk again after a lack of memory");
   const bool has_run = steps::CurrentEnding(status) != nullptr && !status.driver_uid.empty();
   if (!has_run || status.phase() != steps::Phase::kTerminated || earlier.phase() == steps::Phase::kTerminated) return;
