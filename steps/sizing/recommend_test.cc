@@ -33,7 +33,9 @@ struct Past {
         .uid = absl::StrCat(history.runs.size()), .succeeded = true, .written = written, .launched = written};
     run.launched.executor = executor;
     run.usage.measured = {.driver = {.heap = 300, .live_heap = 100, .jvm_resident = 550},
-                          .executor = {.heap = executor.heap, .execution = 600, .jvm_resident = executor.heap + 200},
+                          .executor = {.heap = executor.heap,
+                                       .execution = 600,
+                                       .jvm_resident = std::min(executor.heap, INT64_MAX - 200) + 200},
                           .input = 1000,
                           .run_millis = 100'000,
                           .task_millis = 1'400'000,
