@@ -1,6 +1,7 @@
 #include "steps/sizing/floor.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "absl/strings/str_cat.h"
 #include "steps/sizing/need.h"
@@ -35,9 +36,10 @@ bool FailsOnlyWhenSmall(Trials trials, size_t index, const PodMemory& written) {
   const auto clears = [&](const Trial& trial) { return trial.succeeded && trial.launched.total() <= total; };
   if (std::ranges::any_of(trials.subspan(index), clears)) return false;
   bool larger_succeeded = false;
-  while (index-- > 0 && !clears(trials[index])) {
-    if (!trials[index].succeeded && larger_succeeded && trials[index].launched.total() <= total) return true;
-    larger_succeeded |= trials[index].succeeded;
+  for (const Trial& earlier : trials.first(index) | std::views::reverse) {
+    if (clears(earlier)) break;
+    if (!earlier.succeeded && larger_succeeded && earlier.launched.total() <= total) return true;
+    larger_succeeded |= earlier.succeeded;
   }
   return false;
 }
