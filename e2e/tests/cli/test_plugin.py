@@ -41,7 +41,8 @@ def test_a_failing_job_is_followed_explained_listed_and_deleted(site, api):
     assert done.err.endswith("job failed: Error: The driver exited with code 3 (Error): no input\\n\\033[2J\n")
 
     status = spark(namespace, "status", "job").out
-    facts, timeline, executors, events = status.split("\n\n")
+    facts, usage, timeline, executors, events = status.split("\n\n")
+    assert "GiB-hours" in usage
     assert "Diagnosis:          Error: The driver exited with code 3" in facts
     assert "Failed executors:   1" in facts
     assert "Created the driver pod" in timeline

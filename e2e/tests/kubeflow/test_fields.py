@@ -295,11 +295,12 @@ RIVALS = {
     "type": ("Python", {"conf": {K + "resource.type": "python", K + "memoryOverheadFactor": "0.4"}}),
 }
 
-# They act over time, which test_kubeflow_lifecycle.py follows. Airflow sends labels, which are no field upstream.
+# They act over time, which other tests follow. Airflow sends labels, which are no field upstream.
 OF_THE_LIFECYCLE = (
     "queuePriority",
     "retryPolicy",
     "runLimits",
+    "sizing",
     "restartPolicy.",
     "suspend",
     "timeToLiveSeconds",

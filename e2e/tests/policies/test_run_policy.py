@@ -51,7 +51,7 @@ def test_each_cause_draws_on_its_own_budget_through_a_crash_after_every_write(jo
         site.proxy.after_write = lambda _: False
     site.operator.wait_until_ready()
     assert site.drivers_by_attempt() == [0, 1, 2, 3]
-    timeline = spark(site.namespace, "status", "job").out.split("\n\n")[1]
+    timeline = spark(site.namespace, "status", "job").out.partition("Timeline:")[2].split("\n\n")[0]
     assert re.search(r"Z +3 +(Failed|FAILING) +OOMKilled: .* a limit of 2816Mi", timeline)
 
 

@@ -49,6 +49,9 @@ def test_a_long_list_shares_its_watches_and_serves_only_what_is_on_it(cluster, t
     other = cluster.new_namespace()
     cluster.submit(other, "early")
     with reloading(cluster, "configMap", tmp_path) as (site, override):
+        # The proxy may otherwise note a watch of the first process only after that has stopped.
+        kinds = {"sparkapplications", "sparkclusters", "pods", "poddisruptionbudgets"}
+        until(lambda: kinds <= {each.target.split("?")[0].split("/")[-1] for each in site.proxy.watches}, "its watches")
         site.operator.stop()
         override({"watchedNamespaces": ",".join([site.namespace, *UNUSED])})
         site.proxy.watches.clear()
