@@ -36,6 +36,7 @@ rules:
     resources: [pods, services]
     verbs: [get, list, watch, create, patch, delete]
   # Here and for the other objects of a driver, list and patch give restored ones their owner back.
+  # They also expire and update the ConfigMaps of sizing histories.
   - apiGroups: [""]
     resources: [configmaps, persistentvolumeclaims]
     verbs: [get, list, create, patch, delete]

@@ -44,9 +44,12 @@ bool HaveAllExited(const Json& object) {
 
 std::optional<steps::Stamp> EndOf(const kube::ObjectMeta& meta, const Json& object) {
   const std::string& phase = Text(At(object, "status", "phase"));
-  if (phase == "Succeeded" || phase == "Failed") return LastExitOf(object);
-  // A pod that is deleted without grace is gone, although our finalizer may keep its object.
-  if (meta.deletion_time && meta.deletion_grace == absl::ZeroDuration()) return steps::Stamp{*meta.deletion_time};
+  std::optional<steps::Stamp> end;
+  if (phase == "Succeeded" || phase == "Failed") end = LastExitOf(object);
+  // A pod that is deleted without grace is gone, although our finalizer may keep its object and a later exit.
+  if (meta.deletion_time && meta.deletion_grace == absl::ZeroDuration() && (!end || *meta.deletion_time < end->second))
+    end = {*meta.deletion_time};
+  if (end) return end;
   if (At(object, "metadata", "labels", "spark-role") == "executor" || !HaveAllExited(object)) return std::nullopt;
   // An application's last write follows its driver's exit at once, so it cannot wait for the final phase.
   steps::Stamp foreseen = LastExitOf(object);

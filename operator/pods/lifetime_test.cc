@@ -37,6 +37,11 @@ TEST(ReadLifetime, EndsWithTheLastContainerOrWithoutGrace) {
   const std::string deleted = "metadata: {deletionTimestamp: '1970-01-01T00:00:55Z', deletionGracePeriodSeconds: ";
   EXPECT_FALSE(ListedLifetime(deleted + "30}").has_ended());
   EXPECT_EQ(ListedLifetime(deleted + "0}").ended, MiddleOfSecond(55));
+  const auto forced_and = [&](const std::string& container) {
+    return ListedLifetime("{" + deleted + "0}, status: {phase: Failed, containerStatuses: [" + container + "]}}").ended;
+  };
+  EXPECT_EQ(forced_and(exited), MiddleOfSecond(30));
+  EXPECT_EQ(forced_and("{state: {terminated: {finishedAt: '1970-01-01T00:00:59Z'}}}"), MiddleOfSecond(55));
 }
 
 TEST(ReadLifetime, ForeseesTheFinalPhaseOfADriverAlone) {

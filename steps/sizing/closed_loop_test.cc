@@ -65,7 +65,7 @@ class Loop {
       if (job.is_applied) past.launched.executor = chosen;
       const double load = job.load(number) * Between(1 - job.noise, 1 + job.noise);
       do {
-        past.ended = absl::FromUnixSeconds(number * 100 + past.attempt);
+        past.ended = absl::FromUnixSeconds(int64_t{100} * number + past.attempt);
         run.was_pressed |= Attempt(job, load, past);
         run.succeeded = past.succeeded;
         run.kills += past.succeeded ? 0 : 1;
