@@ -103,6 +103,11 @@ absl::Status Dispatch(std::string_view line, const JsonFilter& filter, const Cli
   return absl::OkStatus();
 }
 
+Request Deletion(std::string path, Json options) {
+  options["propagationPolicy"] = "Background";
+  return {.method = "DELETE", .target = std::move(path), .content_type = "application/json", .body = Dump(options)};
+}
+
 }  // namespace
 
 const DecodeOptions* MetadataOnly() {
@@ -138,12 +143,16 @@ Task<absl::StatusOr<Json>> Client::Patch(std::string_view path, std::string vers
 
 Task<absl::StatusOr<Json>> Client::Delete(std::string path, std::string uid, bool without_grace,
                                           const DecodeOptions* decode_options) {
-  Json options = {{"propagationPolicy", "Background"}};
+  Json options;
   options["preconditions"]["uid"] = std::move(uid);
   if (without_grace) options["gracePeriodSeconds"] = 0;
-  return Call(
-      {.method = "DELETE", .target = std::move(path), .content_type = "application/json", .body = Dump(options)},
-      decode_options);
+  return Call(Deletion(std::move(path), std::move(options)), decode_options);
+}
+
+Task<absl::StatusOr<Json>> Client::DeleteIfUnchanged(std::string path, const ObjectMeta& seen) {
+  Json options;
+  options["preconditions"] = {{"uid", seen.uid}, {"resourceVersion", seen.version}};
+  return Call(Deletion(std::move(path), std::move(options)), nullptr);
 }
 
 Task<absl::StatusOr<PageEnd>> Client::List(Collection collection, PageRequest page,

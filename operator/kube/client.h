@@ -79,6 +79,8 @@ class Client {
   // Fails with a conflict unless the object has `uid`. Dependents follow in the background.
   Task<absl::StatusOr<Json>> Delete(std::string path, std::string uid, bool without_grace = false,
                                     const DecodeOptions* decode_options = nullptr);
+  // Fails with a conflict if the object has changed since it was `seen`.
+  Task<absl::StatusOr<Json>> DeleteIfUnchanged(std::string path, const ObjectMeta& seen);
 
   // One page of a consistent list. Items are parsed one at a time, to keep memory flat.
   Task<absl::StatusOr<PageEnd>> List(Collection collection, PageRequest page, std::function<void(const Json&)> on_item);

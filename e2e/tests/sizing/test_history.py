@@ -1,5 +1,7 @@
 """The ConfigMap with a key's last runs."""
 
+import json
+
 import pytest
 
 from e2e.support.api import until
@@ -75,3 +77,18 @@ def test_an_unused_history_expires(cluster):
         assert "problem" not in light_run(Jobs(site, "apache"), "job")["sizing"]
         until(lambda: not past_runs(site), "the history to expire")
         assert site.objects() == {"configmaps/used-sizing-history", "configmaps/other"}
+
+
+def test_a_history_that_gets_a_run_just_as_it_expires_stays(cluster):
+    with Site(cluster, {"sizing.historyRetentionSeconds": "1"}) as site:
+        path, run = site.path("configmaps", NAME), {"ended": "2999-01-01T00:00:00Z"}
+
+        def add_run_before_deletion(request):
+            if request.method == "DELETE" and request.target.endswith(NAME):
+                site.api.call("PATCH", path, {"data": {"runs": json.dumps(run)}})
+
+        site.proxy.hold = add_run_before_deletion
+        for name in (NAME, "swept-next-sizing-history"):
+            site.create("configmaps", {"metadata": {"name": name, "labels": {"spark.operator/sizing-history": "any"}}})
+        until(lambda: not site.api.find(site.path("configmaps", "swept-next-sizing-history")), "a history to expire")
+        assert past_runs(site) == [run]

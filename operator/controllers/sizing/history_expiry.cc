@@ -41,7 +41,9 @@ Task<absl::Status> HistoryExpiry::Sweep(std::string ns) {
   CO_RETURN_IF_ERROR(co_await client_->ListAll(histories, note));
   absl::Status result;
   for (const kube::ObjectMeta& map : unused) {
-    const absl::Status deleted = (co_await client_->Delete(kube::kConfigMaps.Path(map.ns, map.name), map.uid)).status();
+    // A run may have been added since the list.
+    const absl::Status deleted =
+        (co_await client_->DeleteIfUnchanged(kube::kConfigMaps.Path(map.ns, map.name), map)).status();
     if (!kube::IsMissing(deleted) && !kube::IsConflict(deleted)) result.Update(deleted);
   }
   co_return result;
