@@ -63,7 +63,8 @@ steps::MemoryBounds BoundsOf(const RunPolicySpec& spec, const steps::PodMemory& 
 
 absl::Status CheckSizing(const SizingSpec& spec) {
   if (!SizingModeNamed(spec.mode)) return Invalid("spec.sizing.mode: must be Off, Recommend or Auto");
-  if (spec.key.size() > kLongestSizingKey) return Invalid("spec.sizing.key: must have at most 253 bytes");
+  if (spec.key.size() > kLongestSizingKey)
+    return Invalid("spec.sizing.key: must have at most ", kLongestSizingKey, " bytes");
   for (const auto& [field, text] : {std::pair("minMemory", spec.min_memory), std::pair("maxMemory", spec.max_memory)}) {
     if (text && BoundOf(text).value_or(0) <= 0)
       return Invalid("spec.sizing.", field, ": must be a size with a unit, as in 8g or 8Gi");

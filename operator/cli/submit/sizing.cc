@@ -31,9 +31,9 @@ absl::StatusOr<StringMap> SizingFields(const Arguments& arguments) {
     fields["mode"] = mode;
   }
   if (arguments.Has(kSizingKeyFlag.name)) {
-    constexpr size_t kLongestKey = 253;
     const std::string key = arguments.Last(kSizingKeyFlag.name);
-    if (key.size() > kLongestKey) return Invalid("--sizing-key: must have at most ", kLongestKey, " bytes");
+    if (key.size() > apis::kLongestSizingKey)
+      return Invalid("--sizing-key: must have at most ", apis::kLongestSizingKey, " bytes");
     fields["key"] = key;
   }
   return fields;
