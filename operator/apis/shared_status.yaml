@@ -64,39 +64,47 @@ sizing:
     written:
       description: What the spec and its policies say.
       type: object
-      properties:
-        driver:
+      properties: &sizes
+        driver: &driver-memory
           description: The driver's memory.
           type: object
           properties:
             heapMiB: {description: spark.driver.memory., type: integer}
             overheadMiB: {description: spark.driver.memoryOverhead., type: integer}
             otherMiB: {description: Python's and off-heap memory., type: integer}
-        executor:
+        executor: &executor-memory
           description: One executor's.
           type: object
           properties:
             heapMiB: {description: spark.executor.memory., type: integer}
             overheadMiB: {description: spark.executor.memoryOverhead., type: integer}
             otherMiB: {description: Python's and off-heap memory., type: integer}
-        executors: {description: "How many, unless they are allocated dynamically.", type: integer}
-        executorCores: {description: How many tasks one runs at once., type: integer}
-    applied:
-      description: What sizing chose, in the same form.
-      type: object
-      x-kubernetes-preserve-unknown-fields: true
-    raised:
-      description: What the pods got, if an out-of-memory retry added to that.
-      type: object
-      x-kubernetes-preserve-unknown-fields: true
+        executors: &executor-count {description: "How many, unless they are allocated dynamically.", type: integer}
+        executorCores: &executor-cores {description: How many tasks one runs at once., type: integer}
+    applied: {description: What sizing chose., type: object, properties: *sizes}
+    raised: {description: "What the pods got, if an out-of-memory retry added to that.", type: object, properties: *sizes}
     recommendation:
-      description: The sizes for the next run, in the same form and with a reason.
+      description: The sizes for the next run.
       type: object
-      x-kubernetes-preserve-unknown-fields: true
+      properties:
+        driver: *driver-memory
+        executor: *executor-memory
+        executors: *executor-count
+        executorCores: *executor-cores
+        reason: {description: "Why, in one sentence.", type: string}
     bounds:
-      description: For each role, what the spec and its policies allow.
+      description: The memory that the spec and its policies allow, overhead included.
       type: object
-      x-kubernetes-preserve-unknown-fields: true
+      properties:
+        driver:
+          description: For the driver.
+          type: object
+          properties: &memory-bounds
+            minMiB: {description: The least that it is shrunk to., type: integer}
+            maxMiB: {description: The most that is chosen., type: integer}
+            maxAfterRetryMiB: {description: The same for a size that an out-of-memory retry found., type: integer}
+            enforced: {description: "A policy or an option of the JVM fixes it, so it stays as written.", type: boolean}
+        executor: {description: For one executor., type: object, properties: *memory-bounds}
     recorded: {description: "The attempt is in the history, unless there is a problem.", type: boolean}
     problem: {description: Why the history could not be read or written., type: string}
 usage:

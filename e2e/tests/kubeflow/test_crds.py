@@ -105,7 +105,8 @@ def test_what_kubeflows_crd_stores_ours_stores(kind):
 
     here, there = nodes(crd), nodes(upstream)
     assert {path for path in here.keys() - there.keys() if not below(path, ADDED[kind])} == ADDED[kind]
-    embedded = {path for path, node in here.items() if node.get(OPEN)} - ADDED[kind]
+    # A node with an enum takes nothing else. It is open only so that its values can differ in type.
+    embedded = {path for path, node in here.items() if node.get(OPEN) and "enum" not in node} - ADDED[kind]
     assert {path.rpartition(".")[2].rstrip("*") for path in embedded} <= EMBEDDED
     for path, node in there.items():
         if kind != "sparkconnect" and path.endswith(".executor.instances"):
